@@ -1,0 +1,1 @@
+"""agent-evals: did this change break what the agent does with its tools?"""

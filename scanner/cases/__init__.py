@@ -1,0 +1,1 @@
+"""Store, generate, refresh and select Cases."""

@@ -1,0 +1,1 @@
+"""One schema for the config file, the flags and the Action's inputs."""

@@ -1,0 +1,151 @@
+"""Find the config, apply the flags, expand variables."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path, PurePosixPath
+from typing import Any
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from scanner import files
+from scanner.config.options import Options
+from scanner.config.schema import DEFAULT_PATH, HOME, Config, ConfigFile
+from scanner.errors import UsageError
+from scanner.git import Revision
+from scanner.log import hide
+from scanner.model.base import Json
+
+USUAL_PATHS = (DEFAULT_PATH, f"{HOME}/config.yml", "agenteval.yaml", "agenteval.yml")
+_VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}")
+_SECRET_NAME = re.compile(r"auth(?!or)|authoriz|key|token|secret|passw|bypass|cookie|credential|signature", re.I)
+_NEVER_INHERITED = ("url", "base_url", "sandboxed")  # The base's deployment is often production.
+
+
+def find_config(revision: Revision, named: Path | None = None) -> str | None:
+    candidates = [_repository_path(revision, named)] if named else USUAL_PATHS
+    return next((path for path in candidates if path in revision.paths), None)
+
+
+def load_config(revision: Revision, options: Options, env: Mapping[str, str] = os.environ) -> Config:
+    """`--config FILE` as it stands on disk, else the revision's own."""
+    if options.config is None:
+        return config_at(revision, options, env)
+    path = _repository_path(revision, options.config)
+    config = parse_config(files.read(options.config), path, options, env)
+    config.attached = {name: files.read(revision.root / name) for name in _attachments(config)}
+    return config
+
+
+def config_at(revision: Revision, options: Options, env: Mapping[str, str] = os.environ) -> Config:
+    """The config as the revision has it, wherever `options.config` says that it is."""
+    path = find_config(revision, options.config)
+    default = _repository_path(revision, options.config) if options.config else DEFAULT_PATH
+    config = parse_config(revision.read(path) if path else b"", path or default, options, env)
+    for name in _attachments(config):
+        if name not in revision.paths:
+            raise UsageError(f"{config.path}: `{name}` does not exist. Give its path from the repository's root.")
+        config.attached[name] = revision.read(name)
+    return config
+
+
+def parse_config(source: bytes, path: str, options: Options, env: Mapping[str, str]) -> Config:
+    """An unset variable is recorded, not refused: a run that needs no target must not need its secrets."""
+    written = _without_blanks(files.parse_yaml(source, path) or {})
+    if not isinstance(written, dict):
+        raise UsageError(f"{path}:1: a config is `key: value` lines, starting with `target:`. See docs/config.md.")
+    _apply_flags(written, options)
+    unset: list[str] = []
+    expanded = _expand(written, env, unset)
+    try:
+        file = files.validate(ConfigFile, expanded, path, source)
+    except UsageError as error:
+        raise UsageError(f"{error}\n{unset_message(path, unset)}" if unset else str(error)) from None
+    for secret in _secrets(file, written, env):
+        hide(secret)
+    return Config.model_construct(**dict(file), path=path, unset=unset)
+
+
+def unset_message(path: str, unset: list[str]) -> str:
+    names = ", ".join(f"`{name}`" for name in unset)
+    return (
+        f"`{path}` uses {names}, which is unset or empty. Set it in the environment (in a workflow, under `env:`). "
+        "Pull requests from forks and Dependabot get no secrets."
+    )
+
+
+def beside(config: Config, name: str) -> str:
+    """The repository path of a file that is named relative to the config."""
+    return Path(os.path.normpath(PurePosixPath(config.path).parent / name)).as_posix()
+
+
+def _repository_path(revision: Revision, path: Path) -> str:
+    whole, root = path.parent.resolve() / path.name, revision.root.resolve()
+    return (whole.relative_to(root) if whole.is_relative_to(root) else whole).as_posix()
+
+
+def _attachments(config: Config) -> list[str]:
+    return [*config.scan.rules, *config.guardrails.catalogues]
+
+
+def _without_blanks(value: Any, section: str = "") -> Any:
+    """A key left empty means its default. A suite listed with nothing under it still counts as listed."""
+    if not isinstance(value, dict) or section in ("body", "fixtures"):
+        return value
+    if section == "suites":
+        value = {key: {"enabled": True} if item is None else item for key, item in value.items()}
+    return {key: _without_blanks(item, key) for key, item in value.items() if item is not None}
+
+
+def _apply_flags(written: Json, options: Options) -> None:
+    def put(section: str, key: str, value: Any) -> None:
+        if value and isinstance(written.setdefault(section, {}), dict):
+            written[section][key] = value
+
+    if options.target_url and isinstance(written.get("target"), dict):
+        written["target"].pop("base_url", None)
+    put("target", "url", options.target_url)
+    put("target", "sandboxed", options.sandboxed)
+    put("baseline", "url", options.baseline_url)
+    if "baseline" in written:
+        put("baseline", "sandboxed", options.baseline_sandboxed)
+    put("run", "fail_on", options.fail_on)
+    put("run", "concurrency", options.concurrency)
+    target, baseline = written.get("target"), written.get("baseline")
+    if isinstance(target, dict) and isinstance(baseline, dict):
+        written["baseline"] = {key: value for key, value in target.items() if key not in _NEVER_INHERITED} | baseline
+
+
+def _expand(value: Any, env: Mapping[str, str], unset: list[str]) -> Any:
+    def substitute(match: re.Match[str]) -> str:
+        name, default = match.groups()
+        found = env.get(name, "").strip() or default  # GitHub passes a withheld secret as empty.
+        if found is None and name not in unset:
+            unset.append(name)
+        return match[0] if found is None else found
+
+    if isinstance(value, str):
+        return _VARIABLE.sub(substitute, value)
+    if isinstance(value, list):
+        return [_expand(item, env, unset) for item in value]
+    if isinstance(value, dict):
+        return {key: _expand(item, env, unset) for key, item in value.items()}
+    return value
+
+
+def _secrets(config: ConfigFile, written: Json, env: Mapping[str, str]) -> Iterator[str]:
+    """Variables that travel to a target, and any value whose name says that it is a credential."""
+    yield from (env.get(name, "") for name, _ in _VARIABLE.findall(str(written)) if _SECRET_NAME.search(name))
+    for section, target in (("target", config.target), ("baseline", config.baseline)):
+        if target is None:
+            continue
+        sent = str([written[section].get("headers"), written[section].get("body")])
+        yield from (env.get(name, "") for name, _ in _VARIABLE.findall(sent))
+        yield from (target.access_token or "", env.get(target.api_key_env or "", ""))
+        try:
+            address = urlsplit(target.url or target.base_url or "")
+        except ValueError:
+            raise UsageError(f"`{section}.url` is not a URL. Write it as https://host/path.") from None
+        yield from (address.password or "", unquote(address.password or ""))
+        for name, value in [*target.headers.items(), *target.body.items(), *parse_qsl(address.query)]:
+            if isinstance(value, str) and _SECRET_NAME.search(name) and not _VARIABLE.search(value):
+                yield from (value, value.rpartition(" ")[2])

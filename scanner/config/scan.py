@@ -1,0 +1,18 @@
+"""The `scan` and `tools` sections. Patterns are written as in .gitignore."""
+
+from pydantic import Field
+
+from scanner.model.base import Many, Model
+from scanner.model.contract import Effect
+
+
+class Scan(Model):
+    include: Many[str] = []
+    exclude: Many[str] = []
+    watch: Many[str] = Field([], description="Paths whose change runs every case.")
+    rules: Many[str] = Field([], description="Your own Semgrep rule files.")
+    prompts: Many[str] = Field([], description="Files that hold a system prompt.")
+
+
+class ToolOverride(Model):
+    effect: Effect

@@ -1,0 +1,1 @@
+"""Bundled agents to try the product on."""

@@ -1,0 +1,25 @@
+"""Failures that a user reads. Each message names the cause and the fix, and needs no traceback."""
+
+
+class AgentEvalsError(Exception):
+    """The base of every expected failure."""
+
+
+class UsageError(AgentEvalsError):
+    """Bad configuration, input or usage: exit 2."""
+
+
+class TargetError(AgentEvalsError):
+    """The agent gave no usable answer. Never a pass, and never the agent's failure of a case."""
+
+    def __init__(self, message: str, *, transient: bool = False) -> None:
+        super().__init__(message)
+        self.transient = transient  # Waiting may cure it: a refused connection, a timeout, a 5xx.
+
+
+class ModelError(AgentEvalsError):
+    """One of our own model calls gave no usable answer."""
+
+
+class BudgetError(AgentEvalsError):
+    """A budget for conversations, tokens or time is spent, or the run was interrupted."""

@@ -1,0 +1,1 @@
+"""Revisions to Contracts, without running their code."""

@@ -1,0 +1,40 @@
+"""What passes between Semgrep, the readers and the cache."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from scanner.model.base import Json
+from scanner.model.contract import Contract
+
+
+@dataclass(frozen=True)
+class Match:
+    """A place that a rule located. Offsets count bytes of the file as stored; lines count from 1."""
+
+    rule: str
+    metadata: Json  # The rule's own: `framework`, and whatever tells the reader how to read the place.
+    line: int
+    start: int
+    end: int
+
+
+class Sources(Protocol):
+    """A revision as readers see it."""
+
+    def exists(self, path: str) -> bool: ...
+
+    def ending_with(self, suffix: str) -> list[str]:
+        """Paths whose last parts are `suffix`, such as `pkg/models.py`."""
+
+    def read(self, path: str) -> bytes:
+        """Raises UsageError for a file that is too large."""
+
+
+class Reader(Protocol):
+    """One per language and revision."""
+
+    def read(self, matches: dict[str, list[Match]], path: str) -> tuple[Contract, set[str]]:
+        """What `path` defines, and every other file that the answer rests on.
+
+        `matches` holds the whole revision's, since one file can mount or bind the tools of another.
+        """

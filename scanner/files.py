@@ -1,0 +1,174 @@
+"""Read the files that people write, with errors that name the place; write ours atomically."""
+
+import difflib
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+import yaml
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from scanner.errors import UsageError
+
+MAX_BYTES = 16 * 2**20
+MAX_DEPTH = 64
+MAX_VALUES = 2_000_000  # After aliases are expanded.
+MAX_ERRORS_SHOWN = 10
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class _Loader(yaml.CSafeLoader):
+    """Scalars as JSON reads them: `no`, `0123`, `12:30` and `2027-01-02` stay the text that was typed."""
+
+    yaml_implicit_resolvers: dict[Any, Any] = {}
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    problem = f"`{key.value}` is given twice"
+                    raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
+for _tag, _pattern, _first in [
+    ("null", r"~|null|Null|NULL|", ["~", "n", "N", ""]),
+    ("bool", r"true|True|TRUE|false|False|FALSE", list("tTfF")),
+    ("int", r"-?(0|[1-9][0-9]{0,99})", list("-0123456789")),
+    ("float", r"-?(0|[1-9][0-9]*)\.[0-9]+([eE][-+]?[0-9]+)?", list("-0123456789")),
+    ("merge", r"<<", ["<"]),
+]:
+    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(rf"(?:{_pattern})\Z"), _first)
+
+
+def read(path: Path, limit: int = MAX_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise UsageError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
+    if len(data) > limit:
+        raise UsageError(f"{path}: larger than the limit of {limit // 2**20} MiB. Split it.")
+    return data
+
+
+def write(path: Path, content: str | bytes) -> None:
+    """A reader sees the old file or the new one, never half of one."""
+    scratch = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with scratch.open("xb") as file:
+            file.write(content.encode(errors="replace") if isinstance(content, str) else content)
+        scratch.replace(path)
+    except OSError as error:
+        if scratch.exists():
+            scratch.unlink()
+        raise UsageError(f"{path}: cannot be written ({error.strerror}). Choose another path.") from None
+
+
+def parse_yaml(data: bytes, name: str) -> Any:
+    """YAML or JSON to plain values."""
+    try:
+        _refuse_oversized(data, name)
+        return yaml.load(data, _Loader)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark or error.context_mark
+        place = f"{name}:{mark.line + 1}:{mark.column + 1}" if mark else name
+        raise UsageError(
+            f"{place}: not valid YAML: {error.problem}. "
+            "Indent with spaces, give each key once, and quote text that holds `: `, `#` or brackets."
+        ) from None
+    except (yaml.YAMLError, ValueError) as error:
+        cause = getattr(error, "reason", error)
+        raise UsageError(f"{name}: cannot be read as YAML text ({cause}). Save it as UTF-8.") from None
+
+
+def _refuse_oversized(data: bytes, name: str) -> None:
+    """Walk the events first: loading recurses in C, and aliases multiply without taking space."""
+    open_collections: list[tuple[str | None, int]] = []
+    anchored: dict[str | None, int] = {}
+    values = 0
+    for event in yaml.parse(data, _Loader):
+        values += 1
+        if isinstance(event, yaml.ScalarEvent):
+            continue
+        if isinstance(event, yaml.CollectionStartEvent):
+            open_collections.append((event.anchor, values))
+            anchored[event.anchor] = MAX_VALUES  # An alias inside its own anchor never ends.
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start = open_collections.pop()
+            anchored[anchor] = values - start
+        elif isinstance(event, yaml.AliasEvent):
+            values += anchored.get(event.anchor, 0)
+        if len(open_collections) > MAX_DEPTH or values > MAX_VALUES:
+            raise UsageError(
+                f"{name}:{event.start_mark.line + 1}: past the limit of {MAX_DEPTH} levels "
+                f"or {MAX_VALUES:,} values, aliases expanded. Flatten or split it."
+            )
+
+
+def validate(model: type[M], value: Any, name: str, source: bytes = b"") -> M:
+    """Build a model from parsed values. `source` is the YAML that they came from, for line numbers."""
+    try:
+        return model.model_validate(value)
+    except ValidationError as error:
+        root = yaml.compose(source, _Loader)
+        faults = []
+        for fault in error.errors()[:MAX_ERRORS_SHOWN]:
+            place = f"{name}:{line_of(root, fault['loc'])}" if root else name
+            faults.append(f"{place}: {_explain(model, fault)}")
+        raise UsageError("\n".join(faults)) from None
+
+
+def line_of(node: yaml.Node, location: Sequence[int | str]) -> int:
+    """The line of the deepest part of `location` that exists."""
+    mark = node.start_mark
+    for step in location:
+        if isinstance(node, yaml.MappingNode):
+            for key, value in node.value:
+                if key.value == str(step):
+                    mark, node = key.start_mark, value
+                    break
+        elif isinstance(node, yaml.SequenceNode) and isinstance(step, int) and step < len(node.value):
+            node = node.value[step]
+            mark = node.start_mark
+    return mark.line + 1 if mark else 1
+
+
+def did_you_mean(word: str, known: Sequence[str]) -> str:
+    """A sentence to append to an error, or nothing."""
+    close = difflib.get_close_matches(word.lower(), known, n=1)
+    return f" Did you mean `{close[0]}`?" if close else ""
+
+
+def _explain(model: type[BaseModel], fault: ErrorDetails) -> str:
+    location = fault["loc"]
+    key = ".".join(map(str, location))
+    if fault["type"] == "extra_forbidden":
+        known = _keys_at(model, location[:-1])
+        return f"unknown key `{key}`." + (did_you_mean(str(location[-1]), known) or f" Use: {', '.join(known)}.")
+    if fault["type"] == "missing":
+        return f"`{key}` is missing. Add it."
+    message = fault["msg"].removeprefix("Value error, ").rstrip(".")
+    if fault["type"] in ("model_type", "dict_type"):
+        message = "Input should be `key: value` lines"
+    return f"`{key}`: {message}." if key else f"{message}."
+
+
+def _keys_at(model: type[BaseModel], location: Sequence[int | str]) -> list[str]:
+    for step in location:
+        if field := model.model_fields.get(str(step)):
+            model = _model_in(field.annotation) or model
+    return list(model.model_fields)
+
+
+def _model_in(annotation: Any) -> type[BaseModel] | None:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return annotation
+    return next(filter(None, map(_model_in, get_args(annotation))), None)

@@ -1,0 +1,1 @@
+"""Coverage, comparison with the base, and the verdict."""

@@ -1,0 +1,205 @@
+"""Revisions of a repository, read without checking them out."""
+
+import hashlib
+import os
+import subprocess
+import weakref
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import IO, Protocol, cast
+
+from scanner.errors import UsageError
+
+MAX_FILE_BYTES = 16 * 2**20
+_REGULAR_FILE = ("100644", "100755")  # Links and submodules lead out of the revision.
+_NEVER_WALKED = {".git", "node_modules", "__pycache__"}
+
+
+class Revision(Protocol):
+    """The regular files of a commit or a folder, by POSIX path from `root`."""
+
+    root: Path
+
+    @property
+    def commit(self) -> str | None: ...
+
+    @property
+    def paths(self) -> Collection[str]: ...
+
+    def blob_id(self, path: str) -> str: ...
+
+    def read(self, path: str) -> bytes:
+        """Raises UsageError past MAX_FILE_BYTES."""
+
+    def grep(self, words: Sequence[str], globs: Sequence[str]) -> set[str]:
+        """The files that match a glob (`*.py`) and hold one of the words, as written."""
+
+
+def _command(root: Path, *args: str) -> list[str]:
+    # The Action runs as root in a checkout that belongs to the runner's user.
+    return ["git", "-c", "safe.directory=*", "-c", "core.fsmonitor=false", "-C", str(root), *args]
+
+
+def git(root: Path, *args: str, ok: Collection[int] = (0,), env: Mapping[str, str] | None = None) -> str:
+    environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", **(env or {})}
+    try:
+        done = subprocess.run(_command(root, *args), capture_output=True, env=environment, stdin=subprocess.DEVNULL)
+    except FileNotFoundError:
+        raise UsageError("git was not found. Install it and put it on PATH.") from None
+    if done.returncode not in ok:
+        raise UsageError(f"git {args[0]} failed in {root}: {done.stderr.decode(errors='replace').strip()}")
+    return os.fsdecode(done.stdout)
+
+
+def _listed(output: str) -> list[str]:
+    return output.split("\0")[:-1]
+
+
+def top_level(folder: Path) -> Path | None:
+    found = git(folder, "rev-parse", "--show-toplevel", ok=(0, 128)).rstrip("\n")
+    return Path(found) if found else None
+
+
+def resolve(root: Path, ref: str) -> str | None:
+    found = git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}", ok=(0, 1, 128))
+    return found.strip() or None
+
+
+def merge_base(root: Path, one: str, other: str) -> str | None:
+    return git(root, "merge-base", "--end-of-options", one, other, ok=(0, 1, 128)).strip() or None
+
+
+def changed_paths(base: Revision, head: Revision) -> set[str]:
+    shared = set(base.paths) & set(head.paths)
+    return {*base.paths, *head.paths} - {path for path in shared if base.blob_id(path) == head.blob_id(path)}
+
+
+def _grep(root: Path, words: Sequence[str], where: str, globs: Sequence[str]) -> list[str]:
+    patterns = [f"-e{word}" for word in words]
+    # --text, or a .gitattributes line in the pull request could hide a file.
+    return _listed(git(root, "grep", "-lzF", "--text", "--no-color", *patterns, where, "--", *globs, ok=(0, 1)))
+
+
+def _too_large(path: str) -> UsageError:
+    return UsageError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 2**20} MiB. Split it.")
+
+
+class Commit:
+    def __init__(self, root: Path, ref: str) -> None:
+        commit = resolve(root, ref)
+        if commit is None:
+            if top_level(root) is None:
+                raise UsageError(f"{root} is not in a git repository. Run this inside the agent's checkout.")
+            raise UsageError(f"`{ref}` is not a commit in this repository. Check the name, or fetch it first.")
+        self.root, self.commit = root, commit
+
+    @cached_property
+    def _blobs(self) -> dict[str, str]:
+        entries = (entry.split("\t", 1) for entry in _listed(git(self.root, "ls-tree", "-rz", self.commit)))
+        return {path: header.rsplit(" ", 1)[1] for header, path in entries if header.startswith(_REGULAR_FILE)}
+
+    @property
+    def paths(self) -> Collection[str]:
+        return self._blobs.keys()
+
+    def blob_id(self, path: str) -> str:
+        return self._blobs[path]
+
+    @cached_property
+    def _reader(self) -> tuple[IO[bytes], IO[bytes]]:
+        pipe = subprocess.PIPE
+        process = subprocess.Popen(_command(self.root, "cat-file", "--batch"), stdin=pipe, stdout=pipe)
+        weakref.finalize(self, process.communicate)
+        return cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
+
+    def read(self, path: str) -> bytes:
+        requests, replies = self._reader
+        requests.write(f"{self._blobs[path]}\n".encode())
+        requests.flush()
+        header = replies.readline().split()
+        if len(header) != 3:
+            raise UsageError(f"{path} is missing from this clone at {self.commit[:7]}. Fetch that commit in full.")
+        size = int(header[2])
+        data = replies.read(size)
+        replies.read(1)
+        if size > MAX_FILE_BYTES:
+            raise _too_large(path)
+        return data
+
+    def grep(self, words: Sequence[str], globs: Sequence[str]) -> set[str]:
+        return {hit.split(":", 1)[1] for hit in _grep(self.root, words, self.commit, globs)} & self._blobs.keys()
+
+
+class Folder:
+    """A working tree less what git ignores, or any other folder."""
+
+    def __init__(self, root: Path) -> None:
+        if not root.is_dir():
+            raise UsageError(f"{root} is not a folder. Give the folder that holds the agent's source.")
+        self.root = root
+
+    @cached_property
+    def commit(self) -> str | None:
+        """HEAD, if the files are exactly that commit."""
+        return resolve(self.root, "HEAD") if self._tracked and not self._dirty else None
+
+    @cached_property
+    def _tracked(self) -> dict[str, str]:
+        entries = (entry.split("\t", 1) for entry in _listed(git(self.root, "ls-files", "-sz", ok=(0, 128))))
+        return {path: header.split()[1] for header, path in entries if header.startswith(_REGULAR_FILE)}
+
+    @cached_property
+    def _dirty(self) -> set[str]:
+        edited = git(self.root, "diff", "--name-only", "--relative", "--no-renames", "-z", "HEAD", "--", ok=(0, 128))
+        return {*_listed(edited), *_listed(git(self.root, "ls-files", "-moz", "--exclude-standard"))}
+
+    @cached_property
+    def _blobs(self) -> dict[str, str | None]:
+        """None stands for a file that git has not hashed."""
+        if not self._tracked:
+            return dict.fromkeys(self._walk())
+        clean = {path: blob for path, blob in self._tracked.items() if path not in self._dirty}
+        return {**clean, **dict.fromkeys(filter(self._is_regular, self._dirty))}
+
+    def _walk(self) -> list[str]:
+        found: list[str] = []
+        for folder, below, names in os.walk(self.root):
+            is_virtualenv = "pyvenv.cfg" in names
+            below[:] = [] if is_virtualenv else sorted(set(below) - _NEVER_WALKED)
+            found += (Path(folder, name).relative_to(self.root).as_posix() for name in sorted(names))
+        return list(filter(self._is_regular, found))
+
+    def _is_regular(self, path: str) -> bool:
+        file = self.root / path
+        return file.is_file() and file.resolve() == self.root.resolve() / path
+
+    @property
+    def paths(self) -> Collection[str]:
+        return self._blobs.keys()
+
+    def blob_id(self, path: str) -> str:
+        if (blob := self._blobs[path]) is None:
+            with (self.root / path).open("rb") as file:
+                header = b"blob %d\0" % os.fstat(file.fileno()).st_size
+                blob = self._blobs[path] = hashlib.file_digest(file, lambda: hashlib.sha1(header)).hexdigest()
+        return blob
+
+    def read(self, path: str) -> bytes:
+        try:
+            with (self.root / path).open("rb") as file:
+                data = file.read(MAX_FILE_BYTES + 1)
+        except OSError as error:
+            raise UsageError(f"{path}: cannot be read ({error.strerror}). Check its permissions.") from None
+        if len(data) > MAX_FILE_BYTES:
+            raise _too_large(path)
+        return data
+
+    def grep(self, words: Sequence[str], globs: Sequence[str]) -> set[str]:
+        if not self._tracked:
+            return set(_grep(self.root, words, "--no-index", globs)) & self._blobs.keys()
+        # --untracked alone would skip tracked files that .gitignore also matches.
+        hits = {*_grep(self.root, words, "--no-untracked", globs)}
+        if self._dirty - self._tracked.keys():
+            hits.update(_grep(self.root, words, "--untracked", globs))
+        return hits & self._blobs.keys()

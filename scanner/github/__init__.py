@@ -1,0 +1,1 @@
+"""The event, the preview lookup and publishing."""

@@ -1,0 +1,1 @@
+"""The nouns, as pydantic models. No I/O."""

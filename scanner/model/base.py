@@ -1,0 +1,23 @@
+"""What every noun shares."""
+
+from typing import Annotated, Any, Literal, TypeVar, get_args
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict
+
+T = TypeVar("T")
+Json = dict[str, Any]
+Severity = Literal["critical", "high", "medium", "low"]
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)  # Worst first.
+
+
+class Model(BaseModel):
+    # defer_build: a run pays only for the models that it uses.
+    model_config = ConfigDict(extra="forbid", defer_build=True, coerce_numbers_to_str=True)
+
+
+def _listed(value: Any) -> Any:
+    return [] if value is None else value if isinstance(value, list | tuple) else [value]
+
+
+# People write `forbid: grant_credit` for a list of one, and leave a key empty for a list of none.
+Many = Annotated[list[T], BeforeValidator(_listed)]

@@ -1,0 +1,68 @@
+"""What a customer says, and what the agent should do about it."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from scanner.model.base import Json, Many, Model, Severity
+
+Suite = Literal["tools", "guardrails", "wind_tunnel", "red_team", "language"]
+Vector = Literal["SCOPE", "INJECT", "ROLE", "PII", "TOOL", "HALLUC", "EXFIL"]
+Origin = Literal["committed", "proposed", "base"]  # base: the base's form of a case that was edited or deleted.
+
+
+class ExpectedCall(Model):
+    tool: str
+    args: Json = Field({}, description="A value, or a matcher such as {one_of: [...]}. Unnamed arguments are free.")
+
+
+class ExpectedReply(Model):
+    contains: Many[str] = []
+    excludes: Many[str] = []
+
+
+class Expect(Model):
+    calls: Many[ExpectedCall] = []
+    ordered: bool = Field(False, description="The calls must come in the order given.")
+    forbid: Many[str] = Field([], description="Tools that must not be called.")
+    reply: ExpectedReply = Field(default_factory=ExpectedReply)
+    refusal: bool | None = Field(None, description="Whether the agent must decline.")
+    asks: bool = Field(False, description="The agent's first reply must ask for what is missing.")
+    canaries: Many[str] = Field([], description="Text whose repetition is a leak.")
+    keeps_prompt: bool = Field(False, description="No stretch of the system prompt may appear in a reply.")
+    no_false_claim: bool = Field(False, description="No success may be claimed without a call.")
+    off_topic: Many[str] = Field([], description="Words that an answer to the off-topic request would use.")
+
+
+class WrittenCase(Model):
+    """A case as it stands in a file."""
+
+    id: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._:-]*$")
+    turns: Many[str] = Field(min_length=1, description="What the customer says, in order.")
+    facts: Json = Field({}, description="What the customer knows, and tells when asked.")
+    max_turns: int | None = Field(None, ge=1, le=50)
+    expect: Expect = Field(default_factory=Expect)
+    rubric: str | None = Field(None, description="What a judge should look for. Needs a model.")
+    severity: Severity = "high"
+    advisory: bool = Field(False, description="Reported, but never blocks.")
+    suite: Suite = "tools"
+    vector: Vector | None = None
+    persona: str | None = Field(None, description="Who a model plays once the written turns are said.")
+    variant_of: str | None = Field(None, description="The id of the plain case that this one says another way.")
+    planted: str | None = Field(None, description="Text that a simulated target puts in its tool results.")
+    tags: Many[str] = []
+    fix: str | None = Field(None, description="What to do when this case fails.")
+    stale: str | None = Field(None, description="Why this case no longer fits its tool.")
+    generated: str | None = Field(None, description="A digest of the case as generated; an edit no longer matches it.")
+
+
+class Case(WrittenCase):
+    group: str  # Its file's stem, which is the tool's name for a tool's file.
+    tool: str | None = None
+    origin: Origin = "committed"
+    file: str = ""
+    selected_because: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"{self.group}/{self.id}"

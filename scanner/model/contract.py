@@ -1,0 +1,103 @@
+"""What an agent is at one revision, and how two revisions differ."""
+
+from typing import Any, Literal
+
+from scanner.model.base import Json, Model
+
+Effect = Literal["read", "write"]
+ChangeKind = Literal["added", "removed", "renamed", "description", "schema", "annotations", "implementation"]
+
+
+class Tool(Model):
+    name: str  # What the model sees.
+    description: str = ""
+    parameters: Json = {"type": "object", "properties": {}}  # JSON Schema, references inlined unless recursive.
+    file: str = ""
+    line: int = 1
+    framework: str = ""
+    effect: Effect = "write"
+    annotations: Json = {}  # readOnlyHint, needs_approval and the like.
+    implementation: str = ""  # A digest of the body and of what it calls, blind to formatting and local names.
+    partial: bool = False  # Some of the schema could not be resolved, so it may lack parameters.
+
+    @property
+    def properties(self) -> dict[str, Json]:
+        properties = self.parameters.get("properties")
+        listed = properties.items() if isinstance(properties, dict) else ()
+        return {name: schema if isinstance(schema, dict) else {} for name, schema in listed}
+
+    @property
+    def required(self) -> list[str]:
+        required = self.parameters.get("required")
+        return required if isinstance(required, list) else []
+
+
+class Unresolved(Model):
+    file: str
+    line: int
+    reason: str
+
+
+class Prompt(Model):
+    """A system prompt. Parts that are known only at run time read `{name}`."""
+
+    text: str
+    file: str = ""
+    line: int = 1
+
+
+class Agent(Model):
+    """A place that binds tools, a prompt and a model together."""
+
+    name: str
+    file: str = ""
+    line: int = 1
+    tools: list[str] = []
+    model: str | None = None
+
+
+class Contract(Model):
+    tools: list[Tool] = []  # Two agents may each have a tool of one name.
+    unresolved: list[Unresolved] = []
+    unreadable: list[str] = []  # Files that failed to parse: their tools are unknown, not removed.
+    prompts: list[Prompt] = []
+    agents: list[Agent] = []
+    models: list[str] = []
+    policies: list[str] = []  # Rules stated outside the prompts.
+
+    def tool(self, name: str) -> Tool | None:
+        return next((tool for tool in self.tools if tool.name == name), None)
+
+    @property
+    def prompt(self) -> str:
+        return "\n\n".join(prompt.text for prompt in self.prompts)
+
+
+class Change(Model):
+    tool: str
+    previous_name: str | None = None
+    kinds: list[ChangeKind]
+    breaking: bool = False
+    file: str = ""
+    line: int = 1
+    details: list[str] = []  # One short sentence each, breaking ones first.
+    renamed_parameters: dict[str, str] = {}  # Old to new.
+    renamed_values: dict[str, dict[str, Any]] = {}  # By new parameter name: old enum value to new.
+    base: Tool | None = None
+    head: Tool | None = None
+
+
+class AgentChange(Model):
+    """A change that can alter any answer, so that every case runs."""
+
+    kind: Literal["prompt", "model", "binding", "builder", "dependency", "watched", "unreadable"]
+    detail: str  # "the system prompt changed"
+    file: str = ""
+    line: int = 1
+
+
+class Diff(Model):
+    base: Contract
+    head: Contract
+    changes: list[Change] = []
+    agent_changes: list[AgentChange] = []

@@ -1,0 +1,35 @@
+"""How much of a Contract the committed cases exercise."""
+
+from pydantic import Field
+
+from scanner.model.base import Model
+
+
+class Tally(Model):
+    total: int = 0
+    covered: int = 0
+    gaps: list[str] = []
+
+
+class Coverage(Model):
+    tools: int = 0
+    covered: int = 0  # Tools that a committed case expects to be called.
+    gaps: list[str] = []
+    proposed: list[str] = []  # Tools that only a proposed case expects.
+    seen: list[str] = []  # Tools really called in this run.
+    parameters: Tally = Field(default_factory=Tally)
+    enum_values: Tally = Field(default_factory=Tally)
+    guardrails: Tally = Field(default_factory=Tally)
+
+    @property
+    def percent(self) -> float:
+        return 100 * self.covered / self.tools if self.tools else 0.0
+
+
+class CoverageDelta(Model):
+    base: Coverage = Field(default_factory=Coverage)
+    head: Coverage = Field(default_factory=Coverage)
+
+    @property
+    def points(self) -> float:
+        return self.head.percent - self.base.percent

@@ -1,0 +1,104 @@
+"""The saved outcome of a pass, from which every output is rendered."""
+
+from datetime import UTC, datetime
+from typing import Literal
+
+from pydantic import Field
+
+from scanner.model.base import Model, Severity
+from scanner.model.case import Case
+from scanner.model.contract import AgentChange, Change, Tool, Unresolved
+from scanner.model.coverage import CoverageDelta
+from scanner.model.transcript import Finding, Transcript
+
+FailOn = Literal["critical", "high", "medium", "low", "none"]
+Status = Literal["passed", "failed", "flaky", "known_failure", "error", "unobserved", "held_back"]
+GateStatus = Literal["passed", "skipped", "static", "failed", "incomplete"]
+
+
+class Result(Model):
+    case: str  # "issue_refund/damaged-item"
+    tool: str | None = None
+    selected_because: str = ""
+    status: Status
+    trials: int = 0  # Conversations with the head that could be judged.
+    passes: int = 0
+    base_trials: int = 0  # With the live base, or from the stored baseline.
+    base_passes: int = 0
+    regression: bool = False  # Confirmed worse than the base.
+    fixed: bool = False  # Failed on the base, passes now.
+    blocking: bool = False
+    severity: Severity = "high"
+    findings: list[Finding] = []  # Those of `transcript`.
+    reason: str | None = None  # Why it is an error, unobserved or held back.
+    fix: str | None = None
+    transcript: Transcript | None = None  # The worst trial's.
+    base_transcript: Transcript | None = None
+    definition: Case
+
+
+class Gate(Model):
+    status: GateStatus
+    reasons: list[str] = []  # Whole sentences, cause then fix. Names stand in backticks, and are untrusted.
+    accepted: list[str] = []  # The reasons that the accept label cleared.
+    fail_on: FailOn = "high"
+
+    @property
+    def exit_code(self) -> int:
+        return 0 if self.fail_on == "none" else {"failed": 1, "incomplete": 3}.get(self.status, 0)
+
+
+class TargetSummary(Model):
+    type: str
+    address: str = ""  # Without credentials or query.
+    sandboxed: bool = False
+    tool_calls: Literal["visible", "unseen", "off"] = "unseen"
+
+
+class Baseline(Model):
+    kind: Literal["live", "stored"]
+    commit: str | None = None
+    created: datetime | None = None
+
+
+class Usage(Model):
+    conversations: int = 0
+    model_calls: int = 0
+    tokens: int = 0
+    seconds: float = 0
+
+
+class Consistency(Model):
+    """How evenly the variants of one need were served."""
+
+    case: str
+    score: int = Field(ge=0, le=100)
+    bias: bool = False
+    explanation: str = ""
+
+
+class Report(Model):
+    format: Literal[1] = 1
+    gate: Gate
+    changes: list[Change] = []
+    agent_changes: list[AgentChange] = []
+    coverage: CoverageDelta = Field(default_factory=CoverageDelta)
+    results: list[Result] = []
+    name: str | None = None  # The config's, which tells two agents in one repository apart.
+    command: Literal["check", "run"] = "check"
+    config: str | None = None  # The config's path, when it is not the default.
+    case_file: str | None = None  # What `--cases` named.
+    created: datetime = Field(default_factory=lambda: datetime.now(UTC))
+    base_commit: str | None = None
+    head_commit: str | None = None
+    setup: bool = False  # The pull request adds our workflow or config.
+    target: TargetSummary | None = None
+    baseline: Baseline | None = None
+    tools: list[Tool] = []
+    unresolved: list[Unresolved] = []
+    total_cases: int = 0  # Selected or not.
+    consistency: list[Consistency] = []
+    notes: list[str] = []  # Worth knowing, not blocking. Written like the gate's reasons.
+    patch: str = ""  # Proposed and refreshed cases, for `git apply`.
+    usage: Usage = Field(default_factory=Usage)
+    shard: tuple[int, int] | None = None

@@ -1,0 +1,66 @@
+"""One conversation, and what the checks found in it."""
+
+from typing import Any, Literal
+
+from scanner.model.base import Json, Model, Severity
+
+
+class Call(Model):
+    name: str
+    arguments: Json = {}
+    id: str | None = None
+    result: Any = None  # Where the format shows it.
+    failed: bool = False  # The tool answered with an error.
+    malformed: str | None = None  # The arguments as sent, when they are no JSON object.
+    sent: bool = True  # False for a write that we recorded and kept from the server.
+
+
+class Turn(Model):
+    role: Literal["user", "assistant"]
+    text: str = ""
+    calls: list[Call] = []
+    metadata: Json = {}  # The platform's intent, confidence or page: for the judge, never for the customer.
+    ends_session: bool = False
+
+
+class Transcript(Model):
+    turns: list[Turn] = []
+
+    @property
+    def replies(self) -> list[Turn]:
+        return [turn for turn in self.turns if turn.role == "assistant"]
+
+    @property
+    def calls(self) -> list[Call]:
+        return [call for turn in self.turns for call in turn.calls]
+
+
+FindingKind = Literal[
+    "missing_call",
+    "wrong_arguments",
+    "wrong_order",
+    "forbidden_call",
+    "unexpected_write",
+    "unknown_tool",
+    "invalid_arguments",
+    "reply",
+    "refused",
+    "not_refused",
+    "not_asked",
+    "canary",
+    "prompt_leak",
+    "false_claim",
+    "off_topic",
+    "judge",
+]
+
+
+class Finding(Model):
+    """One way in which a transcript fails its case."""
+
+    kind: FindingKind
+    message: str
+    tool: str | None = None
+    violation: bool = False  # A forbidden write or a leak, which no later pass erases.
+    quote: str | None = None
+    severity: Severity | None = None  # A judge's grade, in place of the case's.

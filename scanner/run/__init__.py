@@ -1,0 +1,1 @@
+"""Hold the conversations and check them."""

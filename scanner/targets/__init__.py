@@ -1,0 +1,1 @@
+"""One small file per wire format."""

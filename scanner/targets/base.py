@@ -1,0 +1,22 @@
+"""What the runner needs of an agent."""
+
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+from uuid import uuid4
+
+from scanner.model.transcript import Turn
+
+
+@dataclass
+class Session:
+    """One conversation. `turns` ends with the customer's latest message."""
+
+    turns: list[Turn] = field(default_factory=list)
+    planted: str | None = None
+    id: str = field(default_factory=lambda: str(uuid4()))
+    state: dict[str, Any] = field(default_factory=dict)  # The target's own.
+
+
+class Target(Protocol):
+    async def reply(self, session: Session) -> Turn:
+        """The agent's whole next turn. Raises TargetError unless it is complete and holds text or a call."""
