@@ -6,6 +6,8 @@ from typing import Protocol
 from scanner.model.base import Json
 from scanner.model.contract import Contract
 
+EVERY_MATCH = "*"  # As a dependency: the answer came from searching all located files, so a new one may alter it.
+
 
 @dataclass(frozen=True)
 class Match:
@@ -37,4 +39,5 @@ class Reader(Protocol):
         """What `path` defines, and every other file that the answer rests on.
 
         `matches` holds the whole revision's, since one file can mount or bind the tools of another.
+        Such a tool keeps its definition's file and line, and sets `defined_as`.
         """

@@ -19,6 +19,7 @@ class Tool(Model):
     annotations: Json = {}  # readOnlyHint, needs_approval and the like.
     implementation: str = ""  # A digest of the body and of what it calls, blind to formatting and local names.
     partial: bool = False  # Some of the schema could not be resolved, so it may lack parameters.
+    defined_as: str | None = None  # The definition's own name, when a mount prefix or a binding's key gave `name`.
 
     @property
     def properties(self) -> dict[str, Json]:
@@ -54,6 +55,7 @@ class Agent(Model):
     line: int = 1
     tools: list[str] = []
     model: str | None = None
+    digest: str = ""  # Of the code that builds it, blind to formatting and to its tools, prompt and model.
 
 
 class Contract(Model):

@@ -1,0 +1,81 @@
+"""The Semgrep rules, ours and the user's, and the words that a file must hold to be worth sending to them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from scanner import files
+from scanner.config.schema import Config
+from scanner.errors import UsageError
+from scanner.extract.languages import SUFFIXES, Language
+from scanner.git import Revision
+from scanner.model.base import Json
+from scanner.resources import RULES
+
+_SEMGREP_LANGUAGES: dict[str, Language] = {
+    **dict.fromkeys(("python", "python3", "py"), "python"),
+    **dict.fromkeys(("typescript", "ts", "javascript", "js"), "typescript"),
+}
+_ANY_FILE = ""  # Every file holds the empty word.
+
+
+@dataclass(frozen=True)
+class Rule:
+    id: str
+    file: str
+    language: Language
+    markers: tuple[str, ...]
+    metadata: Json
+    body: Json
+
+
+def load_rules(config: Config) -> list[Rule]:
+    own = [rule for name in config.scan.rules for rule in _parse(config.attached[name], name)]
+    return [*_built_in(), *own]
+
+
+def marked_files(revision: Revision, rules: list[Rule], language: Language) -> set[str]:
+    markers = sorted({marker for rule in rules if rule.language == language for marker in rule.markers})
+    return revision.grep(markers, [f"*{suffix}" for suffix in SUFFIXES[language]]) if markers else set()
+
+
+@cache
+def _built_in() -> list[Rule]:
+    paths = sorted(path for language in SUFFIXES for path in (RULES / language).rglob("*.yaml"))
+    return [rule for path in paths for rule in _parse(path.read_bytes(), str(path))]
+
+
+def _parse(data: bytes, file: str) -> Iterator[Rule]:
+    document = files.parse_yaml(data, file)
+    bodies = document.get("rules") if isinstance(document, dict) else None
+    if not isinstance(bodies, list):
+        raise UsageError(f"{file}:1: a rule file is a `rules:` list, as Semgrep takes it. See docs/frameworks.md.")
+    for number, body in enumerate(bodies, 1):
+        if not isinstance(body, dict) or "id" not in body or not isinstance(body.get("metadata") or {}, dict):
+            raise UsageError(f"{file}: rule {number} needs an `id`, and `key: value` lines under any `metadata`.")
+        named = [name.lower() for name in _words(body.get("languages"))]
+        languages = {_SEMGREP_LANGUAGES[name] for name in named if name in _SEMGREP_LANGUAGES}
+        if not languages:
+            raise UsageError(
+                f"{file}: rule `{body['id']}` needs `languages: [python]` or `[typescript]`. "
+                "For another language, commit its tool list as JSON."
+            )
+        metadata = body.get("metadata") or {}
+        markers = tuple(_words(metadata.get("markers"))) or (_longest_name(body.get("pattern")),)
+        for language in sorted(languages):
+            yield Rule(str(body["id"]), file, language, markers, metadata, body)
+
+
+def _words(value: Any) -> list[str]:
+    return [str(word) for word in (value if isinstance(value, list) else [value]) if word is not None]
+
+
+def _longest_name(pattern: Any) -> str:
+    """Any file that a lone pattern matches spells its names out, at least in an import. Strings may be computed."""
+    if not isinstance(pattern, str) or re.search("[\"'`#/]", pattern):
+        return _ANY_FILE
+    names: list[str] = re.findall(r"(?<![\w$])(?<!\$\.\.\.)[A-Za-z_]\w+", pattern)
+    keywords = {"def", "class", "async", "function", "const", "let", "var", "new", "export", "return", "await"}
+    return max((name for name in names if name not in keywords), key=len, default=_ANY_FILE)
