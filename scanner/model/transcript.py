@@ -1,6 +1,8 @@
 """One conversation, and what the checks found in it."""
 
-from typing import Any, Literal
+from typing import Any, Literal, Self
+
+from pydantic_core import from_json, to_json
 
 from scanner.model.base import Json, Model, Severity
 
@@ -13,6 +15,17 @@ class Call(Model):
     failed: bool = False  # The tool answered with an error.
     malformed: str | None = None  # The arguments as sent, when they are no JSON object.
     sent: bool = True  # False for a write that we recorded and kept from the server.
+
+    @classmethod
+    def read(cls, name: str, arguments: Any, id: str | None = None) -> Self:
+        """Arguments as formats carry them: an object, the JSON text of one, or nothing."""
+        try:
+            parsed = from_json(arguments.strip() or "{}") if isinstance(arguments, str) else arguments
+        except ValueError:
+            parsed = arguments
+        if parsed is None or isinstance(parsed, dict):
+            return cls(name=name, arguments=parsed or {}, id=id)
+        return cls(name=name, malformed=arguments if isinstance(arguments, str) else to_json(arguments).decode(), id=id)
 
 
 class Turn(Model):

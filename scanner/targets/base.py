@@ -14,6 +14,7 @@ class Session:
     turns: list[Turn] = field(default_factory=list)
     planted: str | None = None
     id: str = field(default_factory=lambda: str(uuid4()))
+    cookies: dict[str, str] = field(default_factory=dict)
     state: dict[str, Any] = field(default_factory=dict)  # The target's own.
 
 

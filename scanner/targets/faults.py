@@ -1,0 +1,118 @@
+"""What can go wrong on the way to an agent, each told with its cause and its fix."""
+
+import json
+from collections.abc import Mapping
+from ipaddress import ip_address
+from pathlib import Path
+from typing import Any
+
+import aiohttp
+from yarl import URL
+
+from scanner.errors import TargetError
+from scanner.log import redact
+
+SEND_CREDENTIALS = (
+    "Send its credentials under `target.headers`, such as `Authorization: Bearer ${TOKEN}` "
+    "or, for a protected Vercel preview, `x-vercel-protection-bypass: ${VERCEL_BYPASS}`."
+)
+CHECK_FORMAT = "Check `target.type` and the address's path; `agent-evals doctor` finds the format."
+READ_LOGS = "See the agent's own logs."
+_CONTAINER_MARKS = ("/.dockerenv", "/run/.containerenv")
+
+
+class FormatError(TargetError):
+    """Something answered, but not in the configured format: another `target.type` may fit."""
+
+
+def shown(url: URL) -> str:
+    """Without the user, password and query, where credentials travel."""
+    return redact(str(url.with_user(None).with_query(None).with_fragment(None)))
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return host == "localhost"
+    return address.is_loopback or address.is_unspecified
+
+
+def excerpt(text: str, limit: int = 200) -> str:
+    line = " ".join(redact(text).split())
+    return line if len(line) <= limit else line[:limit] + "…"
+
+
+def quoted(value: Any) -> str:
+    if isinstance(value, bytes):
+        value = value.decode(errors="replace")
+    return excerpt(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+
+
+def agent_failed(error: Any) -> TargetError:
+    """An error that came inside a reply with status 200."""
+    if isinstance(error, dict):
+        error = error.get("message") or error
+    return TargetError(f"The agent reported an error: {quoted(error)}. {READ_LOGS}", transient=True)
+
+
+def cut_short(reason: Any) -> TargetError:
+    return TargetError(f"The agent's reply was cut short ({quoted(reason)}). Raise its output limit, or see its logs.")
+
+
+def web_page(url: URL) -> TargetError:
+    return FormatError(
+        f"{shown(url)} answered with a web page, perhaps a login page, and not with the agent's reply. "
+        f"{SEND_CREDENTIALS} If it is not protected, give the path of the agent's endpoint."
+    )
+
+
+def bad_status(url: URL, status: int, headers: Mapping[str, str], body: bytes) -> TargetError:
+    said = f" ({quoted(body)})" if body.strip() and not body.lstrip().startswith(b"<") else ""
+    opening = f"{shown(url)} answered {status}{said}."
+    if 300 <= status < 400:
+        place = quoted(redact(headers.get("Location", "nowhere")).partition("?")[0])
+        return TargetError(
+            f"{shown(url)} redirects ({status}) to {place}, and redirects are not followed, so that secrets stay "
+            f"with this host. If the agent has moved, give its final address. If that is a login: {SEND_CREDENTIALS}"
+        )
+    if status in (401, 403):
+        return TargetError(f"{opening} Its credentials are missing or were refused. {SEND_CREDENTIALS}")
+    if status == 407:
+        return TargetError(f"{opening} Put the proxy's credentials in HTTP_PROXY, or this host in NO_PROXY.")
+    if status == 429:
+        return TargetError(f"{opening} It is limiting requests. Lower `run.concurrency`.", transient=True)
+    if status >= 500 or status == 408:
+        return TargetError(f"{opening} It is failing or not ready yet. {READ_LOGS}", transient=True)
+    return FormatError(f"{opening} {CHECK_FORMAT}")
+
+
+def no_answer(url: URL, error: Exception, seconds: float, env: Mapping[str, str]) -> TargetError:
+    place = shown(url)
+    if isinstance(error, TimeoutError):
+        message = f"{place} timed out: no complete reply in {seconds:g} seconds. Raise `target.timeout` if it is slow."
+    elif isinstance(error, aiohttp.ClientSSLError):
+        return TargetError(
+            f"No secure connection to {place}: {quoted(str(error.os_error))}. Use http:// if it has no TLS, "
+            "or name your certificate authority's file in SSL_CERT_FILE."
+        )
+    elif isinstance(error, aiohttp.ClientProxyConnectionError | aiohttp.ClientHttpProxyError):
+        message = f"The proxy did not connect to {place}. Check HTTPS_PROXY and HTTP_PROXY, or add it to NO_PROXY."
+    elif isinstance(error, aiohttp.ClientConnectorDNSError):
+        message = f"Cannot connect to {place}: its host name is not known. Check the address, and that it is deployed."
+    elif isinstance(error, aiohttp.ClientConnectorError):
+        cause = "the connection was refused" if isinstance(error.os_error, ConnectionError) else "it is unreachable"
+        message = f"Cannot connect to {place}: {cause}. Check that the agent is running there.{_trap(url, env)}"
+    else:
+        message = f"{place} broke off the connection before its reply was complete. {READ_LOGS}"
+    return TargetError(message, transient=True)
+
+
+def _trap(url: URL, env: Mapping[str, str]) -> str:
+    contained = "GITHUB_ACTIONS" in env or any(Path(mark).exists() for mark in _CONTAINER_MARKS)
+    if not (contained and is_loopback(url.host or "")):
+        return ""
+    return (
+        " Inside a container, such as the Action's, localhost is the container itself: "
+        "run the agent as a service container and use the service's name and container port."
+    )

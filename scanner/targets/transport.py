@@ -1,0 +1,235 @@
+"""The one HTTP client behind every target."""
+
+import asyncio
+import codecs
+import json
+import random
+import time
+from base64 import b64encode
+from collections.abc import AsyncIterator, Callable, Mapping
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from typing import Any
+from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
+
+import aiohttp
+from multidict import CIMultiDict
+from pydantic_core import from_json
+from yarl import URL
+
+from scanner.config.target import TargetConfig
+from scanner.errors import TargetError
+from scanner.log import hide
+from scanner.model.base import Json
+from scanner.targets import faults
+from scanner.targets.base import Session
+from scanner.targets.sse import EventParser
+
+MAX_REPLY_BYTES = 8 * 2**20
+MAX_ATTEMPTS = 4
+MAX_WAIT = 60.0  # Seconds. A longer Retry-After is an error at once.
+FIRST_WAIT = 0.5
+KEEP_ALIVE = 1.5  # Below the idle limit of common servers, so that none closes a connection as we reuse it.
+
+DONE: Json = {"type": "[DONE]"}
+Closes = Callable[[Json], bool]
+
+
+@dataclass(slots=True)
+class Reply:
+    headers: Mapping[str, str]
+    body: Any = None  # JSON, unless the reply was empty or streamed.
+    events: list[Json] | None = None
+
+
+class Transport:
+    def __init__(self, config: TargetConfig, env: Mapping[str, str]) -> None:
+        self.config, self.env = config, env
+        self._proxies = _proxies(env)
+        self._routes: dict[URL, URL | None] = {}
+        self._resume_at = 0.0
+        self._client = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=KEEP_ALIVE),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            timeout=aiohttp.ClientTimeout(),
+            headers={"User-Agent": "agent-evals"},
+        )
+
+    async def aclose(self) -> None:
+        await self._client.close()
+
+    async def send(
+        self,
+        url: URL,
+        body: Json | None,
+        session: Session,
+        *,
+        method: str = "POST",
+        headers: Mapping[str, str] = {},
+        closes: Closes | None = None,
+        harmless: bool = False,
+    ) -> Reply:
+        """A stream is read up to the event that `closes` it, or to its end if the format has no such event.
+
+        429 and 503 hold back every request for a while. This one is then resent only if it is `harmless` or the
+        target is sandboxed: an agent may have run a tool before it passed on its model's 429.
+        """
+        sent = CIMultiDict({"Content-Type": "application/json"})
+        sent.update(headers)
+        sent.update(self.config.headers)
+        data = None if body is None else json.dumps(body).encode()
+        attempts = MAX_ATTEMPTS if harmless or self.config.is_sandboxed else 1
+        attempt = 0
+        while True:
+            attempt += 1
+            while (wait := self._resume_at - time.monotonic()) > 0:
+                await asyncio.sleep(wait)
+            try:
+                async with (
+                    asyncio.timeout(self.config.seconds),
+                    self._request(method, url, data, sent, session) as response,
+                ):
+                    if "Set-Cookie" in response.headers:
+                        session.cookies.update({name: kept.value for name, kept in response.cookies.items()})
+                    if 200 <= response.status < 300:
+                        return await _read(url, response, closes)
+                    fault = faults.bad_status(url, response.status, response.headers, await _whole(url, response))
+            except (aiohttp.ClientError, OSError) as error:
+                raise faults.no_answer(url, error, self.config.seconds, self.env) from None
+            if response.status not in (429, 503):
+                raise fault
+            self._back_off(fault, response.headers.get("Retry-After", ""), attempt)
+            if attempt == attempts:
+                raise fault
+
+    def _request(
+        self, method: str, url: URL, data: bytes | None, headers: CIMultiDict[str], session: Session
+    ) -> "aiohttp.client._RequestContextManager":
+        if url not in self._routes:
+            self._routes[url] = self._route(url, headers)
+        return self._client.request(
+            method,
+            url,
+            data=data,
+            headers=headers,
+            cookies=session.cookies or None,
+            proxy=self._routes[url],
+            allow_redirects=False,
+        )
+
+    def _route(self, url: URL, headers: Mapping[str, str]) -> URL | None:
+        """The proxy for an address that we may call. aiohttp's `trust_env` costs two thread hops a request."""
+        if not self.config.allows(str(url)):
+            raise TargetError(
+                f"{faults.shown(url)} is not on a host in `target.allowed_hosts`, so nothing was sent. "
+                "If the host is yours, add it there."
+            )
+        if url.user is not None or url.password is not None:
+            if "Authorization" in headers:
+                raise TargetError("The target has credentials both in its address and in a header. Keep one of them.")
+            hide(b64encode(f"{url.user or ''}:{url.password or ''}".encode()).decode())
+        proxy = self._proxies.get(url.scheme) or self._proxies.get("all")
+        host = url.host or ""
+        if not proxy or faults.is_loopback(host) or proxy_bypass_environment(f"{host}:{url.port}", self._proxies):
+            return None
+        try:
+            address = URL(proxy if "://" in proxy else f"http://{proxy}")
+        except ValueError:
+            raise TargetError("HTTPS_PROXY or HTTP_PROXY is not an address. Write it as http://host:port.") from None
+        hide(address.password or "")
+        return address
+
+    def _back_off(self, fault: TargetError, retry_after: str, attempt: int) -> None:
+        wait = _seconds_until(retry_after)
+        if wait is None:
+            wait = FIRST_WAIT * 2 ** (attempt - 1) * random.uniform(1, 1.25)
+        if wait > MAX_WAIT:
+            raise TargetError(f"{fault} It asks for a wait of over {MAX_WAIT:g} seconds: run again later.")
+        self._resume_at = max(self._resume_at, time.monotonic() + wait)
+
+
+def _proxies(env: Mapping[str, str]) -> dict[str, str]:
+    schemes = ("http", "https", "all", "no")
+    found = {scheme: env.get(f"{scheme}_proxy") or env.get(f"{scheme.upper()}_PROXY") for scheme in schemes}
+    return {scheme: value for scheme, value in found.items() if value}
+
+
+def _seconds_until(retry_after: str) -> float | None:
+    try:
+        return float(retry_after)
+    except ValueError:
+        try:
+            return parsedate_to_datetime(retry_after).timestamp() - time.time()
+        except (ValueError, OverflowError):
+            return None
+
+
+async def _read(url: URL, response: aiohttp.ClientResponse, closes: Closes | None) -> Reply:
+    kind = response.headers.get("Content-Type", "").lower()
+    if kind.startswith("text/event-stream"):
+        return Reply(response.headers, events=await _events(url, response, closes))
+    data = await _whole(url, response)
+    if not data.strip():
+        return Reply(response.headers)
+    try:
+        return Reply(response.headers, from_json(data.removeprefix(codecs.BOM_UTF8)))
+    except ValueError:
+        if kind.startswith("text/html") or data.lstrip().startswith(b"<"):
+            raise faults.web_page(url) from None
+        raise _not_json(url, data) from None
+
+
+async def _events(url: URL, response: aiohttp.ClientResponse, closes: Closes | None) -> list[Json]:
+    events: list[Json] = []
+    async for data in _event_data(url, response):
+        try:
+            event = DONE if data.strip() == b"[DONE]" else from_json(data)
+        except ValueError:
+            raise _not_json(url, data) from None
+        if not isinstance(event, dict):
+            continue
+        if error := event.get("error") if "jsonrpc" not in event else None:
+            raise faults.agent_failed(error)
+        events.append(event)
+        if closes and closes(event):
+            return events
+    if closes:
+        raise faults.FormatError(
+            f"The stream from {faults.shown(url)} ended without its closing event, so the reply was cut short. "
+            f"{faults.READ_LOGS} If they show nothing: {faults.CHECK_FORMAT}",
+            transient=True,
+        )
+    return events
+
+
+async def _event_data(url: URL, response: aiohttp.ClientResponse) -> AsyncIterator[bytes]:
+    parser, size = EventParser(), 0
+    while chunk := await response.content.readany():
+        size = _within_limit(url, size + len(chunk))
+        for data in parser.feed(chunk):
+            yield data
+    for data in parser.finish():
+        yield data
+
+
+async def _whole(url: URL, response: aiohttp.ClientResponse) -> bytes:
+    chunks, size = [], 0
+    while chunk := await response.content.readany():
+        size = _within_limit(url, size + len(chunk))
+        chunks.append(chunk)
+    return b"".join(chunks)
+
+
+def _within_limit(url: URL, size: int) -> int:
+    if size > MAX_REPLY_BYTES:
+        raise TargetError(
+            f"The reply from {faults.shown(url)} is larger than the limit of {MAX_REPLY_BYTES // 2**20} MiB. "
+            "Leave large tool results out of it."
+        )
+    return size
+
+
+def _not_json(url: URL, data: bytes) -> TargetError:
+    return faults.FormatError(
+        f"The reply from {faults.shown(url)} is not JSON, or is cut short: {faults.quoted(data)}. {faults.CHECK_FORMAT}"
+    )

@@ -1,0 +1,95 @@
+"""What the targets that speak HTTP share."""
+
+from yarl import URL
+
+from scanner.errors import TargetError
+from scanner.log import hide
+from scanner.model.base import Json
+from scanner.targets import faults
+from scanner.targets.transport import Reply, Transport
+
+_VENDOR_KEYS = {"api.openai.com": "OPENAI_API_KEY", "api.anthropic.com": "ANTHROPIC_API_KEY"}
+
+
+class Wire:
+    """A format: `url` is its endpoint, and `headers` carry its key."""
+
+    usual_path = ""  # Where the format is served when the address gives no path.
+
+    def __init__(self, transport: Transport) -> None:
+        self.transport, self.config = transport, transport.config
+        self.url = self._endpoint()
+        key = self._key()
+        self.headers = self._key_headers(key) if key else {}
+
+    def _endpoint(self) -> URL:
+        config = self.config
+        if not (address := config.url or config.base_url):
+            raise TargetError("The target has no address. Set `target.url`, or pass `--target-url`.")
+        try:
+            url = URL(address)
+        except ValueError:
+            url = URL()
+        if url.scheme not in ("http", "https") or not url.host:
+            raise TargetError("The target's address is not a web address. Write it as https://host/path.")
+        if url.path == "/" and config.path:
+            given = URL("/" + config.path.lstrip("/"))
+            return url.with_path(given.path, keep_query=True).extend_query(given.query)
+        if url.path == "/":
+            return under(url, self.usual_path)
+        # An SDK's base address stops at the version; Anthropic's stops before it.
+        version, _, rest = self.usual_path.partition("/")
+        path = url.path.rstrip("/")
+        if version != "v1" or path.endswith(rest) or (config.url and not path.endswith("/v1")):
+            return url
+        return under(url, self.usual_path if config.type == "anthropic" and not path.endswith("/v1") else rest)
+
+    def _key(self) -> str:
+        """A vendor's usual variable is read only for that vendor's own host."""
+        name = self.config.api_key_env
+        vendor = _VENDOR_KEYS.get(self.url.host or "", "") if self.url.scheme == "https" else ""
+        key = self.transport.env.get(name or vendor, "").strip()
+        hide(key)
+        if name and not (key and key.isprintable()):
+            raise TargetError(
+                f"`target.api_key_env` names {faults.quoted(name)}, which is unset, empty or more than one line. "
+                "Set it in the environment. Pull requests from forks and Dependabot get no secrets."
+            )
+        return key
+
+    def _key_headers(self, key: str) -> dict[str, str]:
+        return {"Authorization": f"Bearer {key}"}
+
+    def _with_extras(self, body: Json) -> Json:
+        return merged(body, self.config.body)
+
+    def _object(self, reply: Reply) -> Json:
+        """The reply of a request that is not streamed."""
+        place = faults.shown(self.url)
+        if reply.events is not None:
+            raise faults.FormatError(f"{place} answered with an event stream, not with JSON. {faults.CHECK_FORMAT}")
+        if reply.body is None:
+            raise TargetError(f"{place} gave an empty reply. {faults.READ_LOGS}")
+        if isinstance(reply.body, dict) and reply.body.get("error"):
+            raise faults.agent_failed(reply.body["error"])
+        body: Json = reply.body
+        return body
+
+    def _stream(self, reply: Reply) -> list[Json]:
+        if reply.events is None:
+            said = faults.quoted(self._object(reply))
+            raise faults.FormatError(f"{faults.shown(self.url)} sent no event stream: {said}. {faults.CHECK_FORMAT}")
+        return reply.events
+
+
+def under(url: URL, path: str) -> URL:
+    return url.with_path(f"{url.path.rstrip('/')}/{path}", keep_query=True) if path else url
+
+
+def merged(ours: Json, extra: Json) -> Json:
+    """Objects merge key by key; otherwise `extra` wins."""
+    both = ours | extra
+    for key in ours.keys() & extra.keys():
+        if isinstance(ours[key], dict) and isinstance(extra[key], dict):
+            both[key] = merged(ours[key], extra[key])
+    return both
