@@ -61,6 +61,10 @@ def top_level(folder: Path) -> Path | None:
     return Path(found) if found else None
 
 
+def project_root() -> Path:
+    return top_level(Path.cwd()) or Path.cwd()
+
+
 def resolve(root: Path, ref: str) -> str | None:
     found = git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}", ok=(0, 1, 128))
     return found.strip() or None
@@ -203,3 +207,13 @@ class Folder:
         if self._dirty - self._tracked.keys():
             hits.update(_grep(self.root, words, "--untracked", globs))
         return hits & self._blobs.keys()
+
+
+def pull_request(base: str, head: str | None) -> tuple[Commit, Revision]:
+    """What a pull request would compare: the head, and the base as it was when the head left it."""
+    root = project_root()
+    named = Commit(root, base)
+    ours: Revision = Commit(root, head) if head else Folder(root)
+    fork = merge_base(root, named.commit, head or "HEAD")
+    went_back = head is not None and fork == ours.commit  # The head is older than the base: take both as given.
+    return named if fork in (None, named.commit) or went_back else Commit(root, fork or base), ours

@@ -57,6 +57,12 @@ def redact_json(value: Any) -> Any:
     return value
 
 
+def excerpt(text: str, limit: int = 200) -> str:
+    """One short line of untrusted text, for a message."""
+    line = " ".join(redact(text).split())
+    return line if len(line) <= limit else line[:limit] + "…"
+
+
 def inert(text: str) -> str:
     """Text with no secret, terminal escape or workflow command (`::name::` or `##[name]`) left in it."""
     text = _CONTROL.sub("\ufffd", redact(text).replace("\r\n", "\n"))

@@ -27,11 +27,13 @@ def find_config(revision: Revision, named: Path | None = None) -> str | None:
 
 
 def load_config(revision: Revision, options: Options, env: Mapping[str, str] = os.environ) -> Config:
-    """`--config FILE` as it stands on disk, else the revision's own."""
-    if options.config is None:
+    """The config as it stands on disk: the one named, else the nearest, else the revision's own."""
+    folders = [Path.cwd(), revision.root] if Path.cwd().is_relative_to(revision.root.resolve()) else [revision.root]
+    usual = (folder / name for folder in folders for name in USUAL_PATHS)
+    file = options.config or next(filter(Path.is_file, usual), None)
+    if file is None:
         return config_at(revision, options, env)
-    path = _repository_path(revision, options.config)
-    config = parse_config(files.read(options.config), path, options, env)
+    config = parse_config(files.read(file), _repository_path(revision, file), options, env)
     config.attached = {name: files.read(revision.root / name) for name in _attachments(config)}
     return config
 

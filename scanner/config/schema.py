@@ -36,9 +36,9 @@ class Run(Model):
     concurrency: int = Field(4, ge=1, le=1000)
     fail_on: FailOn = Field("high", description="The lowest severity that blocks.")
     fail_on_regression: bool = Field(True, description="With `run --baseline`, a regression of any severity blocks.")
-    output: str | None = None
-    html: str | None = None
-    preflight_seconds: float = Field(20, ge=0, description="How long the target may take to start answering.")
+    output: str = Field("agenteval-report.json", description="Where `run` saves its report.")
+    html: str | None = Field(None, description="Where `run` saves its HTML report.")
+    preflight_seconds: float = Field(15, ge=0, description="How long the target may take to start answering.")
     preview_seconds: float = Field(600, ge=0, description="How long to wait for a preview deployment.")
     coverage: Floors = Field(default_factory=Floors)
     budget: Budget = Field(default_factory=Budget)

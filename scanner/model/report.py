@@ -27,6 +27,7 @@ class Result(Model):
     base_passes: int = 0
     regression: bool = False  # Confirmed worse than the base.
     fixed: bool = False  # Failed on the base, passes now.
+    reached: bool = False  # The agent called the case's tool in some trial.
     blocking: bool = False
     severity: Severity = "high"
     findings: list[Finding] = []  # Those of `transcript`.
@@ -36,12 +37,20 @@ class Result(Model):
     base_transcript: Transcript | None = None
     definition: Case
 
+    @property
+    def is_judged(self) -> bool:
+        return self.status in ("passed", "failed", "flaky", "known_failure")
+
 
 class Gate(Model):
     status: GateStatus
     reasons: list[str] = []  # Whole sentences, cause then fix. Names stand in backticks, and are untrusted.
     accepted: list[str] = []  # The reasons that the accept label cleared.
     fail_on: FailOn = "high"
+    # What the results alone do not show, kept so that `merge` can decide again.
+    blockers: list[str] = []
+    obstacles: list[str] = []
+    accept: bool = False
 
     @property
     def exit_code(self) -> int:
@@ -92,6 +101,7 @@ class Report(Model):
     base_commit: str | None = None
     head_commit: str | None = None
     setup: bool = False  # The pull request adds our workflow or config.
+    listed_only: bool = False  # An MCP server with no model to drive it: its tool list was compared with source.
     target: TargetSummary | None = None
     baseline: Baseline | None = None
     tools: list[Tool] = []
