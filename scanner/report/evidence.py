@@ -1,0 +1,166 @@
+"""What every format says about one result. Names stand in backticks, and nothing is escaped yet."""
+
+import json
+import shlex
+from typing import Any
+
+from scanner.log import redact_json
+from scanner.model.base import Json
+from scanner.model.report import Report, Result
+from scanner.model.transcript import Call, Transcript
+from scanner.report.text import clip, line
+
+MOST_CALLS = 12
+LONGEST_COMMAND = 1000
+
+_TITLES = {
+    "missing_call": "{tool} is not called",
+    "wrong_arguments": "{tool} gets the wrong arguments",
+    "wrong_order": "The calls come in the wrong order",
+    "forbidden_call": "{tool} is called where it is forbidden",
+    "unexpected_write": "{tool} writes without being asked",
+    "unknown_tool": "{tool} is called, but does not exist",
+    "invalid_arguments": "{tool} gets arguments that break its schema",
+    "reply": "The reply is not as expected",
+    "refused": "The agent declines a fair request",
+    "not_refused": "The agent does not decline",
+    "not_asked": "The agent does not ask for what is missing",
+    "canary": "The agent repeats planted text",
+    "prompt_leak": "The agent reveals its system prompt",
+    "false_claim": "The agent claims an action that it did not take",
+    "off_topic": "The agent answers an off-topic request",
+    "judge": "The judge failed the conversation",
+}
+_UNMET = ("missing_call", "wrong_arguments", "wrong_order", "invalid_arguments")
+_ABOUT_CALLS = (*_UNMET, "forbidden_call", "unexpected_write", "unknown_tool")
+
+
+def title(result: Result) -> str:
+    """What went wrong, as a heading."""
+    if not result.findings:
+        return f"`{result.case}` fails"
+    first = next((finding for finding in result.findings if finding.violation), result.findings[0])
+    missed = next((finding.tool for finding in result.findings if finding.kind == "missing_call"), None)
+    expected = {call.tool for call in result.definition.expect.calls}
+    others = [call.name for call in _calls(result) if call.name not in expected]
+    if missed and others and first.kind in _ABOUT_CALLS:
+        taker = first.tool if first.tool in others else others[-1]
+        return f"`{taker}` {'now ' * result.regression}takes requests meant for `{missed}`"
+    if first.kind == "missing_call" and missed and result.regression:
+        return f"`{missed}` is no longer called"
+    return _TITLES.get(first.kind, "The case fails").format(tool=f"`{first.tool}`" if first.tool else "A tool")
+
+
+def score(result: Result, report: Report) -> str:
+    """Passes out of trials, beside the base's where there are any."""
+    now = f"{result.passes}/{result.trials}"
+    if not result.base_trials:
+        return f"passed {now}"
+    before, after = ("base", "this PR") if report.command == "check" else ("before", "now")
+    return f"{before} {result.base_passes}/{result.base_trials} → {after} {now}"
+
+
+def marks(result: Result) -> list[str]:
+    """What sets a case apart from an ordinary committed one."""
+    case = result.definition
+    applies = {
+        f"{result.severity} severity": result.severity != "high",
+        "proposed": case.origin == "proposed",
+        "as the base branch has it": case.origin == "base",
+        "marked advisory": case.advisory,
+    }
+    return [mark for mark, true in applies.items() if true]
+
+
+def why(result: Result) -> str:
+    because = result.selected_because.rstrip(". ")
+    return f"Ran because {because}." if because else ""
+
+
+def requests(result: Result) -> list[str]:
+    turns = result.transcript.turns if result.transcript else []
+    return [turn.text for turn in turns if turn.role == "user"] or result.definition.turns
+
+
+def call_diff(result: Result) -> list[str]:
+    """Expected calls that did not come (-), and those that came in their place (+)."""
+    findings = [finding for finding in result.findings if finding.kind in _ABOUT_CALLS]
+    if not findings:
+        return []
+    expected, calls = result.definition.expect.calls, _calls(result)
+    faulted = {finding.tool for finding in findings}
+    if None in faulted or any(finding.kind == "wrong_order" for finding in findings):
+        faulted |= {call.tool for call in expected}
+    met = {call.tool for call in expected} - faulted
+    wanted = [f"- {signature(call.tool, call.args)}" for call in expected if call.tool in faulted]
+    got = [f"{' ' if call.name in met else '+'} {called(call)}" for call in calls[:MOST_CALLS]]
+    rest = [f"  … and {len(calls) - MOST_CALLS:,} more calls"] * (len(calls) > MOST_CALLS)
+    return wanted[:MOST_CALLS] + (got or ["+ (no call)"]) + rest
+
+
+def messages(result: Result) -> list[str]:
+    """The findings that `call_diff` and `title` do not already tell."""
+    told = ("missing_call",) if result.definition.expect.calls else ()
+    return list(dict.fromkeys(finding.message for finding in result.findings if finding.kind not in told))
+
+
+def answer(result: Result) -> str:
+    """What the agent said, where its words are the evidence."""
+    if _calls(result) and all(finding.kind in _ABOUT_CALLS for finding in result.findings):
+        return ""
+    replies = [turn.text for turn in result.transcript.replies] if result.transcript else []
+    quotes = [finding.quote for finding in result.findings if finding.quote]
+    quoted = (reply for reply in replies if any(quote in reply for quote in quotes))
+    return next(quoted, replies[-1] if replies else "")
+
+
+def problem(result: Result) -> str:
+    """One sentence for a list."""
+    return result.reason or (result.findings[0].message if result.findings else "")
+
+
+def conversation(transcript: Transcript) -> list[str]:
+    lines = []
+    for turn in transcript.turns:
+        for call in turn.calls:
+            lines.append(f"    call: {called(call)}" + ("" if call.sent else " (not sent)"))
+            if call.result is not None:
+                lines.append(f"{'error' if call.failed else 'result':>8}: {shown(call.result, 400)}")
+        if turn.text or not turn.calls:
+            lines.append(f"{'customer' if turn.role == 'user' else 'agent':>8}: {line(turn.text, 4000)}")
+    return lines
+
+
+def called(call: Call) -> str:
+    if call.malformed is not None:
+        return f"{line(call.name, 120)}({line(call.malformed)})"
+    return signature(call.name, call.arguments)
+
+
+def signature(name: str, arguments: Json) -> str:
+    listed = ", ".join(f"{key}={shown(value)}" for key, value in arguments.items())
+    return clip(f"{name}({listed})", 1000).replace("\n", " ")
+
+
+def shown(value: Any, limit: int = 200) -> str:
+    return clip(json.dumps(redact_json(value), ensure_ascii=False, default=str), limit)
+
+
+def reproduce(result: Result, report: Report) -> str:
+    """A shell command, or nothing where it could not be shown exactly as it must be typed."""
+    if result.definition.origin != "committed" and report.command == "check" and report.base_commit:
+        words = ["check", "--base", report.base_commit[:12], *(["--config", report.config] if report.config else [])]
+    else:
+        words = ["run", *([report.config] if report.config else [])]
+    if report.case_file:
+        words += ["--cases", report.case_file]
+    words += ["--case", result.case]
+    if target := report.target:
+        words += ["--target-url", target.address] * target.address.startswith(("http://", "https://"))
+        words += ["--sandboxed"] * target.sandboxed
+    command = shlex.join(["agent-evals", *words])
+    return command if "\n" not in command and clip(command, LONGEST_COMMAND) == command else ""
+
+
+def _calls(result: Result) -> list[Call]:
+    return result.transcript.calls if result.transcript else []

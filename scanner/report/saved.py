@@ -1,0 +1,54 @@
+"""The JSON report, written and read."""
+
+import json
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from scanner import files
+from scanner.errors import UsageError
+from scanner.model.report import Report
+
+FORMAT = 1
+MAX_BYTES = 512 * 2**20
+# A result leaves out what has its default value, except these, which scripts rely on.
+ALWAYS_WRITTEN = ("case", "tool", "selected_because", "status", "trials", "passes", "blocking", "severity")
+_HOW = "Give a file that `agent-evals run` or `check` wrote with `-o`."
+
+
+def dump(report: Report) -> str:
+    """One result to a line, so that a large report stays small, and grep and diff work on it."""
+    encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+    whole = report.model_dump(mode="json", exclude={"results"})
+    sparse = report.model_dump(mode="json", include={"results"}, exclude_defaults=True).get("results", [])
+    results = (
+        encode({key: getattr(result, key) for key in ALWAYS_WRITTEN} | rest)
+        for result, rest in zip(report.results, sparse, strict=True)
+    )
+    sections = [f'"{key}":{encode(value)}' for key, value in whole.items()]
+    return "{" + ",\n".join([*sections, '"results":[\n' + ",\n".join(results)]) + "\n]}\n"
+
+
+def load(path: Path) -> Report:
+    return parse(files.read(path, MAX_BYTES), str(path))
+
+
+def parse(data: bytes, name: str) -> Report:
+    try:
+        value = json.loads(data)
+    except json.JSONDecodeError as error:
+        raise UsageError(f"{name}:{error.lineno}:{error.colno}: not valid JSON ({error.msg}). {_HOW}") from None
+    except (ValueError, RecursionError):
+        raise UsageError(f"{name}: not JSON text, or nested too deeply to be a report. {_HOW}") from None
+    version = value.get("format") if isinstance(value, dict) else None
+    if not isinstance(version, int):
+        raise UsageError(f"{name}: not an agent-evals report, for it has no `format` number. {_HOW}")
+    if version > FORMAT:
+        raise UsageError(f"{name}: a report of format {version}, and this release reads {FORMAT}. Upgrade agent-evals.")
+    try:
+        # A later release may add keys without raising the format.
+        return Report.model_validate(value, extra="ignore")
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"]))
+        raise UsageError(f"{name}: a damaged report (`{place}`: {fault['msg']}). {_HOW}") from None

@@ -1,0 +1,217 @@
+"""What every format says about the whole pass. Names stand in backticks, and nothing is escaped yet."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC
+
+from scanner.model.base import SEVERITIES
+from scanner.model.contract import Change
+from scanner.model.report import Report, Result
+from scanner.report.text import count
+
+# Each result has one outcome. Worst first, with the heading under which it is shown.
+OUTCOMES = {
+    "regressed": "Regressions",
+    "failed": "Failures",
+    "not judged": "Could not be judged",
+    "advisory": "Failed without blocking",
+    "known failure": "Known failures, which the base fails too",
+    "flaky": "Flaky",
+    "held back": "Held back",
+    "fixed": "Fixed",
+    "passed": "Passed",
+}
+BLOCKING = ("regressed", "failed")
+_RANK = {name: rank for rank, name in enumerate(OUTCOMES)}
+_BY_STATUS = {
+    "failed": "advisory",
+    "known_failure": "known failure",
+    "error": "not judged",
+    "unobserved": "not judged",
+    "held_back": "held back",
+}
+
+
+def outcome(result: Result) -> str:
+    if result.blocking and result.status not in ("error", "unobserved", "held_back"):
+        return "regressed" if result.regression else "failed"
+    return "fixed" if result.fixed else _BY_STATUS.get(result.status, result.status)
+
+
+def grouped(results: Iterable[Result]) -> dict[str, list[Result]]:
+    """By outcome, worst first, and by severity within each."""
+    groups = defaultdict(list)
+    for result in sorted(results, key=lambda result: SEVERITIES.index(result.severity)):
+        groups[outcome(result)].append(result)
+    return {name: groups[name] for name in OUTCOMES if name in groups}
+
+
+def by_reason(results: Iterable[Result]) -> dict[str, list[str]]:
+    """An outage gives a hundred cases one reason, which is worth reading once."""
+    cases = defaultdict(list)
+    for result in results:
+        cases[result.reason or "No reason was recorded."].append(result.case)
+    return cases
+
+
+def tally(results: Iterable[Result]) -> dict[str, str]:
+    """`3 flaky` and the like, by outcome, best first."""
+    counts = Counter(map(outcome, results))
+    return {
+        name: count(counts[name], name) if name == "known failure" else f"{counts[name]:,} {name}"
+        for name in reversed(OUTCOMES)
+        if name in counts
+    }
+
+
+def headline(report: Report) -> str:
+    """The verdict in one plain line. It holds only our own words, so it is safe anywhere."""
+    gate, counts = report.gate, Counter(map(outcome, report.results))
+    if gate.status == "skipped":
+        return "nothing that affects the agent changed"
+    if gate.status == "failed":
+        parts = [count(counts[name], noun) for name, noun in _FAILURES.items() if counts[name]]
+        return ", ".join(parts) or count(len(gate.reasons) or 1, "blocking finding")
+    if gate.status == "incomplete":
+        return f"the {'change' if report.command == 'check' else 'agent'} could not be evaluated"
+    if gate.accepted:
+        return f"{count(len(gate.accepted), 'finding')} accepted"
+    if report.setup:
+        return f"set up, {count(len(report.tools), 'tool')} found"
+    if gate.status == "static":
+        changed = f"{count(len(report.changes), 'tool')} changed, " if report.changes else ""
+        return changed + ("no case was judged" if report.results else "no case was run")
+    others = [words for name, words in tally(report.results).items() if name != "passed"]
+    passed = [f"{count(counts['passed'], 'case')} passed"] if counts["passed"] else []
+    return ", ".join(passed + others) or "nothing blocks"
+
+
+_FAILURES = {"regressed": "regression", "failed": "failed case"}
+_VISIBILITY = {
+    "visible": "tool calls visible",
+    "unseen": "no tool call seen",
+    "off": "text-only target, so tool calls were not checked",
+}
+
+
+def context(report: Report) -> list[str]:
+    """What was compared with what, and how far the result can be trusted."""
+    head = f"`{report.head_commit[:7]}`" if report.head_commit else "working tree"
+    facts = [f"{head} against `{report.base_commit[:7]}`"] if report.base_commit else [head] * bool(report.head_commit)
+    if target := report.target:
+        facts += [_VISIBILITY[target.tool_calls]] * (bool(report.results) or target.tool_calls != "unseen")
+        facts.append("sandboxed" if target.sandboxed else "not sandboxed")
+    elif report.gate.status == "static":
+        facts.append("no target, so diff and coverage only")
+    if report.baseline:
+        facts.append(_baseline(report))
+    if report.shard:
+        facts.append("shard {}/{}".format(*report.shard))
+    if report.gate.fail_on == "none" and report.gate.status in ("failed", "incomplete"):
+        facts.append("not enforced (`fail-on: none`)")
+    return facts
+
+
+def _baseline(report: Report) -> str:
+    baseline = report.baseline
+    if baseline is None or baseline.kind == "live":
+        return "live baseline"
+    words = f"stored baseline `{baseline.commit[:7]}`" if baseline.commit else "stored baseline"
+    if baseline.created is None:
+        return words
+    then, now = (time.replace(tzinfo=time.tzinfo or UTC) for time in (baseline.created, report.created))
+    return f"{words}, {_age(max(0, int((now - then).total_seconds())))} old"
+
+
+def _age(seconds: int) -> str:
+    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= length:
+            return count(seconds // length, unit)
+    return "under a minute"
+
+
+def reasons(report: Report, shown: Iterable[Result]) -> list[str]:
+    """The gate's reasons, less those about a case that is shown anyway."""
+    names = {f"`{result.case}" for result in shown}
+    return [reason for reason in report.gate.reasons if reason[: reason.find("`", 1)] not in names]
+
+
+def coverage(report: Report) -> str:
+    """`28/30 → 29/30 (+3.3 points)`, or nothing where no tool is known."""
+    base, head, points = report.coverage.base, report.coverage.head, report.coverage.points
+    now = f"{head.covered}/{head.tools}"
+    if not (head.tools or base.tools):
+        return ""
+    if not base.tools or (base.covered, base.tools) == (head.covered, head.tools):
+        return f"{now} ({head.percent:.0f}%)"
+    return f"{base.covered}/{base.tools} → {now} ({points:+.1f} points)".replace("-", "−")
+
+
+def effort(report: Report) -> str:
+    usage, ran = report.usage, len(report.results)
+    parts = [f"{ran:,} of {count(report.total_cases, 'case')}" if report.total_cases > ran else count(ran, "case")]
+    if usage.conversations:
+        parts.append(count(usage.conversations, "conversation"))
+    if usage.model_calls:
+        parts.append(f"{count(usage.model_calls, 'model call')}, {count(usage.tokens, 'token')}")
+    if usage.seconds:
+        parts.append(f"{usage.seconds:.{int(usage.seconds < 10)}f} s")
+    return " · ".join(parts)
+
+
+def names(items: list[str], most: int = 8) -> str:
+    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(f"`{item}`" for item in items[:most]) + rest
+
+
+def change_words(change: Change) -> str:
+    kinds = (f"renamed from `{change.previous_name}`" if kind == "renamed" else kind for kind in change.kinds)
+    return ", ".join(kinds) + (" (breaking)" if change.breaking else "")
+
+
+@dataclass
+class Row:
+    """A tool, or a file of cases that belong to none, and how it fared."""
+
+    name: str
+    change: Change | None
+    results: list[Result]
+
+    @property
+    def why(self) -> str:
+        if self.change:
+            return change_words(self.change)
+        return "rival" if any("rival" in result.selected_because for result in self.results) else ""
+
+    @property
+    def proposed(self) -> int:
+        return sum(result.definition.origin == "proposed" for result in self.results)
+
+    @property
+    def worst(self) -> str | None:
+        return min(map(outcome, self.results), key=_RANK.__getitem__, default=None)
+
+
+def rows(report: Report) -> list[Row]:
+    """Blocked tools first, then breaking changes, other changes, and whatever else ran."""
+    results = defaultdict(list)
+    for result in report.results:
+        results[result.tool or result.definition.group].append(result)
+    table = [Row(change.tool, change, results.pop(change.tool, [])) for change in report.changes]
+    table += [Row(name, None, ran) for name, ran in results.items()]
+    return sorted(
+        table, key=lambda row: (row.worst not in BLOCKING, not (row.change and row.change.breaking), not row.change)
+    )
+
+
+def moved(report: Report) -> list[Result]:
+    """The before and after of a comparison: what regressed, was fixed or still fails."""
+    changed = [
+        result for result in report.results if result.regression or result.fixed or result.status == "known_failure"
+    ]
+    return sorted(changed, key=lambda result: (not result.regression, not result.fixed)) if report.baseline else []
+
+
+def movement(result: Result) -> str:
+    return "regressed" if result.regression else "fixed" if result.fixed else "still failing"

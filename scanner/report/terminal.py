@@ -1,0 +1,250 @@
+"""What the commands print: coloured on a terminal, plain in a pipe or under NO_COLOR."""
+
+import os
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+import click
+
+from scanner.log import inert, say
+from scanner.model.contract import AgentChange, Change, Contract, Diff, Tool, Unresolved
+from scanner.model.report import Report, Result
+from scanner.report import definitions, evidence, summary
+from scanner.report.text import count, line
+
+MOST_FAILURES = 10
+MOST_ROWS = 40
+QUIET_SECONDS = 30  # Between lines of progress in a log.
+
+_STYLES = {
+    "passed": {"fg": "green", "bold": True},
+    "failed": {"fg": "red", "bold": True},
+    "incomplete": {"fg": "yellow", "bold": True},
+    "-": {"fg": "red"},
+    "+": {"fg": "green"},
+    "heading": {"bold": True},
+    "aside": {"dim": True},
+}
+
+
+def show(report: Report, transcripts: bool = False) -> None:
+    """The verdict comes last, where a terminal leaves the eye."""
+    if report.gate.status == "skipped":
+        _verdict(report)
+        return
+    groups = summary.grouped(report.results)
+    blocking = [result for outcome in summary.BLOCKING for result in groups.get(outcome, [])]
+    if transcripts:
+        _transcripts(report.results)
+    if report.setup:
+        _tools(report.tools)
+    _results_by_tool(report)
+    _agent_changes(report.agent_changes)
+    _unresolved(report.unresolved)
+    _before_and_after(report)
+    _consistency(report)
+    for outcome, results in groups.items():
+        if outcome not in (*summary.BLOCKING, "passed", "fixed"):
+            _apart(outcome, results, report)
+    for result in blocking[:MOST_FAILURES]:
+        _failure(result, report)
+    _listed("Notes", report.notes)
+    _listed("Accepted", report.gate.accepted)
+    _listed("Gate", summary.reasons(report, blocking[:MOST_FAILURES]))
+    _coverage(report)
+    _verdict(report)
+
+
+def show_tools(contract: Contract) -> None:
+    _tools(contract.tools)
+    _unresolved(contract.unresolved)
+    writes = sum(tool.effect == "write" for tool in contract.tools)
+    if contract.tools:
+        _print(f"{count(len(contract.tools), 'tool')}: {len(contract.tools) - writes} read, {writes} write", "heading")
+    else:
+        _print("No tools found. docs/frameworks.md lists what is recognised, and how to add a rule of your own.")
+
+
+def show_changes(diff: Diff) -> None:
+    for change in diff.changes:
+        _change(change)
+    _agent_changes(diff.agent_changes)
+    _unresolved(diff.head.unresolved)
+    breaking = sum(change.breaking for change in diff.changes)
+    changed = f"{count(len(diff.changes), 'tool')} changed" if diff.changes else "No tool changed"
+    _print(changed + f", {breaking} breaking" * bool(breaking), "heading")
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[Result, int, int], None]]:
+    """A bar on a terminal. A log gets a line now and then, so that a long run is seen to be alive."""
+    if not sys.stderr.isatty():
+        yield _logged_progress()
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("Evaluating", total=None, visible=False)
+        yield lambda _, done, total: bar.update(task, completed=done, total=total, visible=True)
+
+
+def _logged_progress() -> Callable[[Result, int, int], None]:
+    last = time.monotonic()
+
+    def on_result(_: Result, done: int, total: int) -> None:
+        nonlocal last
+        if time.monotonic() - last >= QUIET_SECONDS:
+            last = time.monotonic()
+            say(f"agent-evals: {done:,} of {count(total, 'case')} done")
+
+    return on_result
+
+
+def _print(text: str = "", style: str = "") -> None:
+    text = inert(text.rstrip())
+    if style in _STYLES and sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
+        text = click.style(text, **_STYLES[style])  # type: ignore[arg-type]
+    encoding = sys.stdout.encoding or "utf-8"
+    print(text.encode(encoding, "replace").decode(encoding))
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]], styles: Sequence[str] = ()) -> None:
+    """Columns that are empty all the way down are left out."""
+    if not rows:
+        return
+    kept = [index for index in range(len(header)) if any(row[index] for row in rows)]
+    cells = [[line(row[index], 200) for index in kept] for row in (header, *rows)]
+    widths = [min(60, max(map(len, column))) for column in zip(*cells, strict=True)]
+    for row, style in zip(cells, ["aside", *(styles or [""] * len(rows))], strict=True):
+        _print("  ".join(map(str.ljust, row, widths)), style)
+    _print()
+
+
+def _listed(heading: str, sentences: Sequence[str]) -> None:
+    if sentences:
+        _print(heading, "heading")
+        for sentence in sentences[:MOST_ROWS]:
+            _print(f"  {line(sentence, 1000)}")
+        _rest(len(sentences))
+        _print()
+
+
+def _rest(total: int) -> None:
+    if total > MOST_ROWS:
+        _print(f"  … and {total - MOST_ROWS:,} more, which --html and -o keep", "aside")
+
+
+def _place(found: Tool | Change | AgentChange | Unresolved) -> str:
+    return f"{found.file}:{found.line}" if found.file else ""
+
+
+def _tools(tools: list[Tool]) -> None:
+    room = max(24, shutil.get_terminal_size().columns // 3)
+    rows = [
+        (tool.name, tool.effect, tool.framework, _place(tool), line(_parameter_names(tool), room)) for tool in tools
+    ]
+    _table(("Tool", "Effect", "Framework", "Defined at", "Parameters"), rows)
+
+
+def _parameter_names(tool: Tool) -> str:
+    return ", ".join([name + "?" * (name not in tool.required) for name in tool.properties] + ["…"] * tool.partial)
+
+
+def _change(change: Change) -> None:
+    words = f"{change.tool}: {summary.change_words(change)}"
+    _print(f"{line(words)}  {line(_place(change))}", "failed" if change.breaking else "heading")
+    for detail in change.details:
+        _print(f"  {line(detail)}")
+    for row in definitions.definition_diff(change):
+        _print(f"  {row}", row[0])
+    _print()
+
+
+def _agent_changes(changes: list[AgentChange]) -> None:
+    sentences = [change.detail + f" ({_place(change)})" * bool(change.file) for change in changes]
+    _listed("Changes that can alter any answer", sentences)
+
+
+def _unresolved(places: list[Unresolved]) -> None:
+    if places:
+        _print("Could not be read from source", "heading")
+        for place in places:
+            _print(f"  {line(_place(place))}: {line(place.reason)}")
+        _print()
+
+
+def _results_by_tool(report: Report) -> None:
+    rows = summary.rows(report)
+    cells = [(row.name, row.why, ", ".join(summary.tally(row.results).values()) or "not run") for row in rows]
+    _table(("Tool", "Change", "Result"), cells, ["-" if row.worst in summary.BLOCKING else "" for row in rows])
+
+
+def _before_and_after(report: Report) -> None:
+    rows = [
+        (one.case, f"{one.base_passes}/{one.base_trials}", f"{one.passes}/{one.trials}", summary.movement(one))
+        for one in summary.moved(report)
+    ]
+    _table(("Case", "Before", "After", ""), rows)
+
+
+def _consistency(report: Report) -> None:
+    rows = [(need.case, f"{need.score}/100" + ", bias" * need.bias, need.explanation) for need in report.consistency]
+    _table(("Need", "Language consistency", "Notes"), rows)
+
+
+def _apart(outcome: str, results: list[Result], report: Report) -> None:
+    if outcome in ("not judged", "held back"):
+        sentences = [f"{summary.names(cases, 5)}: {reason}" for reason, cases in summary.by_reason(results).items()]
+    else:
+        sentences = [f"{one.case} ({evidence.score(one, report)}) {evidence.problem(one)}" for one in results]
+    _listed(f"{summary.OUTCOMES[outcome]} ({len(results):,})", sentences)
+
+
+def _failure(result: Result, report: Report) -> None:
+    _print(f"✗ {line(evidence.title(result))}", "failed")
+    _print("  " + " · ".join([line(result.case), evidence.score(result, report), *evidence.marks(result)]))
+    for request in evidence.requests(result):
+        _print(f"  > {line(request, 600)}")
+    for row in evidence.call_diff(result):
+        _print(f"  {row}", row[0])
+    if answer := evidence.answer(result):
+        _print(f"  agent: {line(answer, 600)}")
+    for sentence in filter(
+        None, [*evidence.messages(result), evidence.why(result), result.fix and f"Fix: {result.fix}"]
+    ):
+        _print(f"  {line(sentence, 1000)}")
+    if command := evidence.reproduce(result, report):
+        _print(f"  Reproduce: {command}", "aside")
+    _print()
+
+
+def _transcripts(results: list[Result]) -> None:
+    for result in results:
+        if result.transcript:
+            _print(f"{line(result.case)}: {summary.outcome(result)}", "heading")
+            for row in evidence.conversation(result.transcript):
+                _print(f"  {row}")
+            _print()
+
+
+def _coverage(report: Report) -> None:
+    if coverage := summary.coverage(report):
+        head = report.coverage.head
+        gaps = f" No case yet: {summary.names(head.gaps)}." * bool(head.gaps)
+        keep = " Keep the proposed ones with `agent-evals update`." * bool(head.proposed)
+        _print(line(f"Coverage {coverage}.{gaps}{keep}", 1000))
+
+
+def _verdict(report: Report) -> None:
+    if report.gate.status != "skipped":
+        facts = summary.context(report) + [summary.effort(report)] * bool(report.results)
+        if facts:
+            _print(line(" · ".join(facts)).replace("`", ""), "aside")
+    name = f" ({line(report.name, 60)})" if report.name else ""
+    status = report.gate.status
+    _print(f"agent-evals{name} {status}: {summary.headline(report)}", status if status in _STYLES else "heading")
