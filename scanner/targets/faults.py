@@ -10,7 +10,7 @@ import aiohttp
 from yarl import URL
 
 from scanner.errors import TargetError
-from scanner.log import redact
+from scanner.log import excerpt, redact
 
 SEND_CREDENTIALS = (
     "Send its credentials under `target.headers`, such as `Authorization: Bearer ${TOKEN}` "
@@ -36,11 +36,6 @@ def is_loopback(host: str) -> bool:
     except ValueError:
         return host == "localhost"
     return address.is_loopback or address.is_unspecified
-
-
-def excerpt(text: str, limit: int = 200) -> str:
-    line = " ".join(redact(text).split())
-    return line if len(line) <= limit else line[:limit] + "…"
 
 
 def quoted(value: Any) -> str:

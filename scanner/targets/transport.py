@@ -3,12 +3,10 @@
 import asyncio
 import codecs
 import json
-import random
 import time
 from base64 import b64encode
 from collections.abc import AsyncIterator, Callable, Mapping
 from dataclasses import dataclass
-from email.utils import parsedate_to_datetime
 from typing import Any
 from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
 
@@ -19,6 +17,7 @@ from yarl import URL
 
 from scanner.config.target import TargetConfig
 from scanner.errors import TargetError
+from scanner.llm.backoff import MAX_ATTEMPTS, MAX_WAIT, wait_after
 from scanner.log import hide
 from scanner.model.base import Json
 from scanner.targets import faults
@@ -26,9 +25,6 @@ from scanner.targets.base import Session
 from scanner.targets.sse import EventParser
 
 MAX_REPLY_BYTES = 8 * 2**20
-MAX_ATTEMPTS = 4
-MAX_WAIT = 60.0  # Seconds. A longer Retry-After is an error at once.
-FIRST_WAIT = 0.5
 KEEP_ALIVE = 1.5  # Below the idle limit of common servers, so that none closes a connection as we reuse it.
 
 DONE: Json = {"type": "[DONE]"}
@@ -140,9 +136,7 @@ class Transport:
         return address
 
     def _back_off(self, fault: TargetError, retry_after: str, attempt: int) -> None:
-        wait = _seconds_until(retry_after)
-        if wait is None:
-            wait = FIRST_WAIT * 2 ** (attempt - 1) * random.uniform(1, 1.25)
+        wait = wait_after(attempt, retry_after)
         if wait > MAX_WAIT:
             raise TargetError(f"{fault} It asks for a wait of over {MAX_WAIT:g} seconds: run again later.")
         self._resume_at = max(self._resume_at, time.monotonic() + wait)
@@ -152,16 +146,6 @@ def _proxies(env: Mapping[str, str]) -> dict[str, str]:
     schemes = ("http", "https", "all", "no")
     found = {scheme: env.get(f"{scheme}_proxy") or env.get(f"{scheme.upper()}_PROXY") for scheme in schemes}
     return {scheme: value for scheme, value in found.items() if value}
-
-
-def _seconds_until(retry_after: str) -> float | None:
-    try:
-        return float(retry_after)
-    except ValueError:
-        try:
-            return parsedate_to_datetime(retry_after).timestamp() - time.time()
-        except (ValueError, OverflowError):
-            return None
 
 
 async def _read(url: URL, response: aiohttp.ClientResponse, closes: Closes | None) -> Reply:

@@ -1,0 +1,141 @@
+"""One request through each SDK. Both use `create`: `parse` hides the stop reason and the usage when it fails."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from pydantic import BaseModel
+
+from scanner.config.provider import Depth
+from scanner.errors import ModelError
+from scanner.llm import messages
+from scanner.llm.endpoint import Endpoint
+from scanner.llm.google import GoogleLogin
+from scanner.llm.messages import Step
+from scanner.model.base import Json
+from scanner.model.contract import Tool
+from scanner.model.transcript import Turn
+
+TIMEOUT = 300.0
+
+
+@dataclass
+class Request:
+    model: str
+    thinking: Depth | None
+    system: str
+    turns: Sequence[Turn]
+    tools: Sequence[Tool] = ()
+    answer: type[BaseModel] | None = None
+
+
+class Sdk(Protocol):
+    module: Any  # For its exception classes, which both SDKs name alike.
+    client: Any
+
+    async def send(self, request: Request, max_tokens: int) -> bytes: ...
+
+    def read(self, body: Json) -> tuple[Step, int]:
+        """The message, and the tokens that it took."""
+
+
+class OpenAiSdk:
+    def __init__(self, endpoint: Endpoint) -> None:
+        import openai
+
+        self.module: Any = openai
+        self.client: Any = openai.AsyncOpenAI(**_client_options(openai, endpoint))
+        self._login = GoogleLogin(ModelError) if endpoint.vertexai else None
+        self._is_openai = endpoint.host == "api.openai.com"
+
+    async def send(self, request: Request, max_tokens: int) -> bytes:
+        body: Json = {
+            "model": request.model,
+            "messages": messages.openai_messages(request.system, request.turns),
+            "max_completion_tokens": max_tokens,
+        }
+        if request.thinking:
+            body["reasoning_effort"] = request.thinking
+        if request.tools:
+            body["tools"] = [{"type": "function", "function": _declared(tool, "parameters")} for tool in request.tools]
+        if request.answer:
+            schema = self.module.pydantic_function_tool(request.answer)["function"]["parameters"]
+            answer = {"name": "answer", "schema": schema, "strict": True}
+            body["response_format"] = {"type": "json_schema", "json_schema": answer}
+        if self._is_openai:  # Compatible servers may refuse the field.
+            body["store"] = False
+        if self._login:
+            body["extra_headers"] = await self._login.headers()
+            body["model"] = request.model if "/" in request.model else f"google/{request.model}"
+        raw = await self.client.chat.completions.with_raw_response.create(**body)
+        return bytes(raw.http_response.content)
+
+    def read(self, body: Json) -> tuple[Step, int]:
+        choice, usage = body["choices"][0], body.get("usage") or {}
+        # Gemini counts its thinking in the total alone.
+        tokens = usage.get("total_tokens") or _total(usage, "prompt_tokens", "completion_tokens")
+        return messages.read_openai(choice["message"], choice.get("finish_reason")), int(tokens)
+
+
+class AnthropicSdk:
+    def __init__(self, endpoint: Endpoint) -> None:
+        import anthropic
+
+        self.module: Any = anthropic
+        self.client: Any = anthropic.AsyncAnthropic(**_client_options(anthropic, endpoint), open_telemetry=False)
+
+    async def send(self, request: Request, max_tokens: int) -> bytes:
+        body: Json = {
+            "model": request.model,
+            "messages": messages.anthropic_messages(request.turns),
+            "max_tokens": max_tokens,
+        }
+        output: Json = {}
+        if request.system:
+            body["system"] = request.system
+        if request.thinking == "none":
+            body["thinking"] = {"type": "disabled"}
+        elif request.thinking:
+            body["thinking"] = {"type": "adaptive"}
+            output["effort"] = "low" if request.thinking == "minimal" else request.thinking
+        if request.tools:
+            body["tools"] = [_declared(tool, "input_schema") for tool in request.tools]
+        if request.answer:
+            output["format"] = {"type": "json_schema", "schema": self.module.transform_schema(request.answer)}
+        if output:
+            body["output_config"] = output
+        raw = await self.client.messages.with_raw_response.create(**body)
+        return bytes(raw.http_response.content)
+
+    def read(self, body: Json) -> tuple[Step, int]:
+        counted = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens", "output_tokens")
+        step = messages.read_anthropic(body["content"], body.get("stop_reason"))
+        return step, _total(body.get("usage") or {}, *counted)
+
+
+def _client_options(sdk: Any, endpoint: Endpoint) -> Json:
+    """The SDKs would follow redirects, wait on any Retry-After, and add their vendor's headers for any address."""
+    foreign = []
+    if not (endpoint.has_vendor_key and endpoint.name == sdk.__name__):
+        custom = os.environ.get(f"{sdk.__name__.upper()}_CUSTOM_HEADERS", "").splitlines()
+        foreign = ["OpenAI-Organization", "OpenAI-Project", *(line.partition(":")[0].strip() for line in custom)]
+    return {
+        "base_url": endpoint.address,
+        "api_key": endpoint.key,
+        "max_retries": 0,
+        "timeout": sdk.Timeout(TIMEOUT, connect=10),
+        "http_client": sdk.DefaultAsyncHttpxClient(follow_redirects=False),
+        "default_headers": {
+            name: f"Bearer {endpoint.key}" if name.lower() == "authorization" else sdk.omit for name in foreign
+        },
+    }
+
+
+def _declared(tool: Tool, schema_key: str) -> Json:
+    schema = {"properties": {}} | tool.parameters | {"type": "object"}
+    return {"name": tool.name, "description": tool.description, schema_key: schema}
+
+
+def _total(usage: Json, *keys: str) -> int:
+    return sum(int(usage.get(key) or 0) for key in keys)
