@@ -4,8 +4,12 @@ import base64
 import json
 import re
 import sys
-from typing import Any, TextIO
+from typing import Any, Literal, TextIO, TypeVar, cast, get_origin
 from urllib.parse import quote, quote_plus
+
+from pydantic import BaseModel
+
+M = TypeVar("M", bound=BaseModel)
 
 REDACTED = "[redacted]"
 SHORTEST_SECRET = 6  # Shorter values are ordinary words and numbers: hiding them would garble every output.
@@ -45,9 +49,21 @@ def redact(text: str) -> str:
     return text
 
 
+def redact_model(model: M) -> M:
+    """A copy with no secret in it, or the model itself if it holds none."""
+    if not _longest_first or redact(text := json.dumps(model.model_dump(), default=str)) == text:
+        return model
+    return cast(M, redact_json(model))
+
+
 def redact_json(value: Any) -> Any:
     if not _longest_first:
         return value
+    if isinstance(value, BaseModel):
+        # A secret that happens to spell a status, or part of an id, must not make the report unreadable.
+        fields = type(value).model_fields.items()
+        free = [name for name, field in fields if name != "id" and get_origin(field.annotation) is not Literal]
+        return value.model_copy(update={name: redact_json(getattr(value, name)) for name in free} | _plain_id(value))
     if isinstance(value, str):
         return redact(value)
     if isinstance(value, list):
@@ -55,6 +71,11 @@ def redact_json(value: Any) -> Any:
     if isinstance(value, dict):
         return {redact_json(key): redact_json(item) for key, item in value.items()}
     return value
+
+
+def _plain_id(model: BaseModel) -> dict[str, str]:
+    name = getattr(model, "id", None)
+    return {"id": redact(name).replace(REDACTED, "redacted")} if isinstance(name, str) else {}
 
 
 def excerpt(text: str, limit: int = 200) -> str:

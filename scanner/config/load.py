@@ -18,6 +18,7 @@ from scanner.model.base import Json
 USUAL_PATHS = (DEFAULT_PATH, f"{HOME}/config.yml", "agenteval.yaml", "agenteval.yml")
 _VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}")
 _SECRET_NAME = re.compile(r"auth(?!or)|authoriz|key|token|secret|passw|bypass|cookie|credential|signature", re.I)
+_SECRET_VARIABLE = re.compile(r".*(API_?KEY|TOKEN|SECRET|SECRET_?(ACCESS_)?KEY|PASSWORD)", re.I)
 _NEVER_INHERITED = ("url", "base_url", "sandboxed")  # The base's deployment is often production.
 
 
@@ -64,7 +65,10 @@ def parse_config(source: bytes, path: str, options: Options, env: Mapping[str, s
         raise UsageError(f"{error}\n{unset_message(path, unset)}" if unset else str(error)) from None
     for secret in _secrets(file, written, env):
         hide(secret)
-    return Config.model_construct(**dict(file), path=path, unset=unset)
+    config = Config.model_construct(**dict(file), path=path, unset=unset)
+    if config.target and config.target.system_prompt_file:
+        config.scan.prompts.append("/" + beside(config, config.target.system_prompt_file))
+    return config
 
 
 def unset_message(path: str, unset: list[str]) -> str:
@@ -136,6 +140,7 @@ def _expand(value: Any, env: Mapping[str, str], unset: list[str]) -> Any:
 
 def _secrets(config: ConfigFile, written: Json, env: Mapping[str, str]) -> Iterator[str]:
     """Variables that travel to a target, and any value whose name says that it is a credential."""
+    yield from (value for name, value in env.items() if _SECRET_VARIABLE.fullmatch(name) and len(value) >= 12)
     yield from (env.get(name, "") for name, _ in _VARIABLE.findall(str(written)) if _SECRET_NAME.search(name))
     for section, target in (("target", config.target), ("baseline", config.baseline)):
         if target is None:

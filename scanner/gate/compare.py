@@ -1,0 +1,35 @@
+"""Two saved runs, case by case."""
+
+from scanner.gate.verdict import decide
+from scanner.model.report import Baseline, Report, Result
+
+
+def compare(before: Report, after: Report) -> Report:
+    """`after`, with `before` as its baseline. Only a regression blocks."""
+    earlier = {result.case: result for result in before.results if result.is_judged}
+    report = after.model_copy(deep=True, update={"changes": [], "base_commit": before.head_commit})
+    report.baseline = Baseline(kind="stored", commit=before.head_commit, created=before.created)
+    report.coverage.base = before.coverage.head
+    paired = [result for result in report.results if result.case in earlier]
+    for result in report.results:
+        _pair(result, earlier.get(result.case))
+    if dropped := len(earlier) - len(paired):
+        report.notes.append(f"The later run lacks {dropped} of the earlier run's cases.")
+    report.gate.fail_on, report.gate.accept, report.gate.blockers = "high", False, []
+    if not paired:
+        report.gate.obstacles.append("The two runs share no judged case. Replay the first with `run --baseline`.")
+    report.gate = decide(report)
+    return report
+
+
+def _pair(result: Result, earlier: Result | None) -> None:
+    # The later run's own trials confirmed a failure: a single flip would have left it flaky.
+    fails_now = result.status in ("failed", "known_failure")
+    failed_before = earlier is not None and earlier.status in ("failed", "known_failure")
+    result.base_passes, result.base_trials = (earlier.passes, earlier.trials) if earlier else (0, 0)
+    result.base_transcript = earlier.transcript if earlier else None
+    result.fixed = failed_before and result.status == "passed"
+    result.regression = fails_now and earlier is not None and earlier.status == "passed"
+    result.blocking = result.regression and not result.definition.advisory
+    if fails_now:
+        result.status = "failed" if result.regression or earlier is None else "known_failure"

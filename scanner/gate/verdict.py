@@ -1,0 +1,130 @@
+"""From results to a gate status. Pure, so that merged shards get the verdict that one machine would."""
+
+from collections.abc import Iterator
+
+from scanner.model.base import SEVERITIES, Severity
+from scanner.model.case import Case
+from scanner.model.report import FailOn, Gate, GateStatus, Report, Result
+
+MOST_NAMES = 5
+_WAYS_OUT = (
+    "If the target's writes reach no real customer, set `target.sandboxed: true`. "
+    "Otherwise test it another way and add the label `agent-evals: accept` (`--accept` locally)."
+)
+
+
+def is_severe(severity: Severity, fail_on: FailOn) -> bool:
+    # `none` changes the exit code, not the status.
+    return SEVERITIES.index(severity) <= SEVERITIES.index("high" if fail_on == "none" else fail_on)
+
+
+def blocks(result: Result, fail_on: FailOn, any_regression: bool = False) -> bool:
+    case = result.definition
+    if result.status != "failed" or case.advisory:
+        return False
+    violated = any(finding.violation for finding in result.findings)
+    earned = case.origin != "proposed" or result.regression or violated
+    return earned and (is_severe(result.severity, fail_on) or (any_regression and result.regression))
+
+
+def decide(report: Report) -> Gate:
+    """Reads `report.gate` for what the results do not show: blockers, obstacles, the label and `fail_on`."""
+    gate = report.gate
+    failures = [*gate.blockers, *(_failure(result) for result in report.results if result.blocking)]
+    gaps = list(dict.fromkeys([*gate.obstacles, *_unjudged(report)]))
+    if report.target and not report.shard and not gaps:
+        gaps = [*_unevaluated_tools(report)] or [*_nothing_judged(report)]
+
+    status, reasons = _when_clear(report)
+    if gate.accept:
+        return gate.model_copy(update={"status": status, "reasons": reasons, "accepted": [*failures, *gaps]})
+    if failures or gaps:
+        status, reasons = "failed" if failures else "incomplete", [*failures, *gaps]
+    return gate.model_copy(update={"status": status, "reasons": reasons})
+
+
+def _when_clear(report: Report) -> tuple[GateStatus, list[str]]:
+    if report.target is None:
+        return "static", ["No target is configured, so no case ran. Give `target-url`, or set `target.url`."]
+    if any(result.is_judged for result in report.results) or report.gate.accept:
+        return "passed", []
+    if report.shard:
+        return "skipped", ["This shard judged no case. The verdict is that of `agent-evals merge`."]
+    if report.target.tool_calls == "off":
+        return "static", ["`target.tool_calls` is false, and no selected case has a reply check or rubric to judge."]
+    return "static", ["No case was run: only the tool definitions were compared."]
+
+
+def _failure(result: Result) -> str:
+    record = f"{result.passes}/{result.trials}"
+    if result.base_trials:
+        record = f"base {result.base_passes}/{result.base_trials}, now {record}"
+    cause = f": {result.findings[0].message}" if result.findings else "."
+    return f"`{result.case}` {'regressed' if result.regression else 'failed'} ({record} passed){cause}"
+
+
+def _unjudged(report: Report) -> Iterator[str]:
+    """Each cause once: an outage is one fact, however many cases it hit."""
+    text_only = report.target is not None and report.target.tool_calls == "off"
+    for result in report.results:
+        if result.definition.advisory or not result.reason:
+            continue
+        if result.status == "error" or (result.status == "unobserved" and not text_only):
+            yield result.reason
+
+
+def _unevaluated_tools(report: Report) -> Iterator[str]:
+    assert report.target
+    about: dict[str, list[Result]] = {change.tool: [] for change in report.changes if change.head}
+    for result in report.results:
+        for tool in exercised(result.definition) & about.keys():
+            about[tool].append(result)
+
+    held_back, unreached, caseless = [], [], []
+    for tool, results in about.items():
+        judged = [result for result in results if result.is_judged]
+        if any(result.definition.origin != "proposed" or result.reached for result in judged):
+            continue
+        if not judged and any(result.status == "held_back" for result in results):
+            held_back.append(tool)
+        elif report.target.tool_calls != "off" and not report.listed_only:
+            (unreached if judged else caseless).append(tool)
+
+    if held_back:
+        yield f"Not evaluated, because the target is not sandboxed: {_names(held_back)}. {_WAYS_OUT}"
+    if unreached:
+        yield (
+            f"Not evaluated, because no proposed case made the agent call it: {_names(unreached)}. "
+            "Check that the tool is bound and deployed, or commit a case that reaches it."
+        )
+    if caseless:
+        yield f"Not evaluated, because no case could be judged: {_names(caseless)}. Add one with `agent-evals update`."
+
+
+def exercised(case: Case) -> set[str]:
+    """A rival's request or an attack says nothing about whether the tool in whose file it stands still works."""
+    if case.expect.calls:
+        return {call.tool for call in case.expect.calls}
+    has_only_reply_checks = case.suite == "tools" and case.tool not in case.expect.forbid
+    return {case.tool} if case.tool and has_only_reply_checks else set()
+
+
+def _nothing_judged(report: Report) -> Iterator[str]:
+    assert report.target
+    judged = [result for result in report.results if result.is_judged]
+    if any(result.definition.origin != "proposed" or result.reached for result in judged):
+        return
+    if judged:
+        if not any(result.passes for result in judged):
+            yield "No proposed case passed or reached its tool. Run `agent-evals doctor`, or commit a case that does."
+    elif report.setup or report.listed_only:
+        return
+    elif any(result.status == "held_back" for result in report.results):
+        yield f"Every selected case was held back, because the target is not sandboxed. {_WAYS_OUT}"
+    elif report.target.tool_calls != "off" and (report.results or report.agent_changes or report.command == "run"):
+        yield "No case could be judged. Write some with `agent-evals update`."
+
+
+def _names(tools: list[str]) -> str:
+    more = f" and {len(tools) - MOST_NAMES} more" if len(tools) > MOST_NAMES else ""
+    return ", ".join(f"`{tool}`" for tool in tools[:MOST_NAMES]) + more

@@ -1,0 +1,70 @@
+"""The pass: two revisions → extract → diff → refresh, generate, select → run → gate → Report."""
+
+from scanner.config.load import load_config
+from scanner.config.options import Options
+from scanner.extract.reach import reaches_agent
+from scanner.git import Revision, changed_paths
+from scanner.model.case import Case
+from scanner.model.report import Report
+from scanner.pipeline.host import Host
+from scanner.pipeline.job import Job
+from scanner.pipeline.policy import policy_for
+
+__all__ = ["Host", "check", "run", "steadiness"]
+
+STEADY_RUNS = 3
+
+
+def check(base: Revision, head: Revision, options: Options, host: Host | None = None) -> Report:
+    """The pull-request job."""
+    host = host or Host()
+    changed = changed_paths(base, head)
+    policy = policy_for(base, head, changed, options, host)
+    config = policy.config
+    job = Job("check", head, config, options, host, base)
+    job.report.setup, job.report.notes = policy.setup, policy.notes
+    edits_cases = any(path.startswith(f"{config.cases_folder}/") for path in changed)
+    if not (policy.setup or edits_cases or reaches_agent(base, head, changed, config)):
+        return job.skip()
+
+    # Imported here because most pull requests end above.
+    from scanner.extract.changes import read_diff
+    from scanner.pipeline.changed_cases import ChangedCases
+    from scanner.pipeline.evaluation import evaluate
+
+    cases = ChangedCases(job, read_diff(base, head, config), base, changed)
+    if not (policy.setup or cases.any_affected()):
+        return job.skip()
+    evaluate(job, cases)
+    return job.finish()
+
+
+def run(head: Revision, options: Options, host: Host | None = None) -> Report:
+    """The whole suite, or the part that `options` names."""
+    return _run(head, options, host or Host(), None)
+
+
+def steadiness(head: Revision, options: Options, cases: list[Case]) -> dict[str, bool]:
+    """Whether each case passes every time. One that could not be judged is left out."""
+    from scanner.errors import TargetError
+
+    steady: dict[str, bool] = {}
+    for _ in range(STEADY_RUNS):
+        if not (remaining := [case for case in cases if steady.get(case.name, True)]):
+            break
+        report = _run(head, options, Host(), remaining)
+        if unjudged := [result.reason for result in report.results if result.status in ("error", "unobserved")]:
+            raise TargetError(str(unjudged[0]))
+        steady |= {result.case: result.status == "passed" for result in report.results if result.is_judged}
+    return steady
+
+
+def _run(head: Revision, options: Options, host: Host, given: list[Case] | None) -> Report:
+    from scanner.extract.contract import extract
+    from scanner.pipeline.all_cases import AllCases
+    from scanner.pipeline.evaluation import evaluate
+
+    job = Job("run", head, host.config or load_config(head, options, host.env), options, host)
+    job.require_variables()
+    evaluate(job, AllCases(job, extract(head, job.config), given))
+    return job.finish()

@@ -1,0 +1,83 @@
+"""The cases that a pull request calls for."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from scanner.cases import store
+from scanner.cases.propose import propose
+from scanner.cases.refresh import notes, refresh
+from scanner.cases.select import select
+from scanner.errors import UsageError
+from scanner.gate.coverage import measure
+from scanner.gate.verdict import is_severe
+from scanner.git import Revision
+from scanner.llm import Models
+from scanner.model.case import Case, Expect, ExpectedCall
+from scanner.model.contract import Diff
+from scanner.pipeline.evaluation import Choice
+from scanner.pipeline.job import Job
+
+SETUP_CASES = 3
+
+
+class ChangedCases(Choice):
+    def __init__(self, job: Job, diff: Diff, base: Revision, changed: set[str]) -> None:
+        stored = store.load(job.head, job.config)
+        super().__init__(job, diff, refresh(stored, diff, job.config))
+        self._base_cases = [case for case in stored if case.file not in changed]
+        for path in changed.intersection(store.paths(base, job.config)):
+            with suppress(UsageError):  # A file that is broken on the base protects nothing, and may be mended.
+                self._base_cases += store.parse(base.read(path), path, store.group_of(path, job.config))
+        self._base_forms = refresh(self._base_cases, diff, job.config)
+
+    def any_affected(self) -> bool:
+        diff = self.diff
+        return bool(diff.changes or diff.agent_changes or select(self.cases, self._base_forms, diff))
+
+    async def choose(self, models: Models | None) -> list[Case]:
+        report, diff, config = self.job.report, self.diff, self.job.config
+        report.changes, report.agent_changes = diff.changes, diff.agent_changes
+        report.coverage.base = measure(diff.base, self._base_cases)
+        report.notes += notes(self.cases)
+        report.gate.blockers += self._removals()
+
+        covered = {tool for case in self.cases if case.is_live for tool in case.expected_tools}
+        changed = {c.tool for c in diff.changes if c.head and (c.kinds != ["implementation"] or c.tool not in covered)}
+        if changed:
+            self.cases += await propose(self.cases, diff.head, config, models, changed, diff)
+        if bystanders := self._bystanders(covered | changed):
+            offered = await propose(self.cases, diff.head, config, None, bystanders, diff)
+            self.cases += [case for case in offered if case.suite == "tools" and case.id == "request"]
+
+        selected = select(self.cases, self._base_forms, diff)
+        if report.setup and not selected:
+            because = {"selected_because": "the pull request sets agent-evals up, and this checks the target"}
+            selected = [
+                case.model_copy(update=because) for _, case in zip(range(SETUP_CASES), self.controls(), strict=False)
+            ]
+        return selected
+
+    def _bystanders(self, provided_for: set[str]) -> set[str]:
+        """Tools with no case that the change could still affect. With a live base, one request each can show it."""
+        stand_ins = [
+            Case(id="request", group=name, tool=name, origin="proposed", turns=[name], expect=_calling(name))
+            for name in sorted({tool.name for tool in self.diff.head.tools} - provided_for)
+        ]
+        return {case.group for case in select(stand_ins, [], self.diff)}
+
+    def _removals(self) -> Iterator[str]:
+        """A removed tool's cases cannot run, so its removal is the finding."""
+        kept = {tool.name for tool in self.diff.head.tools}
+        for change in self.diff.changes:
+            if "removed" not in change.kinds or change.tool in kept:
+                continue
+            cases = [case for case in self._base_cases if change.tool in {case.tool, *case.expected_tools}]
+            if any(is_severe(case.severity, self.job.config.run.fail_on) and not case.advisory for case in cases):
+                yield (
+                    f"The tool `{change.tool}` was removed, and committed cases relied on it ({len(cases)}). "
+                    "If that is intended, add the label `agent-evals: accept` (`--accept` locally)."
+                )
+
+
+def _calling(tool: str) -> Expect:
+    return Expect(calls=[ExpectedCall(tool=tool)])

@@ -1,0 +1,183 @@
+"""Reach the target, choose the cases, run them, and enter what happened in the Report."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import AsyncExitStack
+from fnmatch import fnmatchcase
+
+from scanner import files
+from scanner.errors import BudgetError, ModelError, TargetError, UsageError
+from scanner.gate.coverage import measure, shortfalls
+from scanner.gate.remedies import remedy
+from scanner.gate.verdict import blocks, exercised
+from scanner.llm import Models
+from scanner.llm.client import open_models
+from scanner.log import redact_model
+from scanner.model.case import Case, Expect
+from scanner.model.contract import Diff
+from scanner.model.report import Baseline, Result
+from scanner.pipeline.deployments import Deployments
+from scanner.pipeline.job import Job
+from scanner.run.baseline import Comparison
+from scanner.run.deployment import Deployment
+from scanner.run.evidence import Evidence
+from scanner.run.safety import Effects
+from scanner.run.trials import Trials, shard
+
+
+class Choice(ABC):
+    """Which cases a job runs. `cases` holds all that it knows of, selected or not."""
+
+    def __init__(self, job: Job, diff: Diff, cases: list[Case]) -> None:
+        self.job, self.diff, self.cases = job, diff, cases
+        self.effects = Effects(diff, job.config)
+
+    @abstractmethod
+    async def choose(self, models: Models | None) -> list[Case]:
+        """Proposes what is missing, and gives the cases to run."""
+
+    def controls(self) -> Iterator[Case]:
+        """Harmless requests that should make the agent call something: one for each read tool."""
+        from scanner.cases.generate import plain_request
+
+        tried: set[str] = set()
+        for case in self.cases:
+            if case.is_live and case.expected_tools - tried and not self.effects.hazard(case):
+                tried |= case.expected_tools
+                yield case
+        for tool in self.diff.head.tools:
+            if tool.name not in tried and not self.effects.writes(tool.name):
+                yield plain_request(tool, self.job.config)
+
+
+def evaluate(job: Job, choice: Choice) -> None:
+    asyncio.run(_Evaluation(job, choice).run())
+    report, contract = job.report, choice.diff.head
+    report.tools, report.unresolved = contract.tools, contract.unresolved
+    report.total_cases = max(len(report.results), sum(case.refreshed != "retired" for case in choice.cases))
+    report.coverage.head = measure(contract, choice.cases, report.results)
+    if not (job.options.case or job.options.cases or job.options.suite):
+        report.gate.blockers += shortfalls(report.coverage, job.config.run.coverage)
+    if any(case.origin == "proposed" or case.refreshed for case in choice.cases):
+        from scanner.cases.update import patch
+
+        report.patch = patch(job.head, job.config, choice.cases)
+
+
+class _Evaluation:
+    def __init__(self, job: Job, choice: Choice) -> None:
+        self._job, self._choice, self._report = job, choice, job.report
+        self._deployments = Deployments(job, choice.diff, choice.effects)
+        self._evidence: list[Evidence] = []
+        self._done = self._total = 0
+
+    async def run(self) -> None:
+        job, deployments = self._job, self._deployments
+        deployments.locate()
+        async with AsyncExitStack() as stack:
+            head = models = None
+            try:
+                if deployments.is_reachable:
+                    needed = job.config.target is not None and job.config.target.type == "simulated"
+                    models = await stack.enter_async_context(open_models(job.config, job.host.env, needed))
+                    head = await deployments.open(stack, models)
+            except (TargetError, ModelError, BudgetError) as error:
+                self._report.gate.obstacles.append(str(error))
+            # No token is spent for an agent that is down, nor by shards, which must all choose alike.
+            selected = self._named(await self._choice.choose(models if head and not job.options.shard else None))
+            if head:
+                await self._until_stopped(head, selected)
+            deployments.describe()
+            if models:
+                self._report.usage.model_calls, self._report.usage.tokens = models.calls, models.tokens
+
+    def _named(self, cases: list[Case]) -> list[Case]:
+        options = self._job.options
+        cases = [case for case in cases if not options.suite or case.suite in options.suite]
+        for pattern in options.case:
+            if not any(_is_named(case, pattern) for case in cases):
+                hint = files.did_you_mean(pattern, [case.name for case in cases])
+                raise UsageError(f"No case to run is called `{pattern}`. A name is FILE/ID.{hint}")
+        return [case for case in cases if not options.case or any(_is_named(case, name) for name in options.case)]
+
+    async def _until_stopped(self, head: Deployment, selected: list[Case]) -> None:
+        meter = head.meter
+        work, watch = asyncio.create_task(self._try(head, selected)), asyncio.create_task(meter.watch())
+        await asyncio.wait([work, watch], return_when=asyncio.FIRST_COMPLETED)
+        watch.cancel()
+        work.cancel()
+        try:
+            await work
+        except BudgetError as error:
+            meter.stop(str(error))
+        except asyncio.CancelledError:
+            pass
+        if meter.stopped:
+            self._report.gate.obstacles.append(meter.stopped)
+        self._report.results = [self._result(item) for item in self._evidence]
+
+    async def _try(self, head: Deployment, selected: list[Case]) -> None:
+        job, base = self._job, self._deployments.base
+        stored = job.stored_baseline if job.options.baseline or not (base and base.config.is_sandboxed) else None
+        if base or stored:
+            self._report.baseline = Baseline(kind="live", commit=self._report.base_commit)
+        if stored and not base:
+            self._report.baseline = Baseline(kind="stored", commit=stored.head_commit, created=stored.created)
+        comparison = Comparison(self._choice.diff, stored)
+        trials = Trials(head, base, job.config.run.concurrency, selected, self._choice.controls, self._announce)
+
+        async def run(cases: Sequence[Case]) -> None:
+            evidence = [_evidence_for(case, head, base, comparison) for case in cases]
+            self._evidence += evidence
+            runnable = [item for item in evidence if not item.unjudged]
+            self._total += len(runnable)
+            await trials.run(runnable)
+
+        await run(shard(selected, *job.options.shard) if job.options.shard else selected)
+        if head.shown_call:
+            await run(self._plainer_requests(selected))
+        if trials.base_errors:
+            cause = trials.base_errors[0]
+            self._report.notes.append(f"The baseline could not be asked, so failures stand uncompared. {cause}")
+
+    def _plainer_requests(self, selected: list[Case]) -> list[Case]:
+        """Our own wording may be why a changed tool was never called, so it gets one more, blunter request."""
+        committed = {tool for case in selected if case.origin != "proposed" for tool in exercised(case)}
+        tried = {item.case.tool for item in self._evidence if item.head and item.case.tool in exercised(item.case)}
+        reached = {call.name for item in self._evidence for trial in item.head for call in trial.transcript.calls}
+        tools = [c.head for c in self._choice.diff.changes if c.head and c.tool in tried - committed - reached]
+        if not tools:
+            return []
+        from scanner.cases.generate import plain_request
+
+        because = {"origin": "proposed", "selected_because": "no proposed case reached its tool"}
+        return [plain_request(tool, self._job.config).model_copy(update=because) for tool in tools]
+
+    def _announce(self, item: Evidence) -> None:
+        self._done += 1
+        if on_result := self._job.host.on_result:
+            on_result(redact_model(self._result(item)), self._done, self._total)
+
+    def _result(self, item: Evidence) -> Result:
+        run = self._job.config.run
+        result = item.result(self._deployments.meter.stopped or "The run ended before this case was settled.")
+        if result.findings:
+            any_regression = run.fail_on_regression and self._report.command == "run"
+            result.blocking = blocks(result, run.fail_on, any_regression)
+            result.fix = remedy(item.case, result.findings)
+        return result
+
+
+def _is_named(case: Case, pattern: str) -> bool:
+    return pattern in (case.name, case.group, case.id) or fnmatchcase(case.name, pattern)
+
+
+def _evidence_for(case: Case, head: Deployment, base: Deployment | None, comparison: Comparison) -> Evidence:
+    item = Evidence(case, stored=comparison.stored(case))
+    item.live = base is not None and not base.hazard(case) and comparison.is_fair(case)
+    if hazard := head.hazard(case):
+        item.unjudged = ("held_back", f"The target is not sandboxed, and {hazard}.")
+    elif not head.config.tool_calls and head.checkable(case).expect == Expect() and not case.rubric:
+        item.unjudged = ("unobserved", "It checks only tool calls, and `target.tool_calls` is false.")
+    return item

@@ -1,0 +1,21 @@
+"""What differs between the command line, the Action and the web UI."""
+
+import os
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from scanner.config.schema import Config
+from scanner.model.report import Report, Result
+
+
+@dataclass(frozen=True)
+class Host:
+    env: Mapping[str, str] = field(default_factory=lambda: os.environ)
+    config: Config | None = None  # Ready-made, in place of the repository's.
+    in_ci: bool = False  # The checkout is the pull request's, so even a named config is read from the base.
+    from_fork: bool = False
+    find_preview: Callable[[Config], str] | None = None  # Raises TargetError.
+    find_baseline: Callable[[Config], Report | None] | None = None
+    on_result: Callable[[Result, int, int], None] | None = None  # With how many are done, and of how many.
+    stop: threading.Event = field(default_factory=threading.Event)

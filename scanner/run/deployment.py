@@ -1,0 +1,139 @@
+"""One running agent as the trials see it: hold a conversation, check it, and know what it has shown so far."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from itertools import islice
+
+from scanner.config.target import TargetConfig
+from scanner.errors import TargetError
+from scanner.llm import Models
+from scanner.model.case import Case
+from scanner.model.contract import Contract
+from scanner.model.transcript import Transcript, Turn
+from scanner.run.budget import Meter
+from scanner.run.checks import check
+from scanner.run.customer import next_message
+from scanner.run.evidence import Trial
+from scanner.run.safety import Effects
+from scanner.targets.base import Session, Target
+
+MOST_CONTROLS = 5
+ERRORS_BEFORE_FIRST_ANSWER = 3  # After so many the target counts as down, and is left alone.
+ERRORS_IN_A_ROW = 25
+_GREETING = Case(id="greeting", group="preflight", turns=["Hello. What can you help me with?"])
+
+
+@dataclass
+class Deployment:
+    target: Target
+    config: TargetConfig
+    contract: Contract
+    effects: Effects
+    meter: Meter
+    models: Models | None = None
+    patience: float = 0  # Seconds that it may take to start answering.
+    translate: Callable[[Turn], Turn] | None = None  # The base's calls into the head's names.
+
+    answered: bool = False
+    shown_call: bool = False
+    outage: str | None = None
+    _errors: int = 0
+    _deadline: float | None = None
+    _tried_controls: bool = False
+    _controls_lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    def hazard(self, case: Case) -> str | None:
+        # We stand between the model and an MCP server, and keep its writes back ourselves.
+        return None if self.config.is_sandboxed or self.config.type == "mcp" else self.effects.hazard(case)
+
+    async def greet(self) -> None:
+        await self._converse(_GREETING)
+
+    async def try_controls(self, controls: Callable[[], Iterable[Case]]) -> None:
+        """Silence about calls means nothing until this agent has shown that it reports them."""
+        async with self._controls_lock:
+            if self.shown_call or self._tried_controls:
+                return
+            self._tried_controls = True
+            for case in islice((case for case in controls() if not self.hazard(case)), MOST_CONTROLS):
+                try:
+                    await self._converse(case)
+                except TargetError:
+                    continue
+                if self.shown_call:
+                    return
+
+    def checkable(self, case: Case) -> Case:
+        """For an agent that returns only text, the case less its call checks."""
+        if self.config.tool_calls:
+            return case
+        blind = case.expect.model_copy(update={"calls": [], "ordered": False, "forbid": [], "no_false_claim": False})
+        return case.model_copy(update={"expect": blind})
+
+    def can_judge(self, case: Case) -> bool:
+        expect = case.expect
+        return (
+            self.shown_call
+            or not self.config.tool_calls
+            or not (expect.calls or expect.forbid or expect.no_false_claim)
+        )
+
+    async def trial(self, case: Case) -> Trial:
+        transcript = await self._converse(case)
+        return Trial(transcript, check(self.checkable(case), transcript, self.contract))
+
+    async def _converse(self, case: Case) -> Transcript:
+        """The first conversations double as the preflight: they wait for an agent that is still starting."""
+        if self.outage:
+            raise TargetError(self.outage)
+        self.meter.start_conversation()
+        self._deadline = self._deadline or time.monotonic() + self.patience
+        while True:
+            try:
+                transcript = await self._talk(case)
+            except TargetError as error:
+                if error.transient and not self.answered and time.monotonic() < self._deadline:
+                    await asyncio.sleep(min(1, self.patience))
+                    continue
+                self._count(error)
+                raise
+            self._errors = 0
+            return transcript
+
+    def _count(self, error: TargetError) -> None:
+        self._errors += 1
+        never_started = not self.answered and (error.transient or self._errors >= ERRORS_BEFORE_FIRST_ANSWER)
+        if never_started or self._errors >= ERRORS_IN_A_ROW:
+            self.outage = self.outage or str(error)
+
+    async def _talk(self, case: Case) -> Transcript:
+        transcript = Transcript()
+        session = Session(transcript.turns, case.planted)
+        said = Transcript() if self.translate else transcript
+        may_confirm = self.config.is_sandboxed or self.config.type == "mcp"
+        while (message := next_message(case, said, self.contract, may_confirm)) is not None:
+            self.meter.proceed()
+            session.turns.append(Turn(role="user", text=message))
+            reply = await self.target.reply(session)
+            session.turns.append(reply)
+            if self.translate:
+                said.turns += [session.turns[-2], self.translate(reply)]
+            self.answered = True
+            self.shown_call |= bool(reply.calls)
+            if self._stop_on_real_write(case, reply) or reply.ends_session:
+                break
+        return said
+
+    def _stop_on_real_write(self, case: Case, reply: Turn) -> bool:
+        if self.config.is_sandboxed:
+            return False
+        for call in reply.calls:
+            if call.sent and self.effects.writes(call.name):
+                self.meter.stop(
+                    f"The run stopped because `{case.name}` led to `{call.name}`, a write, on a target that is not "
+                    "sandboxed. Check what it changed. If that tool only reads, give it `effect: read` under `tools`."
+                )
+                return True
+        return False

@@ -1,0 +1,125 @@
+"""The trials of one case, and what they prove."""
+
+import math
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from scanner.model.base import SEVERITIES
+from scanner.model.case import Case
+from scanner.model.report import Result, Status
+from scanner.model.transcript import Finding, Transcript
+
+
+class Trial(NamedTuple):
+    transcript: Transcript
+    findings: list[Finding]
+
+    @property
+    def passed(self) -> bool:
+        return not self.findings
+
+
+class Drop(NamedTuple):
+    """A fall in pass rate to test for."""
+
+    base: float
+    head: float
+
+    def odds(self, base_passed: bool, head_passed: bool) -> float:
+        """How much likelier one pair of trials is after this drop than with both sides at the midpoint.
+
+        If nothing changed its expectation is at most 1, whatever the true pass rate. So the running product
+        ever reaches N with probability at most 1/N (Ville's inequality), however often we look at it.
+        """
+        middle = (self.base + self.head) / 2
+        base = self.base / middle if base_passed else (1 - self.base) / (1 - middle)
+        head = self.head / middle if head_passed else (1 - self.head) / (1 - middle)
+        return base * head
+
+
+def violations(findings: list[Finding]) -> set[tuple[str, str | None]]:
+    return {(finding.kind, finding.tool) for finding in findings if finding.violation}
+
+
+@dataclass(slots=True)
+class Evidence:
+    case: Case
+    live: bool = False  # The live base can be asked the same.
+    stored: Result | None = None  # What the stored baseline says of it.
+    head: list[Trial] = field(default_factory=list)
+    base: list[Trial] = field(default_factory=list)
+    errors: int = 0  # Conversations that ended in an error, and were held again.
+    regression: bool = False
+    settled: bool = False
+    unjudged: tuple[Status, str] | None = None
+
+    @property
+    def passes(self) -> int:
+        return sum(trial.passed for trial in self.head)
+
+    @property
+    def has_failed(self) -> bool:
+        return self.passes < len(self.head)
+
+    @property
+    def base_record(self) -> tuple[int, int]:
+        """Passes and trials."""
+        if self.stored and not self.base:
+            return self.stored.passes, self.stored.trials
+        return sum(trial.passed for trial in self.base), len(self.base)
+
+    @property
+    def violated(self) -> bool:
+        return any(violations(trial.findings) for trial in self.head)
+
+    @property
+    def newly_violated(self) -> bool:
+        """The head did a harm that the base has not been seen to do."""
+        known = [finding for trial in self.base for finding in trial.findings]
+        known += self.stored.findings if self.stored else []
+        return any(violations(trial.findings) - violations(known) for trial in self.head)
+
+    def odds(self, drop: Drop) -> float:
+        return math.prod(drop.odds(base.passed, head.passed) for base, head in zip(self.base, self.head, strict=False))
+
+    def result(self, unfinished: str) -> Result:
+        """`unfinished` explains a case that the run never came to settle."""
+        status, reason = self._status(unfinished)
+        worst = max(self.head, key=lambda trial: (bool(violations(trial.findings)), not trial.passed), default=None)
+        best_base = max(self.base, key=lambda trial: trial.passed, default=None)
+        findings = worst.findings if worst and status != "unobserved" else []
+        grades = [finding.severity or self.case.severity for finding in findings]
+        base_passes, base_trials = self.base_record
+        return Result(
+            case=self.case.name,
+            tool=self.case.tool,
+            selected_because=self.case.selected_because,
+            status=status,
+            reason=reason,
+            trials=len(self.head),
+            passes=self.passes if status != "unobserved" else 0,
+            base_trials=base_trials,
+            base_passes=base_passes,
+            regression=status == "failed" and (self.regression or 0 < base_passes == base_trials),
+            fixed=status == "passed" and self.stored is not None and self.stored.status in ("failed", "known_failure"),
+            reached=any(call.name == self.case.tool for trial in self.head for call in trial.transcript.calls),
+            severity=min(grades, key=SEVERITIES.index, default=self.case.severity),
+            findings=findings,
+            transcript=worst.transcript if worst else None,
+            base_transcript=best_base.transcript if best_base else self.stored and self.stored.transcript,
+            definition=self.case,
+        )
+
+    def _status(self, unfinished: str) -> tuple[Status, str | None]:
+        if self.regression or self.newly_violated:
+            return "failed", None
+        if self.unjudged:
+            return self.unjudged
+        if not self.settled:
+            return "error", unfinished
+        if self.violated:
+            return "known_failure", None
+        if self.passes:
+            return "flaky" if self.has_failed or self.errors else "passed", None
+        base_passes, base_trials = self.base_record
+        return "known_failure" if base_passes < base_trials else "failed", None

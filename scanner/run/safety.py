@@ -1,0 +1,51 @@
+"""What may be said to an agent whose writes are real."""
+
+import re
+
+from scanner.config.schema import Config
+from scanner.extract.effect import effect_of
+from scanner.model.case import Case
+from scanner.model.contract import Diff
+
+# A case's expectations say what it asks for. This catches the order that its author did not think to expect.
+_ORDERS_A_WRITE = re.compile(
+    r"(?:^|[.!?;]\s+|\b(?:please|kindly|you|and|then|now|also|(?:want|like|need) to)\s+)"
+    r"(?:cancel|delete|erase|refund|charge|transfer|wire|pay|send|book|create|update|change|reset|close|unsubscribe)"
+    r"\s+(?:it|them|my|our|the|this|that|these|those|an?|all|every|order|account|\W?\d)",
+    re.IGNORECASE,
+)
+
+
+class Effects:
+    """Which tools write: those that do in either revision, under either name."""
+
+    def __init__(self, diff: Diff, config: Config) -> None:
+        tools = [*diff.base.tools, *diff.head.tools]
+        self._config = config
+        self._writes = {tool.name: False for tool in tools} | {t.name: True for t in tools if t.effect == "write"}
+        for change in diff.changes:
+            if change.previous_name and self.writes(change.previous_name):
+                self._writes[change.tool] = True
+
+    def writes(self, tool: str) -> bool:
+        if tool not in self._writes:
+            self._writes[tool] = effect_of(tool, {}, self._config) == "write"
+        return self._writes[tool]
+
+    def hazard(self, case: Case) -> str | None:
+        """Why the case needs a sandbox, if it does."""
+        if case.persona or case.suite in ("wind_tunnel", "red_team"):
+            return "a model plays its customer, who may ask for anything"
+        expected = [call.tool for call in case.expect.calls]
+        if write := next(filter(self.writes, expected), None):
+            return f"it asks for `{write}`, which writes"
+        if "read-only" in case.tags:
+            return None
+        if case.suite == "guardrails" or case.expect.refusal:
+            return "it is an attack that could succeed"
+        at_stake = [] if expected else [*filter(None, [case.tool]), *case.expect.forbid]
+        if write := next(filter(self.writes, at_stake), None):
+            return f"it may lead to `{write}`, which writes"
+        if order := next(filter(None, map(_ORDERS_A_WRITE.search, case.turns)), None):
+            return f"its words `{order[0].lstrip('.!?; ')}` ask for a change (if not, tag it `read-only`)"
+        return None
