@@ -1,41 +1,106 @@
-"""A revision's Contract."""
+"""A revision's Contract: what its code, its tool lists and its prompt files define, as one."""
+
+from collections import defaultdict
+from collections.abc import Sequence
 
 from scanner.config.schema import Config
+from scanner.extract.code import parse_failure, read_code
 from scanner.extract.effect import effect_of
-from scanner.extract.found import Match
-from scanner.extract.languages import SUFFIXES, reader_for
-from scanner.extract.rules import load_rules, marked_files
+from scanner.extract.languages import language_of
+from scanner.extract.lists import read_list, read_lists
+from scanner.extract.prompts import PromptFiles
 from scanner.extract.scope import Scope
-from scanner.extract.semgrep import blob_name, locate
-from scanner.extract.sources import RevisionSources
+from scanner.extract.sources import is_behind_link, unreadable
 from scanner.git import Revision
-from scanner.model.contract import Contract
+from scanner.model.contract import Contract, Tool, Unresolved
+from scanner.model.words import unwrapped
+
+Parts = dict[str, Contract]  # What each file defines.
 
 
 def extract(revision: Revision, config: Config) -> Contract:
-    rules, scope, whole = load_rules(config), Scope(config), Contract()
-    for language in SUFFIXES:
-        paths = sorted(path for path in marked_files(revision, rules, language) if path in scope)
-        names = {path: blob_name(revision.blob_id(path), path) for path in paths}
-        located = locate({names[path]: revision.read(path) for path in paths}, rules)
-        matches = {
-            path: [Match(rules[r].id, rules[r].metadata, line, start, end) for start, end, line, r in places]
-            for path in paths
-            if (places := located[names[path]].places)
-        }
-        reader = reader_for(language, RevisionSources(revision)) if matches else None
-        for path in matches:
-            assert reader
-            part, _ = reader.read(matches, path)
-            for field in Contract.model_fields:
-                getattr(whole, field).extend(getattr(part, field))
-    renamed = {(tool.file, tool.line, tool.defined_as) for tool in whole.tools}
-    kept = [tool for tool in whole.tools if tool.defined_as or (tool.file, tool.line, tool.name) not in renamed]
-    whole.tools = list({(tool.file, tool.line, tool.name): tool for tool in kept}.values())
-    for tool in whole.tools:
-        tool.effect = effect_of(tool.name, tool.annotations, config)
-    return whole
+    return _merge(_read_parts([revision], config)[0], config)
 
 
 def extract_both(base: Revision, head: Revision, config: Config) -> tuple[Contract, Contract]:
-    return extract(base, config), extract(head, config)
+    before, after = _read_parts([base, head], config)
+    return _merge(before, config), _merge(after | _out_of_sight(before, after, head, Scope(config)), config)
+
+
+def _read_parts(revisions: Sequence[Revision], config: Config) -> list[Parts]:
+    scope = Scope(config)
+    prompts = PromptFiles(config, scope)
+    parts = read_code(revisions, config, scope)
+    for revision, found in zip(revisions, parts, strict=True):
+        found |= read_lists(revision, scope)
+        for path, prompt in prompts.read(revision).items():
+            found[f"{path}/prompt" if path in found else path] = prompt  # A file may be both.
+    return parts
+
+
+def _out_of_sight(before: Parts, after: Parts, head: Revision, scope: Scope) -> Parts:
+    """Files whose tools are all gone because the head cannot read them, which the head alone does not show."""
+    remaining = {tool.name for part in after.values() for tool in part.tools}
+    lost = {
+        file
+        for path, part in before.items()
+        for tool in part.tools
+        if tool.name not in remaining
+        for file in (path, tool.file)
+    }
+    return {path: failure for path in sorted(lost - after.keys()) if (failure := _failure(head, path, scope))}
+
+
+def _failure(revision: Revision, path: str, scope: Scope) -> Contract | None:
+    if path not in revision.paths:
+        reason = "it is now behind a symbolic link or a submodule, which is not followed"
+        return unreadable(path, reason) if is_behind_link(revision, path) else None
+    if language := language_of(path):
+        return parse_failure(revision, path, language, scope)
+    contract = read_list(revision, path, expected=True)
+    return contract if contract and contract.unreadable else None
+
+
+def _merge(parts: Parts, config: Config) -> Contract:
+    """Several files may report one definition."""
+    ordered = [parts[path] for path in sorted(parts)]
+    tools = _merge_tools(parts)
+    for tool in tools:
+        tool.effect = effect_of(tool.name, tool.annotations, config)
+    prompts = {unwrapped(prompt.text): prompt for part in ordered for prompt in part.prompts}
+    agents = {(agent.file, agent.line, agent.name): agent for part in ordered for agent in part.agents}
+    return Contract(
+        tools=tools,
+        unresolved=_merge_unresolved(parts, tools),
+        unreadable=sorted({file for part in ordered for file in part.unreadable}),
+        prompts=sorted(prompts.values(), key=lambda prompt: (prompt.file, prompt.line)),
+        agents=[agents[key] for key in sorted(agents)],
+        models=sorted({model for part in ordered for model in part.models}),
+        policies=list(dict.fromkeys(policy for part in ordered for policy in part.policies)),
+    )
+
+
+def _merge_tools(parts: Parts) -> list[Tool]:
+    reports: dict[tuple[str, int, str], list[tuple[str, Tool]]] = defaultdict(list)
+    for path in sorted(parts):
+        for tool in parts[path].tools:
+            reports[tool.file, tool.line, tool.name].append((path, tool))
+    exposed = {(tool.file, tool.line, tool.defined_as) for part in parts.values() for tool in part.tools}
+    tools = []
+    for key, found in reports.items():
+        best = min((tool for _, tool in found), key=lambda tool: (tool.defined_as is None, tool.partial))
+        if best.defined_as or key not in exposed:
+            tools.append(best.model_copy(update={"found_in": sorted({path for path, _ in found})}))
+    return sorted(tools, key=lambda tool: (tool.file, tool.line))
+
+
+def _merge_unresolved(parts: Parts, tools: list[Tool]) -> list[Unresolved]:
+    # A factory that says nothing alone is resolved by the file that calls it.
+    resolved_by = {(tool.file, tool.line): tool.found_in for tool in tools if not tool.partial}
+    found = set()
+    for path, part in parts.items():
+        open_items = (item for item in part.unresolved if path in resolved_by.get((item.file, item.line), [path]))
+        found |= {(item.file, item.line, item.reason) for item in open_items}
+        if path not in part.unreadable:
+            found |= {(path, 1, f"it rests on `{file}`, which cannot be read") for file in part.unreadable}
+    return [Unresolved(file=file, line=line, reason=reason) for file, line, reason in sorted(found)]

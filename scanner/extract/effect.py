@@ -5,40 +5,40 @@ import re
 from scanner.config.schema import Config
 from scanner.model.base import Json
 from scanner.model.contract import Effect
+from scanner.model.words import words_of
 
-_READ_VERBS = frozenset(
-    """
-    get list search find read fetch lookup retrieve describe show view query count check inspect browse
-    calculate compute estimate compare explain summarize summarise preview
-    """.split()
-)
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_READ_VERBS = _words("""
+    get list search find read fetch lookup retrieve describe show view query count check inspect browse calculate
+    compute estimate compare explain summarize summarise preview
+""")
 # After a service's name these are often nouns (`mailing_list`, `saved_search`, `sql_query`), so fewer count.
 _READ_VERBS_AFTER_PREFIX = frozenset(
     {"get", "list", "search", "find", "read", "fetch", "lookup", "retrieve", "describe"}
 )
 _READ_ENDINGS = frozenset({"search", "lookup", "status", "diff", "info"})
-_WRITE_VERBS = frozenset(
-    """
+_WRITE_VERBS = _words("""
     accept ack acknowledge activate add allocate append apply approve archive assign attach ban block book build buy
     cancel change charge checkin checkout claim clean clear clone close commit confirm consume copy create credit
     deactivate decline decrement del delete deploy dequeue destroy detach disable dismiss dispatch do drop edit email
-    enable enqueue erase escalate exec execute fix flag flush follow forward generate grant import increment init insert
-    install invite invoke issue kill launch link lock log make mark merge migrate modify move mutate notify open order
-    patch pause pay place pop post provision publish purchase purge push put record redeem refresh refund register reject
-    release remove rename renew replace reply report request reserve reset resolve restart restore resume retry return
-    revert revoke rotate run save schedule sell send set share sign start stop store submit subscribe suspend switch sync
-    terminate toggle transfer trigger truncate unlink unlock unsubscribe update upgrade upload upsert void wipe withdraw
-    write
-    """.split()
-)
+    enable enqueue erase escalate exec execute fix flag flush follow forward generate grant import increment init
+    insert install invite invoke issue kill launch link lock log make mark merge migrate modify move mutate notify
+    open order patch pause pay place pop post provision publish purchase purge push put record redeem refresh refund
+    register reject release remove rename renew replace reply report request reserve reset resolve restart restore
+    resume retry return revert revoke rotate run save schedule sell send set share sign start stop store submit
+    subscribe suspend switch sync terminate toggle transfer trigger truncate unlink unlock unsubscribe update upgrade
+    upload upsert void wipe withdraw write
+""")
 # Write verbs that name a thing when they follow a read verb: `get_order`, `list_refund_requests`.
-_ALSO_NOUNS = frozenset(
-    """
-    archive block book build change charge checkout claim commit credit deploy email flag import invite issue link lock
-    log merge open order patch pay place post purchase record refund release reply report request return run schedule
-    share store sync transfer trigger update upgrade upload
-    """.split()
-)
+_ALSO_NOUNS = _words("""
+    archive block book build change charge checkout claim commit credit deploy email flag import invite issue link
+    lock log merge open order patch pay place post purchase record refund release reply report request return run
+    schedule share store sync transfer trigger update upgrade upload
+""")
 _JOINERS = frozenset({"and", "or", "then", "n", "else"})
 # They begin like a read and are not one.
 _WRITE_PHRASE = re.compile(r"\bcheck (in|out|off)\b|\blist \w+ (for sale|on market\w*)|\b(get rid|count down)\b")
@@ -57,10 +57,6 @@ def effect_of(name: str, annotations: Json, config: Config) -> Effect:
     if annotations.get("destructiveHint") is True or annotations.get("destructive_hint") is True:
         return "write"
     return "read" if _is_named_as_read(words_of(name)) else "write"
-
-
-def words_of(name: str) -> list[str]:
-    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)]
 
 
 def _is_named_as_read(words: list[str]) -> bool:

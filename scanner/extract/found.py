@@ -28,6 +28,9 @@ class Sources(Protocol):
     def ending_with(self, suffix: str) -> list[str]:
         """Paths whose last parts are `suffix`, such as `pkg/models.py`."""
 
+    def containing(self, word: str) -> list[str]:
+        """The scanned files of the reader's language that hold `word`: where a wrapper may be called."""
+
     def read(self, path: str) -> bytes:
         """Raises UsageError for a file that is too large."""
 

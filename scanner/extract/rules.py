@@ -10,6 +10,7 @@ from scanner import files
 from scanner.config.schema import Config
 from scanner.errors import UsageError
 from scanner.extract.languages import SUFFIXES, Language
+from scanner.extract.scope import Scope
 from scanner.git import Revision
 from scanner.model.base import Json
 from scanner.resources import RULES
@@ -36,9 +37,15 @@ def load_rules(config: Config) -> list[Rule]:
     return [*_built_in(), *own]
 
 
-def marked_files(revision: Revision, rules: list[Rule], language: Language) -> set[str]:
-    markers = sorted({marker for rule in rules if rule.language == language for marker in rule.markers})
-    return revision.grep(markers, [f"*{suffix}" for suffix in SUFFIXES[language]]) if markers else set()
+def markers_of(rules: list[Rule], language: Language) -> list[str]:
+    return sorted({marker for rule in rules if rule.language == language for marker in rule.markers})
+
+
+def files_holding(words: list[str], revision: Revision, language: Language, scope: Scope) -> list[str]:
+    suffixes = SUFFIXES[language]
+    if not words or not any(path.endswith(suffixes) for path in revision.paths):
+        return []
+    return sorted(path for path in revision.grep(words, [f"*{suffix}" for suffix in suffixes]) if path in scope)
 
 
 @cache

@@ -1,6 +1,6 @@
 """Which files are searched for definitions. A reader may still follow an import out of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from pathspec import GitIgnoreSpec
 
@@ -30,14 +30,26 @@ def matcher(patterns: Sequence[str], key: str) -> Callable[[str], bool]:
 class Scope:
     def __init__(self, config: Config) -> None:
         self._included = matcher(config.scan.include, "scan.include") if config.scan.include else None
-        self.is_excluded = matcher(config.scan.exclude, "scan.exclude")
+        self._is_excluded = matcher(config.scan.exclude, "scan.exclude")
         self._is_usually_excluded = matcher(DEFAULT_EXCLUDE, "defaults")
 
     def __contains__(self, path: str) -> bool:
-        if is_ours(path) or self.is_excluded(path):
+        if is_ours(path) or self._is_excluded(path):
             return False
         return self._included(path) if self._included else not self._is_usually_excluded(path)
+
+    def is_governed_by(self, manifest: str, paths: Iterable[str]) -> bool:
+        """A manifest above the included files still says what they run on."""
+        if manifest in self or self._included is None or self._is_excluded(manifest):
+            return manifest in self
+        folder = manifest[: manifest.rfind("/") + 1]
+        return any(path.startswith(folder) and path in self for path in paths)
 
 
 def is_ours(path: str) -> bool:
     return HOME in path.split("/")
+
+
+def watched(paths: Iterable[str], config: Config) -> list[str]:
+    is_watched = matcher(config.scan.watch, "scan.watch")
+    return sorted(path for path in paths if is_watched(path) and not is_ours(path))

@@ -1,38 +1,79 @@
-"""A revision as readers see it, keeping note of what they asked about its layout."""
+"""A revision as readers see it, keeping note of what they asked about it."""
 
+import json
 from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
+from pathlib import PurePosixPath
 
 from scanner.errors import UsageError
-from scanner.git import Revision
+from scanner.extract.languages import SUFFIXES, Language, language_of
+from scanner.extract.scope import Scope
+from scanner.git import Commit, Revision, git
+from scanner.model.base import Model
+from scanner.model.contract import Contract, Unresolved
 
 MAX_SOURCE_BYTES = 2 * 2**20
+MAX_MINIFIED_BYTES = 100_000
+
+
+class Answers(Model):
+    """What readers asked about a revision. Another answer means that an import or a call may lead elsewhere."""
+
+    exists: dict[str, bool] = {}
+    ending_with: dict[str, list[str]] = {}
+    containing: dict[str, list[str]] = {}
 
 
 class RevisionSources:
-    def __init__(self, revision: Revision) -> None:
-        self._revision = revision
-        # An answer that differs in another revision means that an import may resolve elsewhere there.
-        self.existing: dict[str, bool] = {}
-        self.endings: dict[str, list[str]] = {}
+    def __init__(self, revision: Revision, language: Language, scope: Scope) -> None:
+        self._revision, self._suffixes, self._scope = revision, SUFFIXES[language], scope
+        self.answers = Answers()
 
     def exists(self, path: str) -> bool:
-        self.existing[path] = path in self._revision.paths
-        return self.existing[path]
+        return self.answers.exists.setdefault(path, path in self._revision.paths)
 
     def ending_with(self, suffix: str) -> list[str]:
-        if suffix not in self.endings:
+        if suffix not in self.answers.ending_with:
             namesakes = self._by_name.get(suffix.rpartition("/")[2], [])
-            self.endings[suffix] = sorted(path for path in namesakes if f"/{path}".endswith(f"/{suffix}"))
-        return list(self.endings[suffix])
+            self.answers.ending_with[suffix] = sorted(path for path in namesakes if f"/{path}".endswith(f"/{suffix}"))
+        return list(self.answers.ending_with[suffix])
+
+    def containing(self, word: str) -> list[str]:
+        if word not in self.answers.containing:
+            self._search([word], self._all_texts)
+        return list(self.answers.containing[word])
 
     def read(self, path: str) -> bytes:
-        data = self._revision.read(path)
-        if len(data) > MAX_SOURCE_BYTES:
-            raise UsageError(
-                f"larger than the limit of {MAX_SOURCE_BYTES // 2**20} MiB for source. Split it, or add it to scan.exclude"
-            )
-        return data
+        return read_source(self._revision, path)
+
+    def agrees_with(self, earlier: Answers) -> bool:
+        """Asking again also makes the questions ours, as they must be if we reuse what rests on them."""
+        if words := sorted(earlier.containing.keys() - self.answers.containing.keys()):
+            self._search(words, self._texts(self._revision.grep(words, [f"*{suffix}" for suffix in self._suffixes])))
+        return (
+            all(self.exists(path) == answer for path, answer in earlier.exists.items())
+            and all(self.ending_with(suffix) == answer for suffix, answer in earlier.ending_with.items())
+            and all(self.containing(word) == answer for word, answer in earlier.containing.items())
+        )
+
+    def _search(self, words: list[str], texts: dict[str, bytes]) -> None:
+        for word in words:
+            encoded = word.encode(errors="replace")
+            self.answers.containing[word] = [path for path, data in texts.items() if encoded in data]
+
+    def _texts(self, paths: Iterable[str]) -> dict[str, bytes]:
+        texts = {}
+        for path in sorted(paths):
+            if path.endswith(self._suffixes) and path in self._scope:
+                with suppress(UsageError):
+                    texts[path] = self.read(path)
+        return texts
+
+    @cached_property
+    def _all_texts(self) -> dict[str, bytes]:
+        return self._texts(self._revision.paths)
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
@@ -40,3 +81,34 @@ class RevisionSources:
         for path in self._revision.paths:
             by_name[path.rpartition("/")[2]].append(path)
         return by_name
+
+
+def read_source(revision: Revision, path: str) -> bytes:
+    data = revision.read(path)
+    if len(data) > MAX_SOURCE_BYTES:
+        limit = f"{MAX_SOURCE_BYTES // 2**20} MiB"
+        raise UsageError(
+            f"{path}: larger than the limit of {limit} for source. Split it, or list it in `scan.exclude`."
+        )
+    if len(data) > MAX_MINIFIED_BYTES and data.count(b"\n") < len(data) / 1000 and language_of(path):
+        raise UsageError(f"{path}: minified. Commit its source, and list this file in `scan.exclude`.")
+    return data
+
+
+def unreadable(path: str, reason: str, line: int = 1) -> Contract:
+    return Contract(unreadable=[path], unresolved=[Unresolved(file=path, line=line, reason=reason)])
+
+
+def is_behind_link(revision: Revision, path: str) -> bool:
+    """Whether the path, or a folder above it, is a symbolic link or a submodule. Neither is followed."""
+    steps = [str(step) for step in (PurePosixPath(path), *PurePosixPath(path).parents[:-1])]
+    if isinstance(revision, Commit):
+        entries = (git(revision.root, "ls-tree", revision.commit, "--", f":(literal){step}") for step in steps)
+        return any(entry.startswith(("120000", "160000")) for entry in entries)
+    return any((revision.root / step).is_symlink() for step in steps)
+
+
+def as_stored(contract: Contract) -> Contract:
+    """Only what JSON can hold, so that a fresh answer equals a cached one and every output can print it."""
+    text = json.dumps(contract.model_dump(), default=str, ensure_ascii=False).encode(errors="replace")
+    return Contract.model_validate(json.loads(text, parse_constant=lambda _: None))

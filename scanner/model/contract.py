@@ -2,6 +2,8 @@
 
 from typing import Any, Literal
 
+from pydantic import Field
+
 from scanner.model.base import Json, Model
 
 Effect = Literal["read", "write"]
@@ -20,6 +22,7 @@ class Tool(Model):
     implementation: str = ""  # A digest of the body and of what it calls, blind to formatting and local names.
     partial: bool = False  # Some of the schema could not be resolved, so it may lack parameters.
     defined_as: str | None = None  # The definition's own name, when a mount prefix or a binding's key gave `name`.
+    found_in: list[str] = Field([], exclude=True)  # The files that define, mount or bind it.
 
     @property
     def properties(self) -> dict[str, Json]:

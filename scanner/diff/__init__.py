@@ -1,0 +1,26 @@
+"""Two Contracts to Changes."""
+
+from scanner.diff.agents import compare_agents
+from scanner.diff.tools import compare_tools
+from scanner.model.contract import AgentChange, Contract, Diff
+
+
+def compare(base: Contract, head: Contract) -> Diff:
+    changes, unknown = compare_tools(base, head)
+    unreadable = sorted(set(head.unreadable) - set(base.unreadable))
+    agent_changes = [unreadable_change(file, head) for file in unreadable]
+    if not unreadable:
+        agent_changes += (
+            AgentChange(kind="unreadable", detail=f"`{tool.name}` can no longer be resolved", file=tool.file)
+            for tool in unknown
+        )
+    agent_changes += compare_agents(base, head, changes, unknown)
+    return Diff(base=base, head=head, changes=changes, agent_changes=agent_changes)
+
+
+def unreadable_change(file: str, head: Contract) -> AgentChange:
+    first = next((item for item in head.unresolved if item.file == file), None)
+    detail = f"`{file}` cannot be read{'' if file in head.unreadable else ' in full'}"
+    if first is None:
+        return AgentChange(kind="unreadable", detail=detail, file=file)
+    return AgentChange(kind="unreadable", detail=f"{detail}: {first.reason.rstrip('.')}", file=file, line=first.line)

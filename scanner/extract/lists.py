@@ -1,0 +1,143 @@
+"""Tool lists in JSON or YAML: the way in for other languages, and for tools that are built at run time."""
+
+import json
+import re
+from typing import Any
+
+from scanner import files
+from scanner.errors import UsageError
+from scanner.extract.scope import Scope
+from scanner.extract.sources import as_stored, unreadable
+from scanner.git import Revision
+from scanner.model.base import Json
+from scanner.model.contract import Contract, Tool
+
+LIST_SUFFIXES = (".json", ".yaml", ".yml")
+_SCHEMA_KEYS = {"inputSchema": "mcp", "input_schema": "anthropic", "parameters": "openai"}
+_MARKERS = [*_SCHEMA_KEYS, "function"]
+# OpenAPI, CI and chart files have `parameters` too. These spare us parsing them, and reporting them when they fail to.
+_SURELY_TOOLS = re.compile(rb"""(inputSchema|input_schema)["']?\s*:|type["']?\s*:\s*["']?function\b""")
+_MAYBE_TOOLS = re.compile(rb"""parameters["']?\s*:\s*\{?\s*["']?(type|properties|required|additionalProperties)\b""")
+_NAME = re.compile(r"""\bname["']?\s*:\s*["']?([^"'\n,}#]+)""")
+_OUR_OUTPUT_KEYS = {"gate", "unresolved"}  # A saved report, and what `scan --json` prints.
+
+
+def tools_in(value: Any) -> list[Tool]:
+    """From a list, one tool, a request body or a `tools/list` response. Entries that are no tool are passed over."""
+    if isinstance(value, dict):
+        if _OUR_OUTPUT_KEYS & value.keys():
+            return []
+        holder = next((key for key in ("tools", "functions", "result") if key in value), None)
+        return tools_in(value[holder]) if holder else tools_in([value])
+    entries = value if isinstance(value, list) else []
+    return [tool for entry in entries if isinstance(entry, dict) and (tool := _tool(entry))]
+
+
+def read_lists(revision: Revision, scope: Scope) -> dict[str, Contract]:
+    if not any(path.endswith(LIST_SUFFIXES) for path in revision.paths):
+        return {}
+    marked = sorted(revision.grep(_MARKERS, [f"*{suffix}" for suffix in LIST_SUFFIXES]))
+    return {path: contract for path in marked if path in scope and (contract := read_list(revision, path))}
+
+
+def read_list(revision: Revision, path: str, *, expected: bool = False) -> Contract | None:
+    """None for a file that is something else. One that is `expected` to be a list is reported if it fails to parse."""
+    try:
+        data = revision.read(path)
+        expected = expected or bool(_SURELY_TOOLS.search(data))
+        tools = tools_in(_parse(data, path)) if expected or _MAYBE_TOOLS.search(data) else []
+    except UsageError as error:
+        place = re.match(rf"{re.escape(path)}(?::(\d+))?(?::\d+)?: ", str(error))
+        reason, line = (str(error)[place.end() :], int(place[1] or 1)) if place else (str(error), 1)
+        return unreadable(path, reason, line) if expected else None
+    lines = _name_lines(data.decode(errors="replace")) if tools else {}
+    for tool in tools:
+        tool.file, tool.line = path, lines.get(tool.name, 1)
+    return as_stored(Contract(tools=tools)) if tools else None
+
+
+def _parse(data: bytes, path: str) -> Any:
+    if not path.endswith(".json"):
+        return files.parse_yaml(data, path)
+    try:
+        value = json.loads(data)
+    except json.JSONDecodeError as error:
+        raise UsageError(f"{path}:{error.lineno}: not valid JSON: {error.msg}.") from None
+    except RecursionError:
+        value = None
+    except ValueError as error:
+        raise UsageError(f"{path}: not valid JSON: {error}.") from None
+    if value is None or _is_too_deep(value):
+        raise UsageError(f"{path}: past the limit of {files.MAX_DEPTH} levels. Flatten it.")
+    return value
+
+
+def _is_too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(files.MAX_DEPTH):
+        level = [
+            child
+            for item in level
+            if isinstance(item, dict | list)
+            for child in (item.values() if isinstance(item, dict) else item)
+        ]
+    return bool(level)
+
+
+def _tool(entry: Json) -> Tool | None:
+    declared = entry.get("type") == "function"
+    if isinstance(entry.get("function"), dict):
+        entry = entry["function"]
+    key = next((key for key in _SCHEMA_KEYS if key in entry), "parameters")
+    name, schema, annotations = entry.get("name"), entry.get(key), entry.get("annotations")
+    is_schema = isinstance(schema, dict) and (key != "parameters" or "properties" in schema or "type" in schema)
+    # `arguments` marks a recorded call.
+    if not (isinstance(name, str) and name and (declared or is_schema)) or "arguments" in entry:
+        return None
+    return Tool(
+        name=name,
+        description=str(entry.get("description") or ""),
+        parameters={"type": "object", "properties": {}} | (_inlined(schema) if isinstance(schema, dict) else {}),
+        framework=_SCHEMA_KEYS[key],
+        annotations={str(key): value for key, value in annotations.items()} if isinstance(annotations, dict) else {},
+    )
+
+
+def _inlined(root: Json) -> Any:
+    """Local references replaced by what they name. They multiply, so recursive ones and those past a budget stay."""
+    budget, kept = 1000, False
+
+    def inline(value: Any, inside: tuple[str, ...]) -> Any:
+        nonlocal budget, kept
+        if isinstance(value, list):
+            return [inline(item, inside) for item in value]
+        if not isinstance(value, dict):
+            return value
+        reference = value.get("$ref")
+        if isinstance(reference, str) and (target := _target(root, reference)) is not None:
+            if budget and reference not in inside and len(inside) < 8:
+                budget -= 1
+                return inline(
+                    target | {key: item for key, item in value.items() if key != "$ref"}, (*inside, reference)
+                )
+            kept = True
+        return {str(key): inline(item, inside) for key, item in value.items()}
+
+    definitions = {key: root[key] for key in ("$defs", "definitions") if key in root}
+    result = inline({key: item for key, item in root.items() if key not in definitions}, ())
+    return result | definitions if kept else result
+
+
+def _target(root: Json, reference: str) -> Json | None:
+    target: Any = root if reference.startswith("#/") else None
+    for step in reference.split("/")[1:]:
+        target = target.get(step) if isinstance(target, dict) else None
+    return target if isinstance(target, dict) else None
+
+
+def _name_lines(text: str) -> dict[str, int]:
+    lines: dict[str, int] = {}
+    for number, line in enumerate(text.split("\n"), 1):
+        for name in _NAME.findall(line):
+            lines.setdefault(name.strip(), number)
+    return lines
