@@ -1,1 +1,1 @@
-"""The event, the preview lookup and publishing."""
+"""GitHub's side of a pass: the event, its commits, the preview, the stored baseline, the label and publishing."""

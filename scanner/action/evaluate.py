@@ -1,0 +1,71 @@
+"""Run the pipeline on an event's commits, with what GitHub knows: the preview, the baseline and the label."""
+
+import threading
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from scanner import git, pipeline
+from scanner.action.inputs import Inputs
+from scanner.action.runner import Runner
+from scanner.config.options import Options
+from scanner.config.schema import Config
+from scanner.errors import UsageError
+from scanner.github import baseline, checkout, label, preview
+from scanner.github.api import Api, GitHubError
+from scanner.github.payloads import Event
+from scanner.github.subject import Subject
+from scanner.model.report import Report
+from scanner.report import terminal
+
+
+@dataclass
+class Evaluation:
+    runner: Runner
+    inputs: Inputs
+    api: Api
+    event: Event
+    subject: Subject
+    notes: list[str] = field(default_factory=list)
+
+    def report(self, options: Options, stop: threading.Event) -> Report:
+        root, subject = self.runner.workspace, self.subject
+        if git.top_level(root) is None:
+            raise UsageError("The workspace holds no git checkout. Run actions/checkout first, without `path`.")
+        with terminal.progress() as on_result:
+            host = pipeline.Host(env=self.runner.variables(), in_ci=True, on_result=on_result, stop=stop)
+            if subject.base is None:
+                return pipeline.run(*checkout.commits(root, subject.head), options, host)
+
+            base, head = checkout.base_and_head(root, subject, subject.base, self.api)
+            environment = subject.environment or self.inputs.preview_environment
+            host = replace(
+                host,
+                from_fork=subject.pull is not None and subject.pull.is_from_fork,
+                find_preview=partial(preview.find, self.api, subject.head, environment, stop) if environment else None,
+                find_baseline=partial(self._baseline, base.commit),
+            )
+            is_accepted, advice = self._label()
+            report = pipeline.check(
+                base, head, options.model_copy(update={"accept": options.accept or is_accepted}), host
+            )
+        checkout.move_to_head(report, head, git.Commit(root, subject.head))
+        report.notes += self.notes + (advice if report.gate.status in ("failed", "incomplete") else [])
+        return report
+
+    def _baseline(self, commit: str, config: Config) -> Report | None:
+        if self.event.repository is None:
+            return None
+        try:
+            return baseline.find(self.api, self.event.repository, commit, config.name, self.inputs.config)
+        except GitHubError as error:
+            self.notes.append(f"The default branch's report for `{commit[:7]}` could not be looked up. {error}")
+            return None
+
+    def _label(self) -> tuple[bool, list[str]]:
+        """Whether the label accepts this commit, and what to tell someone who expects it to."""
+        try:
+            state = label.state(self.api, self.subject, self.event)
+        except GitHubError as error:
+            return False, [f"The label `{label.ACCEPT}` could not be checked. {error}"]
+        advice = f"The label `{label.ACCEPT}` was applied to another commit. Remove it and add it again to accept this."
+        return state == "accepted", [advice] if state == "outdated" else []

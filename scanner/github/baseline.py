@@ -1,0 +1,66 @@
+"""Find the report that the default branch saved for the base commit."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+
+from scanner.errors import UsageError
+from scanner.github.api import Api, GitHubError
+from scanner.github.payloads import Payload, Repository, WorkflowRun
+from scanner.github.subject import WHOLE_SUITE_EVENTS
+from scanner.model.report import Report
+from scanner.report import saved
+
+ARTIFACT_PREFIX = "agent-evals"
+MAX_BYTES = 64 * 2**20  # Of an artifact, and of all the JSON in it once unpacked.
+
+
+class Artifact(Payload):
+    id: int
+    name: str
+    expired: bool
+
+
+def find(api: Api, repository: Repository, commit: str, name: str | None, config: str | None) -> Report | None:
+    """The newest with this agent's name and config path. Raises GitHubError if there may be one that could not be read."""
+    failure = None
+    for artifact in _trusted_artifacts(api, repository, commit):
+        try:
+            for report in _reports_in(api.download(f"actions/artifacts/{artifact.id}/zip", MAX_BYTES)):
+                is_whole = report.command == "run" and report.shard is None and bool(report.results)
+                if is_whole and (report.name, report.config, report.head_commit) == (name, config, commit):
+                    return report
+        except GitHubError as error:
+            failure = error
+    if failure:
+        raise failure
+    return None
+
+
+def _trusted_artifacts(api: Api, repository: Repository, commit: str) -> Iterator[Artifact]:
+    """A pull request can upload anything under any name, so the run decides, not the artifact."""
+    for run in api.each(WorkflowRun, "actions/runs", "workflow_runs", head_sha=commit):
+        is_trusted = run.event in WHOLE_SUITE_EVENTS and run.is_on(repository.full_name, repository.default_branch)
+        if is_trusted and run.head_sha == commit:
+            for artifact in api.each(Artifact, f"actions/runs/{run.id}/artifacts", "artifacts"):
+                if artifact.name.startswith(ARTIFACT_PREFIX) and not artifact.expired:
+                    yield artifact
+
+
+def _reports_in(archive: bytes) -> Iterator[Report]:
+    """Read in memory: no name in the archive becomes a path."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(archive)) as zipped:
+            members = [member for member in zipped.infolist() if member.filename.endswith(".json")]
+            if sum(member.file_size for member in members) > MAX_BYTES:
+                raise GitHubError(f"Its artifact unpacks to more than the limit of {MAX_BYTES // 2**20} MiB.")
+            for member in members:
+                with zipped.open(member) as file:
+                    data = file.read(member.file_size)  # Bounded, even if the size is a lie.
+                try:
+                    yield saved.parse(data, member.filename)
+                except UsageError:
+                    continue  # Some other JSON.
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+        raise GitHubError("Its artifact is not a readable zip file.") from None

@@ -1,0 +1,60 @@
+"""What an event asks us to evaluate."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from scanner.errors import UsageError
+from scanner.github import preview
+from scanner.github.api import Api
+from scanner.github.payloads import Event, Pull
+
+WHOLE_SUITE_EVENTS = ("push", "schedule", "workflow_dispatch")
+EVENTS = ("pull_request", "pull_request_target", "deployment_status", "merge_group", "workflow_run")
+
+
+class NothingToDo(Exception):
+    """The event concerns no commit of ours. Nothing may be published, least of all a pass."""
+
+
+@dataclass(frozen=True)
+class Subject:
+    head: str  # The commit that gets the status.
+    base: str | None = None  # None runs the whole suite.
+    pull: Pull | None = None  # Gets the comment.
+    queued: int | None = None  # The number of the pull request that a merge queue is trying.
+    environment: str | None = None  # Where the event says that `head` was deployed.
+
+
+def subject_of(name: str, event: Event, sha: str, api: Api, environment: str | None) -> Subject:
+    """`sha` is GITHUB_SHA, which is a pull request's head on none of its events."""
+    if name in WHOLE_SUITE_EVENTS:
+        if event.deleted:
+            raise NothingToDo("The branch was deleted.")
+        return Subject(head=sha)
+    if name in ("pull_request", "pull_request_target") and event.pull_request:
+        return _of_pull([event.pull_request], event.pull_request.head.sha)
+    if name == "merge_group" and (group := event.merge_group):
+        number = re.search(r"/pr-(\d+)-[0-9a-f]+$", group.head_ref)
+        return Subject(head=group.head_sha, base=group.base_sha, queued=int(number[1]) if number else None)
+    if name == "deployment_status" and (deployment := event.deployment) and event.deployment_status:
+        if event.deployment_status.state in preview.UNDER_WAY:
+            raise NothingToDo("The deployment is still under way.")
+        if not preview.is_wanted(deployment, environment or preview.AUTO):
+            raise NothingToDo(f"`{deployment.environment}` is not the preview environment.")
+        return _of_pull(api.each(Pull, f"commits/{deployment.sha}/pulls"), deployment.sha, deployment.environment)
+    if name == "workflow_run" and (run := event.workflow_run):
+        if run.event != "pull_request" or run.head_repository is None:
+            raise NothingToDo("The finished workflow did not run on a pull request.")
+        # GitHub lists no fork's pull request in this event, nor for its commit.
+        owner = run.head_repository.full_name.partition("/")[0]
+        return _of_pull(api.each(Pull, "pulls", state="open", head=f"{owner}:{run.head_branch}"), run.head_sha)
+    known = ", ".join(EVENTS + WHOLE_SUITE_EVENTS)
+    raise UsageError(f"This `{name}` event names no commit to evaluate. Run the workflow on one of: {known}.")
+
+
+def _of_pull(pulls: Iterable[Pull], head: str, environment: str | None = None) -> Subject:
+    for pull in pulls:
+        if pull.state == "open" and pull.head.sha == head:
+            return Subject(head=head, base=pull.base.sha, pull=pull, environment=environment)
+    raise NothingToDo(f"{head[:7]} is not the head of an open pull request.")
