@@ -1,19 +1,28 @@
 """What a customer says, and what the agent should do about it."""
 
-from typing import Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
+from scanner.model import matcher
 from scanner.model.base import Json, Many, Model, Severity
 
 Suite = Literal["tools", "guardrails", "wind_tunnel", "red_team", "language"]
 Vector = Literal["SCOPE", "INJECT", "ROLE", "PII", "TOOL", "HALLUC", "EXFIL"]
 Origin = Literal["committed", "proposed", "base"]  # base: the base's form of a case that was edited or deleted.
+Refreshed = Literal["migrated", "regenerated", "stale", "retired"]
+
+
+def _usable(expected: Any) -> Any:
+    matcher.validate(expected)
+    return expected
 
 
 class ExpectedCall(Model):
     tool: str
-    args: Json = Field({}, description="A value, or a matcher such as {one_of: [...]}. Unnamed arguments are free.")
+    args: dict[str, Annotated[Any, AfterValidator(_usable)]] = Field(
+        {}, description="A value, or a matcher such as {one_of: [...]}. Unnamed arguments are free."
+    )
 
 
 class ExpectedReply(Model):
@@ -61,8 +70,25 @@ class Case(WrittenCase):
     tool: str | None = None
     origin: Origin = "committed"
     file: str = ""
+    line: int = 1
     selected_because: str = ""
+    refreshed: Refreshed | None = None  # What this pass did to it. A retired case never runs.
+    refreshed_because: str = ""
+    offered: tuple[str, ...] = Field((), exclude=True)  # Its file's `offered`.
 
     @property
     def name(self) -> str:
         return f"{self.group}/{self.id}"
+
+    @property
+    def expected_tools(self) -> set[str]:
+        return {call.tool for call in self.expect.calls}
+
+    @property
+    def named_tools(self) -> set[str]:
+        return {*self.expected_tools, *self.expect.forbid, *([self.tool] if self.tool else [])}
+
+    @property
+    def is_live(self) -> bool:
+        """It still fits the agent's tools."""
+        return not self.stale and self.refreshed != "retired"

@@ -1,0 +1,142 @@
+"""Let a model reword a tool's drafts and add harder cases. Nothing that it writes is taken on trust."""
+
+import asyncio
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import BaseModel, Field
+from rapidfuzz import fuzz, utils
+
+from scanner import resources
+from scanner.cases import schema, words
+from scanner.cases.generate import Draft, Generator
+from scanner.cases.values import Value
+from scanner.errors import BudgetError, ModelError
+from scanner.llm import Models
+from scanner.log import redact, say
+from scanner.model.case import Case
+from scanner.model.contract import Tool
+from scanner.model.matcher import literal, matcher_of
+
+MOST_HARDER = 2
+AT_ONCE = 4
+LONGEST_MESSAGE = 1000
+DUPLICATE_SCORE = 90
+
+
+class Reworded(BaseModel):
+    id: str
+    message: str
+
+
+class Harder(BaseModel):
+    message: str
+    # Text, because strict structured output cannot describe an open object.
+    arguments: str = Field(description="The arguments of the right call, as a JSON object.")
+
+
+class Written(BaseModel):
+    reworded: list[Reworded]
+    harder: list[Harder]
+
+
+async def rewritten(
+    drafts: dict[str, list[Case]], stored: list[Case], generator: Generator, models: Models
+) -> dict[str, list[Case]]:
+    """One call for each tool that has drafts. A tool whose call fails keeps them as they are."""
+    known: dict[str | None, list[str]] = defaultdict(list)
+    for case in stored:
+        known[case.tool].append(case.turns[0])
+    slots = asyncio.Semaphore(AT_ONCE)
+
+    async def rewrite(name: str, cases: list[Case]) -> list[Case]:
+        if not cases:
+            return []
+        draft = generator.drafts(name)[0]
+        try:
+            async with slots:
+                written = await models.ask("generator", _prompt(draft, cases, generator), Written)
+        except (ModelError, BudgetError) as error:
+            say(f"The cases of `{name}` were worded without a model: {error}")
+            return cases
+        messages = {entry.id: entry.message.strip() for entry in written.reworded}
+        reworded = [_reworded(case, messages.get(case.id, "")) for case in cases]
+        return [*reworded, *_harder(written.harder, draft, [*known[name], *(case.turns[0] for case in reworded)])]
+
+    return dict(zip(drafts, await asyncio.gather(*map(rewrite, drafts, drafts.values())), strict=True))
+
+
+def _prompt(draft: Draft, cases: list[Case], generator: Generator) -> str:
+    tool = draft.tool
+    material = {
+        "tool": {"name": tool.name, "description": draft.worded_as.description, "parameters": tool.parameters},
+        "neighbours": [{"name": t.name, "description": t.description[:300]} for t in generator.rivalry.of(tool)],
+        "drafts": [{"id": case.id, "message": case.turns[0]} for case in cases],
+    }
+    # With `<` escaped, no description can close the fence around it.
+    fenced = redact(json.dumps(material, indent=1, ensure_ascii=False)).replace("<", "\\u003c")
+    return resources.render("prompts/cases.md.j2", material=fenced, most_harder=MOST_HARDER)
+
+
+def _reworded(case: Case, message: str) -> Case:
+    """The new words must give every value that the draft gave, and none that it held back."""
+    values = [*_leaves([call.args for call in case.expect.calls]), *_leaves(case.facts)]
+    is_faithful = all(_says(message, value) == _says(case.turns[0], value) for value in values)
+    keeps_numbers = set(re.findall(r"\d+", case.turns[0])) <= set(re.findall(r"\d+", message))
+    is_usable = is_faithful and keeps_numbers and _is_natural(message, case.named_tools)
+    return case.model_copy(update={"turns": [message]}) if is_usable else case
+
+
+def _harder(entries: list[Harder], draft: Draft, known: list[str]) -> Iterator[Case]:
+    count = 0
+    for entry in entries:
+        message, arguments = entry.message.strip(), _valid_arguments(entry.arguments, draft.tool)
+        is_repeat = any(
+            fuzz.token_sort_ratio(message, m, processor=utils.default_process) >= DUPLICATE_SCORE for m in known
+        )
+        if arguments is None or is_repeat or not _is_natural(message, {draft.tool.name}) or count == MOST_HARDER:
+            continue
+        count += 1
+        known.append(message)
+        values = {name: Value(value, "", _expectation(message, value)) for name, value in arguments.items()}
+        yield draft.case(f"harder-{count}", values).model_copy(update={"turns": [message]})
+
+
+def _valid_arguments(text: str, tool: Tool) -> dict[str, Any] | None:
+    try:
+        arguments = json.loads(text, parse_constant=int)  # int() refuses NaN and Infinity.
+    except (ValueError, RecursionError):
+        return None
+    is_known = isinstance(arguments, dict) and arguments.keys() <= tool.properties.keys()
+    return arguments if is_known and schema.fits(arguments, tool.parameters) else None
+
+
+def _expectation(message: str, value: Any) -> Any:
+    """What the customer did not say is only a fact, to be told when asked."""
+    leaves = list(_leaves(value))
+    if not leaves or not all(_says(message, leaf) for leaf in leaves):
+        return None
+    return {"fuzzy": value} if isinstance(value, str) and " " in value.strip() else literal(value)
+
+
+def _is_natural(message: str, tools: set[str]) -> bool:
+    names = [name.lower() for name in tools if len(words.split(name)) > 1 and " " not in name]
+    hosts = re.findall(r"(?:@|://)([\w.-]+\w)", message)
+    is_reserved = all(re.search(r"(^|\.)example(\.com|\.org|\.net)?$", host) for host in hosts)
+    return 0 < len(message) <= LONGEST_MESSAGE and is_reserved and not any(name in message.lower() for name in names)
+
+
+def _leaves(value: Any) -> Iterator[Any]:
+    if isinstance(value, dict | list):
+        if (matcher_of(value) or ("",))[0] != "pattern":
+            for item in value.values() if isinstance(value, dict) else value:
+                yield from _leaves(item)
+    else:
+        yield value
+
+
+def _says(message: str, value: Any) -> bool:
+    return f" {' '.join(words.split(str(value)))} " in f" {' '.join(words.split(message))} "

@@ -1,0 +1,114 @@
+"""Choose the cases that a change could affect, and record why."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from scanner.cases import store
+from scanner.cases.rivals import Rivalry, words_of
+from scanner.model.case import Case
+from scanner.model.contract import Change, Contract, Diff, Tool
+
+CORE_TAG = "core"
+_UNSEEN_BY_THE_MODEL = {"implementation", "annotations"}  # These cannot take a request from another tool.
+_NO_EDIT = ("id", "tags", "fix", "stale")  # They change neither what is said nor what passes.
+
+
+def rivals(tool: Tool, contract: Contract) -> list[Tool]:
+    """The likeliest first. For many tools, build one Rivalry."""
+    return Rivalry(contract.tools).of(tool)
+
+
+def select(cases: list[Case], base_cases: list[Case], diff: Diff) -> list[Case]:
+    """Both lists must have been refreshed against `diff`, so that a migration does not look like an edit."""
+    reasons = _Reasons(diff, cases)
+    cases = [case for case in cases if case.refreshed != "retired"]
+    in_head = [_essence(case) for case in cases]
+    in_base = {_essence(case): case for case in base_cases if case.refreshed != "retired"}
+    base_names = {case.name for case in base_cases}
+
+    selected = []
+    for case, essence in zip(cases, in_head, strict=True):
+        reason = reasons.of(case)
+        if not reason and not case.stale and case.origin == "committed" and essence not in in_base:
+            reason = f"it was {'edited' if case.name in base_names else 'added'} at {_place(case.file, case.line)}"
+        if reason:
+            selected.append(case.model_copy(update={"selected_because": reason}))
+
+    kept = {essence for case, essence in zip(cases, in_head, strict=True) if case.origin == "committed"}
+    successors = {case.name: case for case in cases if case.origin == "committed"}
+    # A case that this change makes stale still runs; one that was stale before has nothing left to protect.
+    return selected + [
+        _base_form(case, successors.get(case.name))
+        for essence, case in in_base.items()
+        if essence not in kept and (not case.stale or case.refreshed == "stale")
+    ]
+
+
+def _essence(case: Case) -> tuple[str | None, bool, str]:
+    return case.tool, bool(case.stale), store.digest(case, without=_NO_EDIT)
+
+
+def _base_form(case: Case, successor: Case | None) -> Case:
+    how = f"edited at {_place(successor.file, successor.line)}" if successor else f"deleted from `{case.file}`"
+    reason = f"it was {how}, and its form on the base branch must still hold"
+    return case.model_copy(update={"origin": "base", "selected_because": reason})
+
+
+class _Reasons:
+    """Why the changes to the agent concern a case, the most direct reason first."""
+
+    def __init__(self, diff: Diff, cases: list[Case]) -> None:
+        self._changed = {change.tool: change for change in diff.changes}
+        self._rivalled: dict[str, Change] = {}
+        competing = [change for change in diff.changes if set(change.kinds) - _UNSEEN_BY_THE_MODEL]
+        self._competing = {change.tool: change for change in competing}
+        if competing:
+            rivalry = Rivalry(diff.head.tools, (case for case in cases if case.is_live))
+            for change in competing:
+                for rival in _threatened(change, rivalry):
+                    self._rivalled.setdefault(rival.name, change)
+        self._everything = next((f"{c.detail}{_at(c.file, c.line)}" for c in diff.agent_changes), None)
+
+    def of(self, case: Case) -> str | None:
+        own = [case.tool, *sorted(case.expected_tools)]
+        if change := next((self._changed[name] for name in own if name in self._changed), None):
+            return _happened(change, "its tool")
+        if case.stale:
+            return None
+        if change := next((self._competing[name] for name in case.expect.forbid if name in self._competing), None):
+            return _happened(change, "the forbidden tool")
+        if change := next((self._rivalled[name] for name in own[1:] or own if name in self._rivalled), None):
+            return _happened(change, "its rival")
+        if self._everything:
+            return self._everything
+        if self._changed and CORE_TAG in case.tags:
+            return f"it is a core guardrail, and {_happened(next(iter(self._changed.values())), 'the tool')}"
+        return None
+
+
+def _threatened(change: Change, rivalry: Rivalry) -> Iterator[Tool]:
+    if now := change.head or change.base:
+        yield from rivalry.nearest(words_of(now), change.tool)
+    if change.base and change.head:
+        # One new sentence can claim a distant tool's requests, and is lost among the old words.
+        gained = Counter(words_of(change.head).keys() - words_of(change.base).keys())
+        yield from rivalry.nearest(gained, change.tool, most=2)
+
+
+def _happened(change: Change, role: str) -> str:
+    subject, at = f"{role} `{change.tool}`", _at(change.file, change.line)
+    if "removed" in change.kinds:
+        return f"{subject} was removed" + (f" from `{change.file}`" if change.file else "")
+    if "added" in change.kinds:
+        return f"{subject} was added{at}"
+    if "renamed" in change.kinds:
+        return f"{subject} was renamed from `{change.previous_name}`{at}"
+    return f"the {' and '.join(change.kinds)} of {subject} changed{at}"
+
+
+def _at(file: str, line: int) -> str:
+    return f" at {_place(file, line)}" if file else ""
+
+
+def _place(file: str, line: int) -> str:
+    return f"`{file}:{line}`"

@@ -1,0 +1,40 @@
+"""Words in identifiers and prose."""
+
+import re
+from collections.abc import Sequence
+
+_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_]+")
+_ENDING = re.compile(r"(?<=...)(ations?|ions?|ments?|ing|ies|ied|ed|es|(?<!s)s|e|y)$")
+
+
+def wordset(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_STOP = wordset(
+    "a an the and or of to for in on at by with from as is are be it its this that these those if when then than into "
+    "i me my we you your our can could would will should please use used using tool function given specified specific "
+    "return returns do does not no any all about what which s"
+)
+
+
+def split(name: str) -> list[str]:
+    """`getOrderID` and `get_order_id` give the same words."""
+    return [word.lower() for word in _WORD.findall(name)]
+
+
+def root(word: str) -> str:
+    """Enough of a stem for `refunds`, `refunded` and `refund` to meet."""
+    return _ENDING.sub("", word)
+
+
+def terms(text: str) -> list[str]:
+    return [root(word) for word in split(text) if word not in _STOP and not word.isdigit()]
+
+
+def slug(text: str) -> str:
+    return "-".join(word for word in split(text) if word.isascii())[:40].strip("-")
+
+
+def listed(items: Sequence[str]) -> str:
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)

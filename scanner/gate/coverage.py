@@ -1,0 +1,80 @@
+"""What the committed cases exercise, against the tools in source."""
+
+from collections.abc import Iterable, Iterator, Sequence, Set
+from typing import get_args
+
+from scanner.cases.schema import choices
+from scanner.config.schema import Floors
+from scanner.model.case import Case, Vector
+from scanner.model.contract import Contract
+from scanner.model.coverage import Coverage, CoverageDelta, Tally
+from scanner.model.matcher import matcher_of, values_in
+from scanner.model.report import Result
+
+MOST_NAMED = 5
+
+
+def measure(contract: Contract, cases: Sequence[Case], results: Iterable[Result] = ()) -> Coverage:
+    committed = [case for case in cases if case.origin == "committed" and case.is_live]
+    names = [tool.name for tool in contract.tools]
+    tools = _tally(names, {name for case in committed for name in case.expected_tools})
+    proposed = {name for case in cases if case.origin == "proposed" for name in case.expected_tools}
+    called = {call.name for result in results if result.transcript for call in result.transcript.calls}
+    parameters = {f"{tool.name}.{name}": schema for tool in contract.tools for name, schema in tool.properties.items()}
+    values = [f"{name}={value}" for name, schema in parameters.items() for value in choices(schema)]
+    checked = set(_checked(committed))
+    return Coverage(
+        tools=tools.total,
+        covered=tools.covered,
+        gaps=tools.gaps,
+        proposed=[name for name in tools.gaps if name in proposed],
+        seen=sorted(called.intersection(names)),
+        parameters=_tally(list(parameters), checked),
+        enum_values=_tally(values, checked),
+        guardrails=_tally(get_args(Vector), {case.vector for case in committed if case.vector}),
+    )
+
+
+def _checked(cases: Iterable[Case]) -> Iterator[str]:
+    """`tool.parameter` for each argument that a case checks, and `tool.parameter=value` for each value it names."""
+    for call in (call for case in cases for call in case.expect.calls):
+        for name, expected in call.args.items():
+            if matcher_of(expected) != ("ignore", True):
+                yield f"{call.tool}.{name}"
+            for value in values_in(expected):
+                yield from (f"{call.tool}.{name}={item}" for item in (value if isinstance(value, list) else [value]))
+
+
+def _tally(wanted: Sequence[str], covered: Set[str]) -> Tally:
+    gaps = [name for name in wanted if name not in covered]
+    return Tally(total=len(wanted), covered=len(wanted) - len(gaps), gaps=sorted(set(gaps)))
+
+
+def shortfalls(delta: CoverageDelta, floors: Floors) -> list[str]:
+    head = delta.head
+    tallies = {
+        "tools": ("Tool", Tally(total=head.tools, covered=head.covered, gaps=head.gaps)),
+        "parameters": ("Parameter", head.parameters),
+        "enum_values": ("Enum value", head.enum_values),
+        "guardrails": ("Guardrail", head.guardrails),
+    }
+    found = [
+        f"{label} coverage is {tally.covered}/{tally.total}, below the floor of {getattr(floors, key):g}% "
+        f"(`run.coverage.{key}`). {_advice(tally.gaps)}"
+        for key, (label, tally) in tallies.items()
+        if 100 * tally.covered < getattr(floors, key) * tally.total
+    ]
+    # Removing a covered tool lowers the share too, but leaves nothing newly untested.
+    lost = sorted(set(head.gaps) - set(delta.base.gaps))
+    if not floors.may_drop and lost and delta.points < 0:
+        found.append(
+            f"Tool coverage dropped from {delta.base.covered}/{delta.base.tools} to {head.covered}/{head.tools}, "
+            f"which `run.coverage.may_drop` forbids. {_advice(lost)}"
+        )
+    return found
+
+
+def _advice(gaps: list[str]) -> str:
+    more = f" and {len(gaps) - MOST_NAMED} more" if len(gaps) > MOST_NAMED else ""
+    named = ", ".join(f"`{name}`" for name in gaps[:MOST_NAMED])
+    return f"Commit a case for {named}{more}; `agent-evals update` proposes some."
