@@ -6,6 +6,7 @@ from typing import Protocol, TypeVar
 from pydantic import BaseModel
 
 from scanner.config.provider import Role
+from scanner.llm.messages import Step
 from scanner.model.contract import Tool
 from scanner.model.transcript import Turn
 
@@ -21,5 +22,5 @@ class Models(Protocol):
     async def ask(self, role: Role, prompt: str, answer: type[Answer]) -> Answer:
         """A structured answer. One that is unreadable, refused or cut is asked for once more."""
 
-    async def chat(self, role: Role, system: str, turns: Sequence[Turn], tools: Sequence[Tool] = ()) -> Turn:
+    async def chat(self, role: Role, system: str, turns: Sequence[Turn], tools: Sequence[Tool] = ()) -> Step:
         """The assistant's next turn. Earlier calls are sent with their `result`."""

@@ -32,7 +32,7 @@ async def open_models(config: Config, env: Mapping[str, str], needed: bool) -> A
     """A key that merely lies in the environment is not used: the user chooses a provider, or something needs one."""
     provider = config.provider or (Provider() if needed else None)
     try:
-        client = provider and _Client(provider, config, env)
+        client = _Client(provider, config, env) if provider else None
     except ModelError:
         if needed:
             raise
@@ -71,7 +71,7 @@ class _Client:
                     continue
         raise _unusable(role, request, step, _FAULTS.get(step.stop, "was not the JSON asked for") + " twice")
 
-    async def chat(self, role: Role, system: str, turns: Sequence[Turn], tools: Sequence[Tool] = ()) -> Turn:
+    async def chat(self, role: Role, system: str, turns: Sequence[Turn], tools: Sequence[Tool] = ()) -> Step:
         if not turns or turns[0].role != "user":
             turns = [Turn(role="user", text="(The conversation begins.)"), *turns]
         by_alias = {_alias(tool.name): tool for tool in tools}

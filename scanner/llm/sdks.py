@@ -133,7 +133,7 @@ def _client_options(sdk: Any, endpoint: Endpoint) -> Json:
 
 
 def _declared(tool: Tool, schema_key: str) -> Json:
-    schema = {"properties": {}} | tool.parameters | {"type": "object"}
+    schema: Json = {"properties": {}} | tool.parameters | {"type": "object"}
     return {"name": tool.name, "description": tool.description, schema_key: schema}
 
 

@@ -1,29 +1,63 @@
 """One small file per wire format."""
 
 from collections.abc import AsyncIterator, Mapping
-from contextlib import aclosing, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from importlib import import_module
-
-from pydantic import ValidationError
 
 from scanner.config.target import TargetConfig
 from scanner.errors import TargetError
 from scanner.llm import Models
 from scanner.model.contract import Contract
 from scanner.model.transcript import Turn
+from scanner.targets import faults
 from scanner.targets.base import Session, Target
+
+# Each class is in the module that has its type's name, which is imported only when used.
+_WIRES = {
+    "http": "Http",
+    "openai": "OpenAi",
+    "openai_responses": "OpenAiResponses",
+    "anthropic": "Anthropic",
+    "vercel_ai": "VercelAi",
+    "ag_ui": "AgUi",
+    "langgraph": "LangGraph",
+    "adk": "Adk",
+    "dialogflow_cx": "DialogflowCx",
+    "cx_agent_studio": "CxAgentStudio",
+}
 
 
 @asynccontextmanager
 async def open_target(
     config: TargetConfig, contract: Contract, models: Models | None, env: Mapping[str, str]
 ) -> AsyncIterator[Target]:
-    """Sends nothing until the first `reply`."""
+    """Sends nothing until the first `reply`. Raises TargetError for a missing address or key."""
+    async with AsyncExitStack() as stack:
+        yield _Checked(_build(config, contract, models, env, stack), config.type)
+
+
+def _build(
+    config: TargetConfig, contract: Contract, models: Models | None, env: Mapping[str, str], stack: AsyncExitStack
+) -> Target:
+    if config.type == "simulated":
+        from scanner.targets.simulated import Simulated
+
+        return Simulated(config, contract, models)
+
     from scanner.targets.transport import Transport
 
-    async with aclosing(Transport(config, env)) as transport:
-        yield _Checked(import_module("scanner.targets.http").Http(transport), config)
+    transport = Transport(config, env)
+    stack.push_async_callback(transport.aclose)
+    if config.type == "mcp":
+        from scanner.targets.mcp import Mcp
+        from scanner.targets.mcp.protocol import McpClient
+
+        client = McpClient(transport, contract)
+        stack.push_async_callback(client.aclose)
+        return Mcp(client, models)
+    wire: Target = getattr(import_module(f"{__name__}.{config.type}"), _WIRES[config.type])(transport, contract)
+    return wire
 
 
 @dataclass
@@ -31,18 +65,12 @@ class _Checked:
     """Holds every format to the promise of `Target.reply`."""
 
     target: Target
-    config: TargetConfig
+    type: str
 
     async def reply(self, session: Session) -> Turn:
-        try:
+        with faults.reading(self.type):
             turn = await self.target.reply(session)
-        except (LookupError, TypeError, AttributeError, ValidationError) as error:
-            from scanner.targets import faults
-
-            raise faults.FormatError(
-                f"The agent's reply is not in the {self.config.type} format. {faults.CHECK_FORMAT}"
-            ) from error
         hung_up = turn.ends_session and len(session.turns) > 1
         if not (turn.text.strip() or turn.calls or hung_up):
-            raise TargetError("The agent gave an empty reply: no text and no tool call. See the agent's own logs.")
+            raise TargetError(f"The agent gave an empty reply: no text and no tool call. {faults.READ_LOGS}")
         return turn

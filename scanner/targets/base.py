@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from typing import Any, Protocol
-from uuid import uuid4
+from uuid import NAMESPACE_URL, uuid4, uuid5
 
 from scanner.model.transcript import Turn
 
@@ -16,6 +16,11 @@ class Session:
     id: str = field(default_factory=lambda: str(uuid4()))
     cookies: dict[str, str] = field(default_factory=dict)
     state: dict[str, Any] = field(default_factory=dict)  # The target's own.
+
+
+def message_id(session: Session, position: int) -> str:
+    """The same each time that the history is sent, and in no other conversation."""
+    return str(uuid5(NAMESPACE_URL, f"{session.id}/{position}"))
 
 
 class Target(Protocol):

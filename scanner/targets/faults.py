@@ -1,12 +1,13 @@
 """What can go wrong on the way to an agent, each told with its cause and its fix."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
 
-import aiohttp
+from pydantic import ValidationError
 from yarl import URL
 
 from scanner.errors import TargetError
@@ -23,6 +24,15 @@ _CONTAINER_MARKS = ("/.dockerenv", "/run/.containerenv")
 
 class FormatError(TargetError):
     """Something answered, but not in the configured format: another `target.type` may fit."""
+
+
+@contextmanager
+def reading(format: str) -> Iterator[None]:
+    """Readers index into replies freely; this is where a reply of another shape ends."""
+    try:
+        yield
+    except (LookupError, TypeError, AttributeError, ValidationError) as error:
+        raise FormatError(f"The agent's reply is not in the {format} format. {CHECK_FORMAT}") from error
 
 
 def shown(url: URL) -> str:
@@ -77,12 +87,16 @@ def bad_status(url: URL, status: int, headers: Mapping[str, str], body: bytes) -
         return TargetError(f"{opening} Put the proxy's credentials in HTTP_PROXY, or this host in NO_PROXY.")
     if status == 429:
         return TargetError(f"{opening} It is limiting requests. Lower `run.concurrency`.", transient=True)
-    if status >= 500 or status == 408:
+    if status == 500:  # Also how many servers answer a request in the wrong format.
+        return FormatError(f"{opening} It failed on the request. {READ_LOGS}", transient=True)
+    if status > 500 or status == 408:
         return TargetError(f"{opening} It is failing or not ready yet. {READ_LOGS}", transient=True)
     return FormatError(f"{opening} {CHECK_FORMAT}")
 
 
 def no_answer(url: URL, error: Exception, seconds: float, env: Mapping[str, str]) -> TargetError:
+    import aiohttp
+
     place = shown(url)
     if isinstance(error, TimeoutError):
         message = f"{place} timed out: no complete reply in {seconds:g} seconds. Raise `target.timeout` if it is slow."

@@ -7,7 +7,7 @@ from scanner.model.base import Json
 from scanner.model.transcript import Call, Turn
 from scanner.targets import faults
 from scanner.targets.base import Session
-from scanner.targets.wire import Wire, merged
+from scanner.targets.wire import Wire
 
 # What the common frameworks call the parts of a tool call.
 NAME_KEYS = ("name", "toolName", "tool_name", "tool")
@@ -20,10 +20,8 @@ class Http(Wire):
 
     async def fetch(self, session: Session) -> Any:
         messages = [{"role": turn.role, "content": turn.text} for turn in session.turns]
-        body = self._with_extras({"messages": messages})
-        if self.config.session_field:
-            body = merged(body, _nested(self.config.session_field, session.id))
-        return self._object(await self.transport.send(self.url, body, session, headers=self.headers))
+        named = _nested(self.config.session_field, session.id) if self.config.session_field else {}
+        return self._object(await self._post(session, {"messages": messages} | named))
 
     def read(self, body: Any) -> Turn:
         calls = [self._call(item) for found in values_at(body, self.config.tool_calls_field) for item in _listed(found)]

@@ -42,7 +42,7 @@ class Transport:
     def __init__(self, config: TargetConfig, env: Mapping[str, str]) -> None:
         self.config, self.env = config, env
         self._proxies = _proxies(env)
-        self._routes: dict[URL, URL | None] = {}
+        self._routes: dict[tuple[str, str], URL | None] = {}
         self._resume_at = 0.0
         self._client = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=KEEP_ALIVE),
@@ -101,15 +101,16 @@ class Transport:
     def _request(
         self, method: str, url: URL, data: bytes | None, headers: CIMultiDict[str], session: Session
     ) -> "aiohttp.client._RequestContextManager":
-        if url not in self._routes:
-            self._routes[url] = self._route(url, headers)
+        server = url.scheme, url.raw_authority
+        if server not in self._routes:
+            self._routes[server] = self._route(url, headers)
         return self._client.request(
             method,
             url,
             data=data,
             headers=headers,
             cookies=session.cookies or None,
-            proxy=self._routes[url],
+            proxy=self._routes[server],
             allow_redirects=False,
         )
 

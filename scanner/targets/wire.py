@@ -2,11 +2,17 @@
 
 from yarl import URL
 
+from scanner.config.schema import Config
 from scanner.errors import TargetError
+from scanner.extract.effect import effect_of
 from scanner.log import hide
 from scanner.model.base import Json
+from scanner.model.contract import Contract
+from scanner.model.transcript import Call
 from scanner.targets import faults
-from scanner.targets.transport import Reply, Transport
+from scanner.targets.base import Session
+from scanner.targets.steps import Stepped
+from scanner.targets.transport import Closes, Reply, Transport
 
 _VENDOR_KEYS = {"api.openai.com": "OPENAI_API_KEY", "api.anthropic.com": "ANTHROPIC_API_KEY"}
 
@@ -15,23 +21,17 @@ class Wire:
     """A format: `url` is its endpoint, and `headers` carry its key."""
 
     usual_path = ""  # Where the format is served when the address gives no path.
+    usual_headers: dict[str, str] = {}
 
-    def __init__(self, transport: Transport) -> None:
-        self.transport, self.config = transport, transport.config
+    def __init__(self, transport: Transport, contract: Contract) -> None:
+        self.transport, self.config, self.contract = transport, transport.config, contract
         self.url = self._endpoint()
         key = self._key()
-        self.headers = self._key_headers(key) if key else {}
+        self.headers = self.usual_headers | (self._key_headers(key) if key else {})
 
     def _endpoint(self) -> URL:
         config = self.config
-        if not (address := config.url or config.base_url):
-            raise TargetError("The target has no address. Set `target.url`, or pass `--target-url`.")
-        try:
-            url = URL(address)
-        except ValueError:
-            url = URL()
-        if url.scheme not in ("http", "https") or not url.host:
-            raise TargetError("The target's address is not a web address. Write it as https://host/path.")
+        url = web_address(config.url or config.base_url)
         if url.path == "/" and config.path:
             given = URL("/" + config.path.lstrip("/"))
             return url.with_path(given.path, keep_query=True).extend_query(given.query)
@@ -43,6 +43,12 @@ class Wire:
         if version != "v1" or path.endswith(rest) or (config.url and not path.endswith("/v1")):
             return url
         return under(url, self.usual_path if config.type == "anthropic" and not path.endswith("/v1") else rest)
+
+    def _without(self, *endings: str) -> URL:
+        """The server's root, for a format with several endpoints: people give the address of one."""
+        path = self.url.path.rstrip("/")
+        ending = next(filter(path.endswith, endings), "")
+        return self.url.with_path(path.removesuffix(ending), keep_query=True)
 
     def _key(self) -> str:
         """A vendor's usual variable is read only for that vendor's own host."""
@@ -60,8 +66,10 @@ class Wire:
     def _key_headers(self, key: str) -> dict[str, str]:
         return {"Authorization": f"Bearer {key}"}
 
-    def _with_extras(self, body: Json) -> Json:
-        return merged(body, self.config.body)
+    async def _post(self, session: Session, body: Json, closes: Closes | None = None, url: URL | None = None) -> Reply:
+        """What the customer said, with the configured extra fields."""
+        body = merged({key: value for key, value in body.items() if value is not None}, self.config.body)
+        return await self.transport.send(url or self.url, body, session, headers=self.headers, closes=closes)
 
     def _object(self, reply: Reply) -> Json:
         """The reply of a request that is not streamed."""
@@ -80,6 +88,28 @@ class Wire:
             said = faults.quoted(self._object(reply))
             raise faults.FormatError(f"{faults.shown(self.url)} sent no event stream: {said}. {faults.CHECK_FORMAT}")
         return reply.events
+
+
+class SteppedWire(Wire, Stepped):
+    """A format that may leave calls to its client. They get made-up results, so that the turn can finish."""
+
+    def may_go_on(self, calls: list[Call]) -> bool:
+        """The server may have run the write itself: an unsandboxed one is then sent nothing more."""
+        return self.config.is_sandboxed or not any(self._writes(call.name) for call in calls)
+
+    def _writes(self, name: str) -> bool:
+        tool = self.contract.tool(name)
+        return (tool.effect if tool else effect_of(name, {}, Config())) == "write"
+
+
+def web_address(address: str | None) -> URL:
+    try:
+        url = URL(address or "")
+    except ValueError:
+        url = URL()
+    if url.scheme not in ("http", "https") or not url.host:
+        raise TargetError("The target has no usable address. Give `target.url` or `--target-url` as https://host/path.")
+    return url
 
 
 def under(url: URL, path: str) -> URL:

@@ -1,0 +1,46 @@
+"""Anthropic's Messages API."""
+
+from scanner.llm.messages import Step, anthropic_messages, read_anthropic
+from scanner.model.base import Json
+from scanner.model.transcript import Turn
+from scanner.targets.base import Session
+from scanner.targets.wire import SteppedWire
+
+MAX_TOKENS = 8192  # The format requires a limit; `target.body` can set another.
+
+
+class Anthropic(SteppedWire):
+    usual_path = "v1/messages"
+    usual_headers = {"anthropic-version": "2026-10-21"}
+
+    async def step(self, session: Session, history: list[Turn]) -> Step:
+        body = {
+            "model": self.config.model,
+            "system": self.config.system_prompt,
+            "messages": anthropic_messages(history),
+            "max_tokens": MAX_TOKENS,
+            "stream": True,
+        }
+        reply = await self._post(session, body, closes=lambda event: event.get("type") == "message_stop")
+        message = _joined(reply.events) if reply.events else self._object(reply)
+        return read_anthropic(message["content"], message.get("stop_reason"))
+
+
+def _joined(events: list[Json]) -> Json:
+    """The message as it would have come whole."""
+    blocks: dict[int, Json] = {}
+    stop_reason = None
+    for event in events:
+        match event.get("type"):
+            case "content_block_start":
+                blocks[event["index"]] = event["content_block"]
+            case "content_block_delta":
+                block = blocks[event["index"]]
+                for key in event["delta"].keys() & {"text", "thinking", "signature", "partial_json"}:
+                    block[key] = (block.get(key) or "") + event["delta"][key]
+            case "message_delta":
+                stop_reason = event["delta"].get("stop_reason")
+    for block in blocks.values():
+        if arguments := block.pop("partial_json", None):
+            block["input"] = arguments
+    return {"content": list(blocks.values()), "stop_reason": stop_reason}

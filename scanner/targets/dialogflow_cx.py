@@ -1,0 +1,73 @@
+"""Dialogflow CX. The session keeps the history, so only the latest message is sent."""
+
+from scanner.llm.messages import Step
+from scanner.model.base import Json
+from scanner.model.transcript import Call, Turn
+from scanner.targets.base import Session
+from scanner.targets.google import GoogleWire
+
+
+class DialogflowCx(GoogleWire):
+    def _host(self) -> str:
+        location = (self.config.agent or "").partition("/locations/")[2].partition("/")[0]
+        return "dialogflow.googleapis.com" if location == "global" else f"{location}-dialogflow.googleapis.com"
+
+    async def step(self, session: Session, history: list[Turn]) -> Step:
+        config, last = self.config, history[-1]
+        answered = last.calls[-1] if isinstance(last, Step) else None
+        if isinstance(last, Step) and answered:
+            said: Json = {"toolCallResult": last.native | {"outputParameters": answered.result}}
+        else:
+            said = {"text": {"text": last.text}}
+        name = config.environment.rpartition("/")[2]
+        environment = "" if name.lower() == "draft" else f"/environments/{name}"
+        body = {
+            "queryInput": said | {"languageCode": config.language_code},
+            "responseView": "DETECT_INTENT_RESPONSE_VIEW_FULL",  # The default view leaves the calls out.
+        }
+        reply = await self._call(session, f"v3/{config.agent}{environment}/sessions/{session.id}:detectIntent", body)
+        return self._read(reply["queryResult"], answered)
+
+    def _read(self, result: Json, answered: Call | None) -> Step:
+        messages = result.get("responseMessages", [])
+        asked = next((message["toolCall"] for message in messages if "toolCall" in message), None)
+        actions = [action for block in result.get("traceBlocks", []) for action in block.get("actions", [])]
+        uses = [action["toolUse"] for action in actions if "toolUse" in action]
+        # A call that the client runs shows in the trace too: once as it is asked for, and again with our result.
+        traced = [use for use in uses if asked and _identity(use) == _identity(asked)][-1:]
+        calls = [self._use(use) for use in uses if use not in traced]
+        calls = [call for call in calls if not (answered and call.result == answered.result)]
+        if asked:
+            calls.append(self._use((traced or [{}])[0] | asked | {"outputActionParameters": None}))
+        return Step(
+            text="\n".join(text for message in messages for text in message.get("text", {}).get("text", [])),
+            calls=calls,
+            metadata=_metadata(result, messages),
+            ends_session=any("endInteraction" in message for message in messages),
+            stop="waiting" if asked else "finished",
+            native=asked and _identity(asked),
+        )
+
+    def _use(self, use: Json) -> Call:
+        arguments = use.get("inputParameters") or use.get("inputActionParameters")
+        call = self._named_call([use.get("action"), use.get("displayName"), use.get("tool")], arguments)
+        call.result = use.get("outputActionParameters", {})
+        return call
+
+
+def _identity(use: Json) -> Json:
+    return {"tool": use.get("tool"), "action": use.get("action")}
+
+
+def _metadata(result: Json, messages: list[Json]) -> Json:
+    match = result.get("match", {})
+    found = {
+        "intent": match.get("intent", {}).get("displayName"),
+        "confidence": match.get("confidence"),
+        "match": match.get("matchType"),
+        "page": result.get("currentPage", {}).get("displayName"),
+        "parameters": result.get("parameters"),
+        "handed_to_a_person": any("liveAgentHandoff" in message for message in messages),
+        "webhook_errors": [status.get("message") for status in result.get("webhookStatuses", []) if status.get("code")],
+    }
+    return {key: value for key, value in found.items() if value}

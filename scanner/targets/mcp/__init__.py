@@ -1,0 +1,75 @@
+"""An MCP server has tools and no agent, so a model drives them."""
+
+import asyncio
+import os
+from collections.abc import Mapping
+from contextlib import aclosing
+
+from scanner.config.target import TargetConfig
+from scanner.errors import TargetError
+from scanner.llm import Models
+from scanner.llm.messages import Step, text_of
+from scanner.model.contract import Contract, Tool
+from scanner.model.transcript import Call, Turn
+from scanner.targets import faults
+from scanner.targets.base import Session
+from scanner.targets.mcp.differences import differences
+from scanner.targets.mcp.protocol import McpClient, RpcError
+from scanner.targets.simulated import play
+from scanner.targets.steps import Stepped, fake_result
+from scanner.targets.transport import Transport
+
+SYSTEM_PROMPT = "You are an assistant. Use your tools to do what the user asks."
+
+
+async def drift(config: TargetConfig, contract: Contract, env: Mapping[str, str] = os.environ) -> list[str]:
+    """One sentence for each difference between the live tool list and the source. Calls no tool."""
+    async with aclosing(Transport(config, env)) as transport, aclosing(McpClient(transport, contract)) as client:
+        with faults.reading("mcp"):
+            return differences(await client.tools(await client.connect(Session())), contract)
+
+
+class Mcp(Stepped):
+    def __init__(self, client: McpClient, models: Models | None) -> None:
+        self._client, self._models = client, models
+        self._listing = asyncio.Lock()
+        self._tools: dict[str, Tool] = {}
+        self._system = ""
+        # The source decides what may be sent, never the preview's own word about itself.
+        tools = client.contract.tools
+        self._reads = {tool.name for tool in tools} - {tool.name for tool in tools if tool.effect == "write"}
+
+    async def step(self, session: Session, history: list[Turn]) -> Step:
+        async with self._listing:
+            if not self._tools:
+                await self._list()
+        return await play(self._models, self._system, history, list(self._tools.values()))
+
+    async def _list(self) -> None:
+        link = await self._client.connect(Session())
+        self._tools = {tool.name: tool for tool in await self._client.tools(link)}
+        if not self._tools:
+            raise TargetError(f"The MCP server lists no tools. {faults.READ_LOGS}")
+        self._system = f"{self._client.config.system_prompt or SYSTEM_PROMPT}\n\n{link.instructions}".strip()
+
+    async def run(self, session: Session, call: Call) -> None:
+        if call.name not in self._tools:
+            call.sent, call.failed, call.result = False, True, "There is no such tool."
+        elif call.malformed is not None or not (self._client.config.is_sandboxed or call.name in self._reads):
+            call.sent, call.result = False, fake_result(call, session.planted)
+        else:
+            await self._send(session, call)
+
+    async def _send(self, session: Session, call: Call) -> None:
+        if "link" not in session.state:
+            session.state["link"] = await self._client.connect(session)
+        try:
+            result = await self._client.call(session.state["link"], self._tools[call.name], call.arguments)
+        except RpcError as error:
+            call.failed, call.result = True, str(error)
+            return
+        if result.get("resultType") == "input_required":
+            call.failed, call.result = True, "The tool asks a person for input, and none is at hand."
+        else:
+            call.failed = bool(result.get("isError"))
+            call.result = text_of(result.get("content")) or result.get("structuredContent") or ""

@@ -1,0 +1,44 @@
+"""No deployment: a model plays the agent from the extracted prompt and tools, and every result is made up."""
+
+from collections.abc import Sequence
+
+from scanner.config.target import TargetConfig
+from scanner.errors import ModelError, TargetError
+from scanner.files import did_you_mean
+from scanner.llm import Models
+from scanner.llm.messages import Step
+from scanner.model.contract import Contract, Tool
+from scanner.model.transcript import Turn
+from scanner.targets.base import Session
+from scanner.targets.steps import Stepped
+
+
+class Simulated(Stepped):
+    def __init__(self, config: TargetConfig, contract: Contract, models: Models | None) -> None:
+        self._models = models
+        self._system = config.system_prompt or contract.prompt
+        self._tools = _bound_tools(contract, config.agent)
+
+    async def step(self, session: Session, history: list[Turn]) -> Step:
+        if not (self._system or self._tools):
+            raise TargetError("There is no prompt and no tool to simulate. Set `target.system_prompt_file`.")
+        return await play(self._models, self._system, history, self._tools)
+
+
+async def play(models: Models | None, system: str, history: list[Turn], tools: Sequence[Tool]) -> Step:
+    if models is None:
+        raise ModelError("This target needs a model to play the agent. Set a key for the `provider`.")
+    step = await models.chat("simulator", system, history, tools)
+    step.stop = "waiting" if step.calls else "finished"
+    return step
+
+
+def _bound_tools(contract: Contract, name: str | None) -> list[Tool]:
+    agents = [agent for agent in contract.agents if name in (None, agent.name)]
+    if name and not agents:
+        known = [agent.name for agent in contract.agents]
+        raise TargetError(f"The source has no agent named as in `target.agent`.{did_you_mean(name, known)}")
+    bound = {tool for agent in agents for tool in agent.tools}
+    if not bound or bound - {tool.name for tool in contract.tools}:  # The binding is not known in full.
+        return contract.tools
+    return [tool for tool in contract.tools if tool.name in bound]
