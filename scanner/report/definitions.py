@@ -1,9 +1,13 @@
-"""A tool's definition as lines that people can read and compare."""
+"""What every format says about tools: their parameters, how they changed, and what covers them."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from scanner.model.contract import Change, Tool
+from scanner.model.coverage import Coverage
+from scanner.model.report import Result
 from scanner.report.evidence import shown
 from scanner.report.text import line
 
@@ -25,6 +29,33 @@ def definition_diff(change: Change) -> list[str]:
     before, after = (dict.fromkeys(parameters(tool)) for tool in (change.base, change.head))
     lines += [f"- {parameter}" for parameter in before if parameter not in after]
     return lines + [f"+ {parameter}" for parameter in after if parameter not in before]
+
+
+@dataclass
+class Covered:
+    tool: Tool
+    state: str
+    parameters: dict[str, bool]  # Whether a case checks each.
+    seen: bool
+    results: list[Result]
+
+
+def coverage_map(tools: list[Tool], coverage: Coverage, results: Iterable[Result] = ()) -> list[Covered]:
+    """Gaps first."""
+    states = dict.fromkeys(coverage.gaps, "no case") | dict.fromkeys(coverage.proposed, "proposed only")
+    unchecked, seen, by_tool = set(coverage.parameters.gaps), set(coverage.seen), defaultdict(list)
+    for result in results:
+        by_tool[result.tool].append(result)
+    return [
+        Covered(
+            tool,
+            states.get(tool.name, "covered"),
+            {name: f"{tool.name}.{name}" not in unchecked for name in tool.properties},
+            tool.name in seen,
+            by_tool[tool.name],
+        )
+        for tool in sorted(tools, key=lambda tool: tool.name not in states)
+    ]
 
 
 def _parameters(schema: Any, prefix: str) -> Iterator[str]:

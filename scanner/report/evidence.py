@@ -41,8 +41,7 @@ def title(result: Result) -> str:
         return f"`{result.case}` fails"
     first = next((finding for finding in result.findings if finding.violation), result.findings[0])
     missed = next((finding.tool for finding in result.findings if finding.kind == "missing_call"), None)
-    expected = {call.tool for call in result.definition.expect.calls}
-    others = [call.name for call in _calls(result) if call.name not in expected]
+    others = [call.name for call in _calls(result) if call.name not in result.definition.expected_tools]
     if missed and others and first.kind in _ABOUT_CALLS:
         taker = first.tool if first.tool in others else others[-1]
         return f"`{taker}` {'now ' * result.regression}takes requests meant for `{missed}`"
@@ -119,6 +118,26 @@ def problem(result: Result) -> str:
     return result.reason or (result.findings[0].message if result.findings else "")
 
 
+def gist(result: Result) -> str:
+    """What tells a result from its neighbours in a list."""
+    return title(result) if result.findings else line(result.reason or requests(result)[0], 200)
+
+
+def account(result: Result, report: Report) -> list[str]:
+    """All the evidence for a failure, as plain lines. Those of the diff start with - or +."""
+    said = answer(result)
+    sentences = [*messages(result), why(result), result.fix and f"Fix: {result.fix}"]
+    command = reproduce(result, report)
+    return [
+        " · ".join([line(result.case), score(result, report), *marks(result)]),
+        *(f"> {line(request, 600)}" for request in requests(result)),
+        *call_diff(result),
+        *([f"agent: {line(said, 600)}"] if said else []),
+        *(line(sentence, 1000) for sentence in sentences if sentence),
+        *([f"Reproduce: {command}"] if command else []),
+    ]
+
+
 def conversation(transcript: Transcript) -> list[str]:
     lines = []
     for turn in transcript.turns:
@@ -131,15 +150,16 @@ def conversation(transcript: Transcript) -> list[str]:
     return lines
 
 
-def called(call: Call) -> str:
+def called(call: Call, limit: int = 200) -> str:
     if call.malformed is not None:
-        return f"{line(call.name, 120)}({line(call.malformed)})"
-    return signature(call.name, call.arguments)
+        return f"{line(call.name, 120)}({line(call.malformed, limit)})"
+    return signature(call.name, call.arguments, limit)
 
 
-def signature(name: str, arguments: Json) -> str:
-    listed = ", ".join(f"{key}={shown(value)}" for key, value in arguments.items())
-    return clip(f"{name}({listed})", 1000).replace("\n", " ")
+def signature(name: str, arguments: Json, limit: int = 200) -> str:
+    """`limit` is that of each value."""
+    listed = ", ".join(f"{key}={shown(value, limit)}" for key, value in arguments.items())
+    return clip(f"{name}({listed})", 5 * limit).replace("\n", " ")
 
 
 def shown(value: Any, limit: int = 200) -> str:

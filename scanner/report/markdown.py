@@ -42,7 +42,7 @@ def render(report: Report, limit: int = 60_000, summary_url: str | None = None) 
     heading = f"## {_ICONS[report.gate.status]} agent-evals{name}: {headline(report)}"
     whole = f"[the job summary]({quote(summary_url, safe=':/?=&#%')})" if summary_url else "the saved report"
     groups = summary.grouped(report.results)
-    blocking = [result for outcome in summary.BLOCKING for result in groups.get(outcome, [])]
+    blocking = summary.blocking(groups)
     rows = summary.rows(report)
     for room in _ROOMS:
         comment = resources.render(

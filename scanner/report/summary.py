@@ -34,7 +34,7 @@ _BY_STATUS = {
 
 
 def outcome(result: Result) -> str:
-    if result.blocking and result.status not in ("error", "unobserved", "held_back"):
+    if result.blocking:
         return "regressed" if result.regression else "failed"
     return "fixed" if result.fixed else _BY_STATUS.get(result.status, result.status)
 
@@ -45,6 +45,10 @@ def grouped(results: Iterable[Result]) -> dict[str, list[Result]]:
     for result in sorted(results, key=lambda result: SEVERITIES.index(result.severity)):
         groups[outcome(result)].append(result)
     return {name: groups[name] for name in OUTCOMES if name in groups}
+
+
+def blocking(groups: dict[str, list[Result]]) -> list[Result]:
+    return [result for name in BLOCKING for result in groups.get(name, [])]
 
 
 def by_reason(results: Iterable[Result]) -> dict[str, list[str]]:
@@ -69,10 +73,14 @@ def headline(report: Report) -> str:
     """The verdict in one plain line. It holds only our own words, so it is safe anywhere."""
     gate, counts = report.gate, Counter(map(outcome, report.results))
     if gate.status == "skipped":
-        return "nothing that affects the agent changed"
+        return (
+            "this shard judged no case" if report.shard and gate.reasons else "nothing that affects the agent changed"
+        )
     if gate.status == "failed":
         parts = [count(counts[name], noun) for name, noun in _FAILURES.items() if counts[name]]
-        return ", ".join(parts) or count(len(gate.reasons) or 1, "blocking finding")
+        if gate.blockers or not parts:
+            parts.append(count(len(gate.blockers) or 1, "blocking finding"))
+        return ", ".join(parts)
     if gate.status == "incomplete":
         return f"the {'change' if report.command == 'check' else 'agent'} could not be evaluated"
     if gate.accepted:
@@ -100,7 +108,10 @@ def context(report: Report) -> list[str]:
     head = f"`{report.head_commit[:7]}`" if report.head_commit else "working tree"
     facts = [f"{head} against `{report.base_commit[:7]}`"] if report.base_commit else [head] * bool(report.head_commit)
     if target := report.target:
-        facts += [_VISIBILITY[target.tool_calls]] * (bool(report.results) or target.tool_calls != "unseen")
+        if report.listed_only:
+            facts.append("live tool list compared with source")
+        elif report.results or target.tool_calls != "unseen":
+            facts.append(_VISIBILITY[target.tool_calls])
         facts.append("sandboxed" if target.sandboxed else "not sandboxed")
     elif report.gate.status == "static":
         facts.append("no target, so diff and coverage only")

@@ -36,7 +36,7 @@ def show(report: Report, transcripts: bool = False) -> None:
         _verdict(report)
         return
     groups = summary.grouped(report.results)
-    blocking = [result for outcome in summary.BLOCKING for result in groups.get(outcome, [])]
+    blocking = summary.blocking(groups)
     if transcripts:
         _transcripts(report.results)
     if report.setup:
@@ -207,19 +207,8 @@ def _apart(outcome: str, results: list[Result], report: Report) -> None:
 
 def _failure(result: Result, report: Report) -> None:
     _print(f"✗ {line(evidence.title(result))}", "failed")
-    _print("  " + " · ".join([line(result.case), evidence.score(result, report), *evidence.marks(result)]))
-    for request in evidence.requests(result):
-        _print(f"  > {line(request, 600)}")
-    for row in evidence.call_diff(result):
-        _print(f"  {row}", row[0])
-    if answer := evidence.answer(result):
-        _print(f"  agent: {line(answer, 600)}")
-    for sentence in filter(
-        None, [*evidence.messages(result), evidence.why(result), result.fix and f"Fix: {result.fix}"]
-    ):
-        _print(f"  {line(sentence, 1000)}")
-    if command := evidence.reproduce(result, report):
-        _print(f"  Reproduce: {command}", "aside")
+    for row in evidence.account(result, report):
+        _print(f"  {row}", row[:1])
     _print()
 
 
