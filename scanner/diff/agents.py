@@ -57,7 +57,8 @@ def _model_changes(base: Contract, head: Contract, pairs: list[tuple[Agent, Agen
 def _binding_changes(old: Agent, new: Agent, explained: set[str], renamed: dict[str, str]) -> Iterator[AgentChange]:
     after = set(new.tools)
     before = {name if name in after else renamed.get(name, name) for name in old.tools}
-    for names, verb in ((before - after - explained, "no longer has"), (after - before - explained, "now has")):
+    lost = "may no longer have" if new.partial else "no longer has"
+    for names, verb in ((before - after - explained, lost), (after - before - explained, "now has")):
         if names:
             detail = f"`{new.name}` {verb} {_listed(names)}"
             yield AgentChange(kind="binding", detail=detail, file=new.file, line=new.line)

@@ -66,9 +66,7 @@ class SchemaChange:
         said = len(self.breaking) + len(self.harmless)
         subject = f"`{path}`" if path else "the input"
         self._compare_types(old, new, subject)
-        self._compare_values(old, new, path, subject)
-        self._compare_limits(old, new, subject)
-        self._compare_parts(old, new, path)
+        self._compare_branches(_alternatives(old), _alternatives(new), path, subject)
         for key in ("description", "default"):
             if old.get(key) != new.get(key):
                 self.harmless.append(f"the {key} of {subject} changed")
@@ -82,6 +80,25 @@ class SchemaChange:
         before, after = _types(old), _types(new)
         if before != after:
             self._note(f"{subject} is now {_named(after)}, was {_named(before)}", breaking=not before <= after)
+
+    def _compare_branches(self, old: list[Json], new: list[Json], path: str, subject: str) -> None:
+        """A union still takes an old value if any one of its branches does, so each meets its nearest."""
+        for branch in (branch for branch in old if branch not in new):
+            candidates = [candidate for candidate in new if _types(branch) & _types(candidate)]
+            outcomes = [SchemaChange() for _ in candidates]
+            for outcome, candidate in zip(outcomes, candidates, strict=True):
+                outcome._compare_branch(branch, candidate, path, subject)
+            if outcomes:
+                self._absorb(min(outcomes, key=lambda outcome: (len(outcome.breaking), len(outcome.harmless))))
+
+    def _compare_branch(self, old: Json, new: Json, path: str, subject: str) -> None:
+        self._compare_values(old, new, path, subject)
+        self._compare_limits(old, new, subject)
+        shared = _types(old) & _types(new)
+        if "array" in shared:
+            self.compare(_schema(old.get("items")), _schema(new.get("items")), f"{path}[]")
+        if "object" in shared:
+            self._compare_properties(old, new, path)
 
     def _compare_values(self, old: Json, new: Json, path: str, subject: str) -> None:
         before, after = _values(old), _values(new)
@@ -104,27 +121,13 @@ class SchemaChange:
 
     def _compare_limits(self, old: Json, new: Json, subject: str) -> None:
         for key in (*_FLOORS, *_CEILINGS, *_CONSTRAINTS):
-            before, after = _keyword(old, key), _keyword(new, key)
+            before, after = old.get(key), new.get(key)
             if before == after:
                 continue
             if after is None:
                 self.harmless.append(f"{subject} no longer has a {key}")
             else:
                 self._note(f"the {key} of {subject} is now {as_text(after)}", not _is_looser(key, before, after))
-
-    def _compare_parts(self, old: Json, new: Json, path: str) -> None:
-        before, after = _keyword(old, "items"), _keyword(new, "items")
-        if "array" in _types(old) & _types(new):
-            self.compare(_schema(before), _schema(after), f"{path}[]")
-        old_shapes, new_shapes = _shapes(old), _shapes(new)
-        if not new_shapes:
-            return
-        for shape in (shape for shape in old_shapes if shape not in new_shapes):
-            # A union still takes an old call if any one of its shapes does.
-            outcomes = [SchemaChange() for _ in new_shapes]
-            for outcome, candidate in zip(outcomes, new_shapes, strict=True):
-                outcome._compare_properties(shape, candidate, path)
-            self._absorb(min(outcomes, key=lambda outcome: (len(outcome.breaking), len(outcome.harmless))))
 
     def _absorb(self, other: "SchemaChange") -> None:
         self.breaking += other.breaking
@@ -174,8 +177,12 @@ def _branches(schema: Json) -> Iterator[Json]:
         yield from _branches(shared | _schema(branch))
 
 
-def _shapes(schema: Json) -> list[Json]:
-    return [branch for branch in _branches(schema) if "properties" in branch or "object" in _declared(branch)]
+def _alternatives(schema: Json) -> list[Json]:
+    """Less null, which is a matter of type. A union of literals is one list of values."""
+    branches = [branch for branch in _branches(schema) if branch.get("type") != "null"]
+    if len(branches) > 1 and all(_values(branch) for branch in branches):
+        return [{"enum": [value for branch in branches for value in branch["enum"]]}]
+    return branches
 
 
 def _declared(branch: Json) -> list[str]:
@@ -200,21 +207,15 @@ def _named(types: frozenset[str]) -> str:
     return "of any type" if types == _ALL_TYPES else " or ".join(sorted(shown, key=lambda name: (name == "null", name)))
 
 
-def _values(schema: Json) -> list[Any] | None:
+def _values(branch: Json) -> list[Any] | None:
     """None if it takes more than listed values."""
-    branches = [branch for branch in _branches(schema) if branch.get("type") != "null"]
-    if not branches or not all(isinstance(branch.get("enum"), list) for branch in branches):
-        return None
-    return [value for branch in branches for value in branch["enum"] if value is not None]
+    values = branch.get("enum")
+    return [value for value in values if value is not None] if isinstance(values, list) else None
 
 
 def _listed(values: list[Any], most: int = 8) -> str:
     shown = ", ".join(f"`{value if isinstance(value, str) else as_text(value)}`" for value in values[:most])
     return shown + (f" and {len(values) - most} more" if len(values) > most else "")
-
-
-def _keyword(schema: Json, key: str) -> Any:
-    return next((branch[key] for branch in _branches(schema) if key in branch), None)
 
 
 def _is_looser(key: str, before: Any, after: Any) -> bool:

@@ -68,7 +68,9 @@ def _rename_likeness(old: Tool, new: Tool) -> float:
     if before or after:
         evidence.append((0.25, 2 * len(before & after) / (len(before) + len(after))))
     if old.implementation and old.implementation == new.implementation:
-        evidence.append((0.5, 1))
+        evidence.append((0.3, 1))
+    if old.effect != new.effect:
+        evidence.append((0.2, 0))
     return sum(weight * likeness for weight, likeness in evidence) / sum(weight for weight, _ in evidence)
 
 

@@ -1,6 +1,7 @@
 """Whether a tool only reads. A wrong "read" can touch a real customer, so every doubt is a write."""
 
 import re
+from itertools import pairwise
 
 from scanner.config.schema import Config
 from scanner.model.base import Json
@@ -16,12 +17,14 @@ _READ_VERBS = _words("""
     get list search find read fetch lookup retrieve describe show view query count check inspect browse calculate
     compute estimate compare explain summarize summarise preview
 """)
-# After a service's name these are often nouns (`mailing_list`, `saved_search`, `sql_query`), so fewer count.
-_READ_VERBS_AFTER_PREFIX = frozenset(
-    {"get", "list", "search", "find", "read", "fetch", "lookup", "retrieve", "describe"}
-)
-_READ_ENDINGS = frozenset({"search", "lookup", "status", "diff", "info"})
-_WRITE_VERBS = _words("""
+_NEVER_NOUNS = _words("get find fetch lookup retrieve describe")
+_SERVICE_READS = _words("status diff info")
+_SERVICES = _words("""
+    airtable arxiv asana aws azure bing brave calendar confluence crm discord docker docs drive duckduckgo exa faq file
+    firecrawl gcp gdrive git github gitlab gmail google hubspot internet jira k8s kb linear maps news notion outlook s3
+    salesforce sentry shopify slack stripe tavily trello vector web wiki wikipedia youtube zendesk
+""")
+WRITE_VERBS = _words("""
     accept ack acknowledge activate add allocate append apply approve archive assign attach ban block book build buy
     cancel change charge checkin checkout claim clean clear clone close commit confirm consume copy create credit
     deactivate decline decrement del delete deploy dequeue destroy detach disable dismiss dispatch do drop edit email
@@ -40,10 +43,11 @@ _ALSO_NOUNS = _words("""
     schedule share store sync transfer trigger update upgrade upload
 """)
 _JOINERS = frozenset({"and", "or", "then", "n", "else"})
-# They begin like a read and are not one.
-_WRITE_PHRASE = re.compile(r"\bcheck (in|out|off)\b|\blist \w+ (for sale|on market\w*)|\b(get rid|count down)\b")
-# Whatever it is given, it runs: `query_database` takes a DELETE as readily as a SELECT.
-_FREE_FORM = re.compile(r"\bquery( (sql|db|database|graphql|\w*sql\w*|postgres\w*)\b|$)")
+_WRITE_PHRASE = re.compile(
+    r"\bcheck( \w+)? (in|out|off)$|\bcheck (in|out|off)\b|\bfor sale\b|\bget rid\b"
+    # These run whatever they are given, a DELETE as readily as a SELECT.
+    r"|\bquery( (db|database|graphql|\w*sql\w*|postgres\w*)\b|$)"
+)
 
 
 def effect_of(name: str, annotations: Json, config: Config) -> Effect:
@@ -62,20 +66,24 @@ def effect_of(name: str, annotations: Json, config: Config) -> Effect:
 def _is_named_as_read(words: list[str]) -> bool:
     phrase = " ".join(words).replace("look up", "lookup").removesuffix(" tool")
     words = phrase.split()
-    if not words or _WRITE_PHRASE.search(phrase) or _FREE_FORM.match(phrase):
-        return False
     verb = _read_verb_position(words)
-    if verb is None or _WRITE_VERBS.intersection(words[:verb]):
+    if verb is None or WRITE_VERBS.intersection(words[:verb]) or _WRITE_PHRASE.search(phrase):
         return False
-    return not any(
-        word in _WRITE_VERBS and (word not in _ALSO_NOUNS or previous in _JOINERS)
-        for previous, word in zip(words[verb:], words[verb + 1 :], strict=False)
-    )
+    for previous, word in pairwise(words[verb:]):
+        if (word in WRITE_VERBS and word not in _ALSO_NOUNS) or (previous in _JOINERS and word not in _READ_VERBS):
+            return False
+    return True
 
 
 def _read_verb_position(words: list[str]) -> int | None:
-    if words[0] in _READ_VERBS:
+    if words and words[0] in _READ_VERBS:
         return 0
-    if len(words) == 2 and words[1] in _READ_ENDINGS:
-        return 1
-    return 1 if len(words) > 2 and words[1] in _READ_VERBS_AFTER_PREFIX else None
+    if len(words) < 2:
+        return None
+    # An unknown first word may be a verb (`empty_list_items`), so a noun-like second one needs a known service.
+    if words[0] in _SERVICES:
+        return 1 if words[1] in _READ_VERBS | _SERVICE_READS else None
+    return 1 if words[1] in _NEVER_NOUNS else None
+
+
+_WRITE_VERBS = WRITE_VERBS

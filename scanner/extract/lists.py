@@ -91,8 +91,8 @@ def _tool(entry: Json) -> Tool | None:
     key = next((key for key in _SCHEMA_KEYS if key in entry), "parameters")
     name, schema, annotations = entry.get("name"), entry.get(key), entry.get("annotations")
     is_schema = isinstance(schema, dict) and (key != "parameters" or "properties" in schema or "type" in schema)
-    # `arguments` marks a recorded call.
-    if not (isinstance(name, str) and name and (declared or is_schema)) or "arguments" in entry:
+    # `arguments` marks a recorded call, and `inputs` a smart contract's function.
+    if not (isinstance(name, str) and name and (declared or is_schema)) or entry.keys() & {"arguments", "inputs"}:
         return None
     return Tool(
         name=name,

@@ -1,6 +1,7 @@
 """Which files are searched for definitions. A reader may still follow an import out of them."""
 
 from collections.abc import Callable, Iterable, Sequence
+from fnmatch import fnmatchcase
 
 from pathspec import GitIgnoreSpec
 
@@ -8,12 +9,24 @@ from scanner.config.schema import HOME, Config
 from scanner.errors import UsageError
 
 DEFAULT_EXCLUDE = [
-    *("tests/", "test/", "__tests__/", "__mocks__/", "__fixtures__/", "testdata/", "e2e/", "cassettes/"),
-    *("test_*.py", "*_test.py", "conftest.py", "*.test.*", "*.spec.*", "*.test-d.ts"),
+    # Among sources these are ordinary names: an agent may have tools that build and test.
+    *("build/", "test/", "!**/src/**/build/", "!**/tools/build/", "!**/tools/test/"),
+    *("tests/", "__tests__/", "__mocks__/", "__fixtures__/", "testdata/", "e2e/", "cassettes/"),
+    *("test_*.py", "*_test.py", "conftest.py", "*.test.*", "*.spec.*[jt]s", "*.spec.[jt]sx"),
     *("node_modules/", "site-packages/", "vendor/", "_vendor/", "vendored/", "third_party/"),
     *("venv/", ".venv*/", ".tox/", ".yarn/"),
-    *("dist/", "build/", ".next/", ".nuxt/", ".output/", ".vercel/", ".mastra/", "*.min.js", "*.bundle.js"),
-    *("*.d.ts", "*.d.mts", "*.d.cts"),
+    *(
+        "dist/",
+        ".next/",
+        ".nuxt/",
+        ".output/",
+        ".vercel/",
+        ".mastra/",
+        "*.min.js",
+        "*.bundle.js",
+        "*.d.ts",
+        "*.d.[cm]ts",
+    ),
 ]
 
 
@@ -29,21 +42,26 @@ def matcher(patterns: Sequence[str], key: str) -> Callable[[str], bool]:
 
 class Scope:
     def __init__(self, config: Config) -> None:
-        self._included = matcher(config.scan.include, "scan.include") if config.scan.include else None
-        self._is_excluded = matcher(config.scan.exclude, "scan.exclude")
-        self._is_usually_excluded = matcher(DEFAULT_EXCLUDE, "defaults")
+        include, exclude = config.scan.include, config.scan.exclude
+        self._included = matcher(include, "scan.include") if include else None
+        # An include lifts the defaults that it names: `dist/` finds dist/, and `src/` still skips src/tests/.
+        named = [pattern.strip().removeprefix("./").rstrip("/") for pattern in include]
+        defaults = [default for default in DEFAULT_EXCLUDE if not any(_names(pattern, default) for pattern in named)]
+        self._is_excluded = matcher([*defaults, *exclude], "scan.exclude")
 
     def __contains__(self, path: str) -> bool:
-        if is_ours(path) or self._is_excluded(path):
-            return False
-        return self._included(path) if self._included else not self._is_usually_excluded(path)
+        return not is_ours(path) and not self._is_excluded(path) and (not self._included or self._included(path))
 
     def is_governed_by(self, manifest: str, paths: Iterable[str]) -> bool:
         """A manifest above the included files still says what they run on."""
-        if manifest in self or self._included is None or self._is_excluded(manifest):
+        if self._included is None or is_ours(manifest) or self._is_excluded(manifest):
             return manifest in self
         folder = manifest[: manifest.rfind("/") + 1]
         return any(path.startswith(folder) and path in self for path in paths)
+
+
+def _names(pattern: str, default: str) -> bool:
+    return any(fnmatchcase(step, default.rstrip("/")) for step in pattern.split("/"))
 
 
 def is_ours(path: str) -> bool:

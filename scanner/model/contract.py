@@ -57,6 +57,7 @@ class Agent(Model):
     file: str = ""
     line: int = 1
     tools: list[str] = []
+    partial: bool = False  # Some of its tools could not be resolved, so `tools` may lack them.
     model: str | None = None
     digest: str = ""  # Of the code that builds it, blind to formatting and to its tools, prompt and model.
 

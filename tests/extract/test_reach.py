@@ -1,0 +1,66 @@
+import pytest
+
+from scanner.config.schema import Config
+from scanner.extract import semgrep
+from scanner.extract.reach import reaches_agent
+from scanner.git import Commit, changed_paths
+from tests.extract.agent import FILES, edit
+
+
+@pytest.fixture
+def reaches(repo, monkeypatch):
+    monkeypatch.delattr(semgrep, "_run")
+
+    def decide(edits, before=None):
+        base, head = (Commit(repo.root, repo.commit(files)) for files in (FILES | (before or {}), edits))
+        return reaches_agent(base, head, changed_paths(base, head), Config())
+
+    return decide
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *("README.md", "docs/prompts/tips.md", ".github/prompts/review.prompt.md", ".github/workflows/ci.yml"),
+        *("shop/invoices.py", "shop/new.py", "web/button.tsx", "logo.png", "data.json"),
+    ],
+)
+def test_unrelated(reaches, path):
+    assert not reaches({path: "changed"})
+
+
+def test_tools_in_tests_are_unrelated(reaches):
+    assert not reaches({"tests/test_billing.py": FILES["shop/billing.py"]})
+
+
+@pytest.mark.parametrize("path", ["shop/billing.py", "shop/money.py", "shop/policy.md", "web/units.ts"])
+def test_deleting_what_the_agent_rests_on(reaches, path):
+    assert reaches({path: None})
+
+
+@pytest.mark.parametrize(
+    ("statement", "path"),
+    [
+        ("from . import (\n    a,  # (old)\n    rates,\n)", "shop/rates.py"),
+        ("from .. import rates", "rates.py"),
+        ("import os, lib.rates as r", "src/lib/rates/__init__.py"),
+        ("from lib import a, \\\n    rates", "lib/rates.py"),
+        ("def f():\n    from lib.rates import *", "lib/rates.py"),
+    ],
+)
+def test_python_imports_of_imports(reaches, statement, path):
+    assert reaches({path: "changed"}, before={"shop/money.py": statement})
+
+
+@pytest.mark.parametrize(
+    ("specifier", "path", "setup"),
+    [
+        ("../lib", "lib/index.ts", {}),
+        ("./scales", "web/scales.json", {}),
+        ("@/lib/scales", "src/lib/scales.ts", {}),
+        ("@db", "src/client.ts", {"tsconfig.json": '{"compilerOptions": {"paths": {"@db": ["src/client.ts"]}}}'}),
+        ("@shop/kit", "packages/kit/src/main.ts", {"packages/kit/package.json": '{"name": "@shop/kit"}'}),
+    ],
+)
+def test_typescript_imports_of_imports(reaches, specifier, path, setup):
+    assert reaches({path: "changed"}, before=setup | edit("web/units.ts", '"zod"', f'"{specifier}"'))
