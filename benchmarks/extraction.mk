@@ -1,0 +1,2 @@
+bench:: .venv/.dev
+	.venv/bin/python -m benchmarks.extraction
