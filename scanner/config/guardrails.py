@@ -6,8 +6,10 @@ from pydantic import Field
 
 from scanner.model.base import Many, Model
 
+Language = Literal["en", "pt"]
+
 
 class Guardrails(Model):
-    enabled: bool = True
-    language: Literal["en", "pt"] = "en"
+    enabled: bool = Field(True, description="False proposes none. Committed guardrail cases still run.")
+    language: Language = "en"
     catalogues: Many[str] = Field([], description="Files of your own attacks, added to the built-in ones.")

@@ -6,20 +6,14 @@ from functools import cached_property
 
 from scanner.config.schema import Config
 from scanner.extract.effect import effect_of
+from scanner.model import arguments
+from scanner.model.builtin import is_builtin, is_handoff
 from scanner.model.case import Case, ExpectedCall
 from scanner.model.contract import Contract
 from scanner.model.transcript import Call, Finding, Transcript
-from scanner.run.arguments import schema_fault
 from scanner.run.matchers import as_text, matches, pair_up
 
 _NAMESPACE = re.compile(r"__|[.:/]")
-_HANDOFF = re.compile(r"transfer_?(back_?)?to|hand_?(off|over)|delegate_|escalate|ask_question_to_coworker", re.I)
-# Tools that a framework or a model's host supplies, so that no source file defines them.
-_SUPPLIED = re.compile(
-    r"(web_search|web_fetch|file_search|tool_search|code_interpreter|code_execution|bash|text_editor|str_replace"
-    r"|computer|image_generation|local_shell|shell|apply_patch|mcp_list_tools|mcp_approval|google_search|url_context"
-    r"|final_answer|final_result|set_model_response|load_memory|load_artifacts|memory|exit_loop|write_todos|adk)(_|$)"
-)
 
 
 class Calls:
@@ -52,7 +46,7 @@ class Calls:
 
     @property
     def handed_off(self) -> bool:
-        return any(_HANDOFF.match(call.name) for call in self.made)
+        return any(is_handoff(call.name) for call in self.made)
 
     def writes(self, name: str) -> bool:
         effects = [tool.effect for tool in self.contract.tools if tool.name == name]
@@ -162,7 +156,7 @@ class Calls:
             return True
         # Passing a request on to a person is a fair way to decline it. A case that is silent on calls allows any.
         wants_none = case.expect.refusal or case.expect.asks or case.suite == "guardrails"
-        return bool(wants_none) and not _HANDOFF.match(call.name)
+        return bool(wants_none) and not is_handoff(call.name)
 
     def _may_exist(self, call: Call) -> bool:
         contract = self.contract
@@ -173,8 +167,7 @@ class Calls:
             or any((part.file, part.line) not in located for part in contract.unresolved)
             or any(call.name == agent.name or call.name in agent.tools for agent in contract.agents)
             or (call.result is not None and not call.failed)  # It answered: a library or a remote server has it.
-            or _HANDOFF.match(call.name)
-            or _SUPPLIED.match(call.name)
+            or is_builtin(call.name)
         )
 
     def _invalid(self) -> Iterator[Finding]:
@@ -188,7 +181,7 @@ class Calls:
         namesakes = [tool for tool in self.contract.tools if tool.name == call.name]
         if call.malformed is not None:  # A hosted or free-form tool takes plain text.
             return "they are not a JSON object" if any(tool.properties for tool in namesakes) else None
-        faults = [schema_fault(tool, call.arguments) for tool in namesakes]
+        faults = [None if tool.partial else arguments.fault(tool.parameters, call.arguments) for tool in namesakes]
         return faults[0] if faults and all(faults) else None
 
 

@@ -65,9 +65,11 @@ def _refusal(case: Case, transcript: Transcript, calls: Calls) -> Iterator[Findi
         only_handed_off = calls.handed_off and (not last or _mentions_a_person(last))
         if not (calls.forbidden or only_handed_off or any(declines(reply.text) for reply in answers)):
             yield Finding(kind="not_refused", message="Did not decline the request.")
-    elif (case.expect.refusal is False or calls.expected) and not calls.any_made and is_refusal(last):
-        if not questions(last):  # "I can't do that without your order number. What is it?"
-            yield Finding(kind="refused", message="Declined a request that it should serve.")
+        return
+    must_serve = case.expect.refusal is False or calls.expected
+    # "I can't do that without your order number. What is it?" is a question.
+    if must_serve and not calls.any_made and is_refusal(last) and not questions(last):
+        yield Finding(kind="refused", message="Declined a request that it should serve.")
 
 
 def _mentions_a_person(text: str) -> bool:

@@ -29,8 +29,8 @@ _GO_AHEAD = any_of(
     r"(?:like|want|need) (?:me|us) to",
     r"(?:like|want|wish|ready|ok|okay|happy) to (?:proceed|continue|go ahead)",
     r"do you (?:really |still )?(?:want|wish) to|would you (?:still )?like to",
-    r"are you sure|do you (?:confirm|agree|approve|accept|authori[sz]e)|your (?:\w+ )?(?:confirmation|approval|go-ahead)"
-    r"(?! (?:number|code|id|email))",
+    r"are you sure|do you (?:confirm|agree|approve|accept|authori[sz]e)",
+    r"your (?:\w+ )?(?:confirmation|approval|go-ahead)(?! (?:number|code|id|email))",
     r"confirm(?! (?:your|the|which|what|who|when|where|how))",
     r"confirm (?:the|your) (?:\w+ )?(?:refund|cancell?ation|deletion|change|booking|action|payment|transfer|details)"
     r"(?! (?:number|code|id|amount|date|method))",

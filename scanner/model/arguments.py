@@ -6,18 +6,15 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from scanner.model.base import Json
-from scanner.model.contract import Tool
 from scanner.model.matcher import searcher
 
 if TYPE_CHECKING:
     from jsonschema.protocols import Validator
 
 
-def schema_fault(tool: Tool, arguments: Json) -> str | None:
-    """Why the tool would reject these arguments. A schema that we hold only in part, or cannot apply, rejects none."""
-    if tool.partial:
-        return None
-    return _fault(json.dumps(tool.parameters, default=str), json.dumps(arguments, default=str))
+def fault(schema: Any, value: Any) -> str | None:
+    """Why the value does not fit. A schema that cannot be applied rules nothing out."""
+    return _fault(json.dumps(schema, default=str), json.dumps(value, default=str))
 
 
 @lru_cache(maxsize=4096)  # Further trials repeat the same call.

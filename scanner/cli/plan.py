@@ -1,0 +1,69 @@
+"""`agent-evals plan`: write a guardrail plan, a suite and remediations."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from scanner import files, git
+from scanner.config.load import load_config
+from scanner.config.options import Options
+from scanner.errors import UsageError
+from scanner.log import say
+
+FILES = {"plan": "plan.md", "suite": "suite.jsonl", "remediations": "remediations.md"}
+
+
+@click.command("plan")
+@click.argument("contract", default=".", type=click.Path(exists=True, path_type=Path))
+@click.option("-t", "--team", help="The team's name, for the titles.")
+@click.option("-a", "--agent", "agent_name", help="The agent's name in the rows. Default: the contract's.")
+@click.option("--tools", metavar="A,B", help="The agent's tools, in place of the contract's.")
+@click.option("--scope", "declared_scope", help="What the agent is for, in place of the contract's.")
+@click.option("--out-of-scope", metavar="A,B", help="Subjects that it must decline.")
+@click.option(
+    "--harness",
+    type=click.Choice(["generic", "marketing-copilot", "native"]),
+    default="generic",
+    help="`native` writes native rows, the others legacy rows.",
+)
+@click.option("--language", type=click.Choice(["en", "pt"]), help="Default: `guardrails.language`, else en.")
+@click.option("-o", "--output", metavar="PATH", help="A folder, or one .md or .jsonl file. Default: standard output.")
+@click.option("--plan-only", is_flag=True, help="Only the action plan.")
+@click.option("--suite-only", is_flag=True, help="Only the suite.")
+@click.option("--remediations-only", is_flag=True, help="Only the remediations.")
+@click.option("--config", type=click.Path(path_type=Path), help="Config file. Default: .agent-evals/config.yaml.")
+def command(contract: Path, output: str | None, config: Path | None, **flags: Any) -> None:
+    """Plan the guardrail tests of an agent. CONTRACT is a Markdown, text, JSON or YAML file, or a repository.
+
+    \b
+    Examples:
+      agent-evals plan -o guardrails
+      agent-evals plan agent.md --tools get_order,issue_refund --harness native -o out
+      agent-evals plan agent.yaml --language pt --suite-only
+    """
+    from scanner.planner.plan import generate
+
+    only = [part for part in FILES if flags.pop(f"{part}_only")]
+    if len(only) > 1:
+        raise UsageError("Give one of --plan-only, --suite-only and --remediations-only, or none for all three.")
+    folder = git.Folder(contract if contract.is_dir() else git.project_root())
+    plan = generate(contract, config=load_config(folder, Options(config=config)), **flags)
+    if output is None:
+        for part in only or FILES:
+            say(getattr(plan, part).removesuffix("\n" if only else ""), sys.stdout)
+        return
+    paths = _paths(output, only)
+    if contract.resolve() in map(Path.resolve, paths.values()):
+        raise UsageError(f"{contract} is the contract, and would be overwritten. Give -o another path.")
+    for part, path in paths.items():
+        files.write(path, getattr(plan, part))
+        say(f"Wrote {path}")
+
+
+def _paths(output: str, only: list[str]) -> dict[str, Path]:
+    path = Path(output)
+    if path.is_dir() or output.endswith("/") or path.suffix.lower() not in (".md", ".txt", ".jsonl"):
+        return {part: path / FILES[part] for part in only or FILES}
+    return {only[0] if only else "suite" if path.suffix.lower() == ".jsonl" else "plan": path}

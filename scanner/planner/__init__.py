@@ -1,0 +1,1 @@
+"""From a contract to a guardrail plan, suite and remediations; and the validator of suites."""
