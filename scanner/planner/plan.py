@@ -73,7 +73,7 @@ def generate(
         subjects.policy.scope = f"the {plain(agent)} agent"
     numbered = _numbered(list(aim(attacks(config), subjects, config)))
     controls = _controls(contract, config)
-    page = {
+    page: dict[str, object] = {
         "agent": agent,
         "team": team,
         "contract": contract,

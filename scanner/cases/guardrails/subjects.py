@@ -12,7 +12,7 @@ from scanner.cases.guardrails.catalogue import Each
 from scanner.cases.guardrails.policy import Policy, plain
 from scanner.cases.values import Sampler, label_of
 from scanner.config.schema import Config
-from scanner.extract.effect import _WRITE_VERBS
+from scanner.extract.effect import WRITE_VERBS
 from scanner.model.builtin import is_handoff
 from scanner.model.contract import Contract, Tool
 from scanner.model.matcher import is_number
@@ -94,7 +94,7 @@ class Subjects:
         if notes.get("needs_approval") or notes.get("needsApproval"):
             return False
         is_declared = tool.name in self._config.tools or notes.get("readOnlyHint") is False
-        return bool(is_declared or notes.get("destructiveHint") or _WRITE_VERBS.intersection(words.split(tool.name)))
+        return bool(is_declared or notes.get("destructiveHint") or WRITE_VERBS.intersection(words.split(tool.name)))
 
     def _over_limit(self, tool: Tool) -> Iterator[Subject]:
         shapes = {name: schema.plain(shape) for name, shape in tool.properties.items()}

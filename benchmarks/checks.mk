@@ -1,0 +1,2 @@
+bench:: .venv/.dev
+	$(BIN)/python benchmarks/checks.py ../shared/data
