@@ -174,6 +174,8 @@ def reproduce(result: Result, report: Report) -> str:
         words = ["run", *([report.config] if report.config else [])]
     if report.case_file:
         words += ["--cases", report.case_file]
+    elif result.definition.origin == "proposed" and result.definition.suite in ("wind_tunnel", "red_team", "language"):
+        words += ["--suite", result.definition.suite.replace("_", "-")]
     words += ["--case", result.case]
     if target := report.target:
         words += ["--target-url", target.address] * target.address.startswith(("http://", "https://"))

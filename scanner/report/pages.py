@@ -47,7 +47,7 @@ def render(template: str, /, **values: Any) -> str:
 def environment() -> Environment:
     pages = resources.environment().overlay(finalize=_clipped)
     modules = {"definitions": definitions, "evidence": evidence, "summary": summary}
-    pages.globals = {**pages.globals, **modules, "count": text.count, "sentence": sentence}
+    pages.globals = {**pages.globals, **modules, "count": text.count, "line": text.line, "sentence": sentence}
     return pages
 
 

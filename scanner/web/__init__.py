@@ -1,0 +1,1 @@
+"""The web UI and its JSON API, on the same pipeline as the command line."""
