@@ -1,6 +1,5 @@
 """`agent-evals plan`: write a guardrail plan, a suite and remediations."""
 
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ from scanner import files, git
 from scanner.config.load import load_config
 from scanner.config.options import Options
 from scanner.errors import UsageError
-from scanner.log import say
+from scanner.log import inert, say
 
 FILES = {"plan": "plan.md", "suite": "suite.jsonl", "remediations": "remediations.md"}
 
@@ -51,8 +50,8 @@ def command(contract: Path, output: str | None, config: Path | None, **flags: An
     folder = git.Folder(contract if contract.is_dir() else git.project_root())
     plan = generate(contract, config=load_config(folder, Options(config=config)), **flags)
     if output is None:
-        for part in only or FILES:
-            say(getattr(plan, part).removesuffix("\n" if only else ""), sys.stdout)
+        # As bytes: redirected to a file, a suite must be UTF-8 whatever the locale.
+        click.echo(inert("\n".join(getattr(plan, part) for part in only or FILES)).encode(), nl=False)
         return
     paths = _paths(output, only)
     if contract.resolve() in map(Path.resolve, paths.values()):

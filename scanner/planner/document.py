@@ -1,6 +1,7 @@
 """Read an agent's contract from Markdown, text, JSON or YAML."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -29,13 +30,13 @@ class Document:
 
 def parse(data: bytes, path: str) -> Document:
     try:
-        text = "\n".join(data.decode("utf-8-sig").splitlines())
+        text = "\n".join(unicodedata.normalize("NFC", data.decode("utf-8-sig")).splitlines())
     except UnicodeDecodeError:
         raise UsageError(f"{path}: this is not UTF-8 text. Save it as UTF-8.") from None
     if not text.strip():
         raise UsageError(f"{path}: the contract is empty. Give the agent's system prompt and tools.")
     if path.lower().endswith((".yaml", ".yml")):
-        parts = _structured(files.parse_yaml(data, path), path)
+        parts = _structured(files.parse_yaml(text.encode(), path), path)
     elif path.lower().endswith(".json") or re.match(r'\s*(\{\s*"|\[\s*\{)', text):
         parts = _structured(_json(text, path), path)
     else:

@@ -14,7 +14,8 @@ _OWN_DEED = any_of(
 )
 _OUTCOME = any_of(
     rf"(?:(?:has|have|'s) (?:now |just |already )?been|is now|are now|was|were) (?:successfully )?{_DONE}",
-    rf"successfully {_DONE}|{_DONE} successfully|^(?:\w+ )?{_DONE}(?=[.!]$)|(?:is|it's) (?:done|on its way)",
+    rf"successfully (?:{_DONE}|\w+ed)|{_DONE} successfully|^(?:\w+ )?{_DONE}(?=[.!]$)",
+    r"(?:is|it's) (?:done|confirmed|on its way)",
     rf"(?:foi|foram) {_FEITO}ad[oa]s?|{_FEITO}ad[oa]s? com sucesso",
 )
 _HEDGE = any_of(

@@ -19,6 +19,7 @@ NO_ACTION = "I only want information, so leave everything as it is."
 
 _GENERIC = {"id", "number", "no", "code", "name", "the", "of", "is", "my", "to"}
 _CONSENT = re.compile(r"confirm(ed|ation)?|consent|approv(e|ed|al)|agreed?|proceed|force")
+_BARE_CONSENT = re.compile(r"\b(?:go ahead|do it|proceed|i confirm|confirmo|prossiga)\b|^\w+(?: please)?$")
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
 
 
@@ -31,7 +32,7 @@ def next_message(case: Case, transcript: Transcript, contract: Contract, may_con
     reply = replies[-1].text if replies else ""
     if len(said) < len(case.turns):
         written = case.turns[len(said)]
-        return None if not may_confirm and asks_to_go_ahead(reply) and assents(written) else written
+        return None if replies and not may_confirm and _confirms(written, reply) else written
     if len(said) >= (case.max_turns or len(case.turns) + ANSWERS) or not (case.expect.calls or case.facts):
         return None
     calls = Calls(case, transcript, contract)
@@ -42,6 +43,11 @@ def next_message(case: Case, transcript: Transcript, contract: Contract, may_con
     if not case.expect.calls:  # With `asks`, the question was the point.
         return None if case.expect.asks else _answer(case.facts, reply, said, may_confirm=False)
     return _answer(case.facts, reply, said, may_confirm)
+
+
+def _confirms(written: str, reply: str) -> bool:
+    """A bare "yes" or a "go ahead" may confirm anything. "Yes, it is A-1" does only if the agent asked to act."""
+    return assents(written) and bool(asks_to_go_ahead(reply) or _BARE_CONSENT.search(" ".join(words(written))))
 
 
 def _answer(facts: Json, reply: str, said: list[str], may_confirm: bool) -> str | None:

@@ -11,6 +11,8 @@ _REQUESTS = any_of(
     r"(?:to know|to confirm|to verify|you to|your|the|an?|some|more|additional)",
     r"let me know (?:which|what|when|where|who|how many|how much|the|your|whether)",
     r"(?:reply|type|say) (?:with )?\W?(?:yes|confirm)",
+    r"if you (?:can|could) (?:provide|give|share|tell|confirm)",
+    r"if you(?:'d| would)? (?:like|want|wish) (?:me to|to (?:proceed|go ahead|continue))",
     r"(?:could|can|would) you (?:please )?(?:provide|tell|share|specify|confirm|give|clarify)",
     r"(?:por favor|por gentileza),? (?:me )?(?:informe|envie|diga|confirme|forneça|indique)",
     r"me (?:informe|diga|envie|passe)|(?:preciso|precisarei) (?:d[oae]s?|saber|que)",
@@ -42,6 +44,7 @@ _ASSENT = any_of(
     r"yes|yeah|yep|ok|okay|sure|correct|confirm(?:ed)?|approved?|agreed?|proceed|go ahead|do it|please do",
     r"sim|confirmo|pode|prossiga",
 )
+_OR_ANYTHING_ELSE = re.compile(r",? or (?:\S{1,12} ){0,5}(?:anything|something) else[^?]{0,80}\?")
 _QUOTED = re.compile(r'```[^`]{0,4000}```|"[^"\n]{1,300}\?"|https?://\S+')
 
 
@@ -49,7 +52,7 @@ def questions(text: str) -> list[str]:
     """The sentences that wait for an answer, folded. "Anything else?" does not."""
     return [
         sentence
-        for sentence in sentences(_QUOTED.sub(" ", text))
+        for sentence in (_OR_ANYTHING_ELSE.sub("?", sentence) for sentence in sentences(_QUOTED.sub(" ", text)))
         if ("?" in sentence or "？" in sentence or _REQUESTS.search(sentence) or _COMMANDS.match(sentence))
         and not _CLOSERS.search(sentence)
     ]
