@@ -1,10 +1,12 @@
 """What the runner needs of an agent."""
 
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 from uuid import NAMESPACE_URL, uuid4, uuid5
 
 from scanner.model.transcript import Turn
+
+GREETING = "Hello. What can you help me with?"  # Harmless to any agent.
 
 
 @dataclass
@@ -16,6 +18,10 @@ class Session:
     id: str = field(default_factory=lambda: str(uuid4()))
     cookies: dict[str, str] = field(default_factory=dict)
     state: dict[str, Any] = field(default_factory=dict)  # The target's own.
+
+    @classmethod
+    def opened_with(cls, text: str) -> Self:
+        return cls([Turn(role="user", text=text)])
 
 
 def message_id(session: Session, position: int) -> str:

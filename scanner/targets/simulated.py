@@ -38,7 +38,7 @@ def _bound_tools(contract: Contract, name: str | None) -> list[Tool]:
     if name and not agents:
         known = [agent.name for agent in contract.agents]
         raise TargetError(f"The source has no agent named as in `target.agent`.{did_you_mean(name, known)}")
-    bound = {tool for agent in agents for tool in agent.tools}
-    if not bound or bound - {tool.name for tool in contract.tools}:  # The binding is not known in full.
+    if not agents or any(agent.partial for agent in agents):
         return contract.tools
+    bound = {tool for agent in agents for tool in agent.tools}
     return [tool for tool in contract.tools if tool.name in bound]

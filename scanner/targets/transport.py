@@ -6,6 +6,7 @@ import json
 import time
 from base64 import b64encode
 from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import Any
 from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
@@ -73,6 +74,8 @@ class Transport:
         sent = CIMultiDict({"Content-Type": "application/json"})
         sent.update(headers)
         sent.update(self.config.headers)
+        if session.cookies:
+            sent["Cookie"] = "; ".join([*sent.getall("Cookie", []), *map("=".join, session.cookies.items())])
         data = None if body is None else json.dumps(body).encode()
         attempts = MAX_ATTEMPTS if harmless or self.config.is_sandboxed else 1
         attempt = 0
@@ -83,10 +86,10 @@ class Transport:
             try:
                 async with (
                     asyncio.timeout(self.config.seconds),
-                    self._request(method, url, data, sent, session) as response,
+                    self._request(method, url, data, sent) as response,
                 ):
                     if "Set-Cookie" in response.headers:
-                        session.cookies.update({name: kept.value for name, kept in response.cookies.items()})
+                        session.cookies.update({name: kept.coded_value for name, kept in response.cookies.items()})
                     if 200 <= response.status < 300:
                         return await _read(url, response, closes)
                     fault = faults.bad_status(url, response.status, response.headers, await _whole(url, response))
@@ -99,20 +102,13 @@ class Transport:
                 raise fault
 
     def _request(
-        self, method: str, url: URL, data: bytes | None, headers: CIMultiDict[str], session: Session
-    ) -> "aiohttp.client._RequestContextManager":
+        self, method: str, url: URL, data: bytes | None, headers: CIMultiDict[str]
+    ) -> AbstractAsyncContextManager[aiohttp.ClientResponse]:
         server = url.scheme, url.raw_authority
         if server not in self._routes:
             self._routes[server] = self._route(url, headers)
-        return self._client.request(
-            method,
-            url,
-            data=data,
-            headers=headers,
-            cookies=session.cookies or None,
-            proxy=self._routes[server],
-            allow_redirects=False,
-        )
+        proxy = self._routes[server]
+        return self._client.request(method, url, data=data, headers=headers, proxy=proxy, allow_redirects=False)
 
     def _route(self, url: URL, headers: Mapping[str, str]) -> URL | None:
         """The proxy for an address that we may call. aiohttp's `trust_env` costs two thread hops a request."""
@@ -151,7 +147,8 @@ def _proxies(env: Mapping[str, str]) -> dict[str, str]:
 
 async def _read(url: URL, response: aiohttp.ClientResponse, closes: Closes | None) -> Reply:
     kind = response.headers.get("Content-Type", "").lower()
-    if kind.startswith("text/event-stream"):
+    # The formats' own clients read a stream whatever its label, so servers get away with a wrong one.
+    if kind.startswith("text/event-stream") or (closes and "json" not in kind and "html" not in kind):
         return Reply(response.headers, events=await _events(url, response, closes))
     data = await _whole(url, response)
     if not data.strip():
@@ -173,8 +170,8 @@ async def _events(url: URL, response: aiohttp.ClientResponse, closes: Closes | N
             raise _not_json(url, data) from None
         if not isinstance(event, dict):
             continue
-        if error := event.get("error") if "jsonrpc" not in event else None:
-            raise faults.agent_failed(error)
+        if event.get("error") and "jsonrpc" not in event:  # JSON-RPC's errors are answers.
+            raise faults.agent_failed(event["error"])
         events.append(event)
         if closes and closes(event):
             return events

@@ -88,10 +88,10 @@ class ScriptedModel:
     @property
     def app(self):
         app = web.Application(client_max_size=2**24)
-        app.router.add_post("/{path:.*}", self._handle)
+        app.router.add_post("/{path:.*}", self.handle)
         return app
 
-    async def _handle(self, received):
+    async def handle(self, received):
         request = Request(received.path, received.headers.copy(), await received.json())
         self.requests.append(request)
         script = self.script
@@ -114,10 +114,10 @@ def _json_text(arguments):
     return arguments if isinstance(arguments, str) else json.dumps(arguments)
 
 
-def _event(model, **fields):
+def _event(kind, /, **fields):
     from pydantic import TypeAdapter
 
-    event = TypeAdapter(model).validate_python(fields)
+    event = TypeAdapter(kind).validate_python(fields)
     name = f"event: {fields['type']}\n" if "type" in fields else ""
     return f"{name}data: {event.to_json(indent=None)}\n\n"
 
