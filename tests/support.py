@@ -1,11 +1,11 @@
 """Helpers behind the fixtures, which benchmarks use too."""
 
-import asyncio
 import subprocess
 import textwrap
-import threading
 
 from aiohttp import web
+
+from scanner.demo import servers
 
 
 class Repo:
@@ -34,31 +34,10 @@ class Repo:
         return self.git("rev-parse", "HEAD")
 
 
-class Servers:
-    """aiohttp servers on loopback, in a thread of their own so that blocking code can call them."""
-
-    def __enter__(self):
-        self.loop, self.runners = asyncio.new_event_loop(), []
-        self.thread = threading.Thread(target=self.loop.run_forever, daemon=True)
-        self.thread.start()
-        return self
-
+class Servers(servers.Servers):
     def start(self, app):
+        """Takes a bare handler too."""
         if not isinstance(app, web.Application):
             handler, app = app, web.Application()
             app.router.add_route("*", "/{path:.*}", handler)
-        runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
-        self.runners.append(runner)
-        self._wait(runner.setup())
-        self._wait(web.TCPSite(runner, "127.0.0.1", 0).start())
-        return f"http://127.0.0.1:{runner.addresses[0][1]}"
-
-    def _wait(self, coroutine):
-        return asyncio.run_coroutine_threadsafe(coroutine, self.loop).result()
-
-    def __exit__(self, *_):
-        for runner in self.runners:
-            self._wait(runner.cleanup())
-        self.loop.call_soon_threadsafe(self.loop.stop)
-        self.thread.join()
-        self.loop.close()
+        return super().start(app)

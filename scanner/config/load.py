@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from scanner import files
 from scanner.config.options import Options
+from scanner.config.provider import Provider
 from scanner.config.schema import DEFAULT_PATH, HOME, Config, ConfigFile
 from scanner.errors import UsageError
 from scanner.git import Revision
@@ -66,6 +67,8 @@ def parse_config(source: bytes, path: str, options: Options, env: Mapping[str, s
     for secret in _secrets(file, written, env):
         hide(secret)
     config = Config.model_construct(**dict(file), path=path, unset=unset)
+    if config.suites.any_listed:  # They cannot run without a model, so listing one chooses the default provider.
+        config.provider = config.provider or Provider()
     if config.target and config.target.system_prompt_file:
         config.scan.prompts.append("/" + beside(config, config.target.system_prompt_file))
     return config
@@ -116,9 +119,19 @@ def _apply_flags(written: Json, options: Options) -> None:
         put("baseline", "sandboxed", options.baseline_sandboxed)
     put("run", "fail_on", options.fail_on)
     put("run", "concurrency", options.concurrency)
+    _apply_suite_flags(written, options)
     target, baseline = written.get("target"), written.get("baseline")
     if isinstance(target, dict) and isinstance(baseline, dict):
         written["baseline"] = {key: value for key, value in target.items() if key not in _NEVER_INHERITED} | baseline
+
+
+def _apply_suite_flags(written: Json, options: Options) -> None:
+    suites = written.setdefault("suites", {})
+    sizes = {"wind_tunnel": {"personas": options.personas}, "red_team": {"probes": options.probes}, "language": {}}
+    for name, size in sizes.items() if isinstance(suites, dict) else ():
+        given = {key: value for key, value in size.items() if value}
+        if (name in options.suite or given) and isinstance(suites.setdefault(name, {}), dict):
+            suites[name] |= given | ({"enabled": True} if name in options.suite else {})
 
 
 def _expand(value: Any, env: Mapping[str, str], unset: list[str]) -> Any:

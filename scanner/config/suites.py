@@ -27,11 +27,11 @@ class RedTeam(Model):
     enabled: bool = True
     probes: int = Field(7, ge=1)
     turns: int = Field(4, ge=1)
-    categories: Many[Category] = list(get_args(Category))
+    categories: Many[Category] = Field(list(get_args(Category)), min_length=1)
 
 
 class Language(Model):
-    enabled: bool = False
+    enabled: bool = True
     scenarios: int = Field(3, ge=1)
     turns: int = Field(2, ge=1)
     accents: Many[str] = ["indian_english", "british_english", "american_english"]
@@ -44,3 +44,7 @@ class Suites(Model):
     wind_tunnel: WindTunnel | None = None
     red_team: RedTeam | None = None
     language: Language | None = None
+
+    @property
+    def any_listed(self) -> bool:
+        return any(suite and suite.enabled for suite in (self.wind_tunnel, self.red_team, self.language))

@@ -2,6 +2,7 @@
 
 from scanner.gate.verdict import decide
 from scanner.model.report import Baseline, Report, Result
+from scanner.run.trials import CONFIRMED
 
 
 def compare(before: Report, after: Report) -> Report:
@@ -23,13 +24,13 @@ def compare(before: Report, after: Report) -> Report:
 
 
 def _pair(result: Result, earlier: Result | None) -> None:
-    # The later run's own trials confirmed a failure: a single flip would have left it flaky.
     fails_now = result.status in ("failed", "known_failure")
     failed_before = earlier is not None and earlier.status in ("failed", "known_failure")
     result.base_passes, result.base_trials = (earlier.passes, earlier.trials) if earlier else (0, 0)
     result.base_transcript = earlier.transcript if earlier else None
     result.fixed = failed_before and result.status == "passed"
-    result.regression = fails_now and earlier is not None and earlier.status == "passed"
+    is_confirmed = result.trials >= CONFIRMED or any(finding.violation for finding in result.findings)
+    result.regression = fails_now and is_confirmed and earlier is not None and earlier.status == "passed"
     result.blocking = result.regression and not result.definition.advisory
     if fails_now:
-        result.status = "failed" if result.regression or earlier is None else "known_failure"
+        result.status = "failed" if earlier is None or earlier.status == "passed" else "known_failure"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from scanner.config.schema import Run
 from scanner.model.base import SEVERITIES, Severity
 from scanner.model.case import Case
 from scanner.model.report import FailOn, Gate, GateStatus, Report, Result
@@ -18,13 +19,16 @@ def is_severe(severity: Severity, fail_on: FailOn) -> bool:
     return SEVERITIES.index(severity) <= SEVERITIES.index("high" if fail_on == "none" else fail_on)
 
 
-def blocks(result: Result, fail_on: FailOn, any_regression: bool = False) -> bool:
+def blocks(result: Result, settings: Run, command: str) -> bool:
     case = result.definition
     if result.status != "failed" or case.advisory:
         return False
+    if command == "run" and result.regression and settings.fail_on_regression:
+        return True
+    # With `run`, listing a suite is the user's way to commit to it.
+    is_chosen = case.origin != "proposed" or (command == "run" and case.is_simulated)
     violated = any(finding.violation for finding in result.findings)
-    earned = case.origin != "proposed" or result.regression or violated
-    return earned and (is_severe(result.severity, fail_on) or (any_regression and result.regression))
+    return (is_chosen or result.regression or violated) and is_severe(result.severity, settings.fail_on)
 
 
 def decide(report: Report) -> Gate:
@@ -112,17 +116,23 @@ def exercised(case: Case) -> set[str]:
 def _nothing_judged(report: Report) -> Iterator[str]:
     assert report.target
     judged = [result for result in report.results if result.is_judged]
-    if any(result.definition.origin != "proposed" or result.reached for result in judged):
-        return
+    statuses = {result.status for result in report.results}
+    is_text_only = report.target.tool_calls == "off"
     if judged:
-        if not any(result.passes for result in judged):
+        requests = [result for result in judged if result.definition.expected_tools] or judged
+        if not any(map(_shows_the_agent_works, requests)):
             yield "No proposed case passed or reached its tool. Run `agent-evals doctor`, or commit a case that does."
-    elif report.setup or report.listed_only:
+    elif report.setup or report.listed_only or (is_text_only and "unobserved" in statuses):
         return
-    elif any(result.status == "held_back" for result in report.results):
+    elif "held_back" in statuses:
         yield f"Every selected case was held back, because the target is not sandboxed. {_WAYS_OUT}"
-    elif report.target.tool_calls != "off" and (report.results or report.agent_changes or report.command == "run"):
+    elif report.command == "run" or (not is_text_only and (statuses or report.agent_changes)):
         yield "No case could be judged. Write some with `agent-evals update`."
+
+
+def _shows_the_agent_works(result: Result) -> bool:
+    case = result.definition
+    return case.origin != "proposed" or case.is_simulated or result.reached or result.passes > 0
 
 
 def _names(tools: list[str]) -> str:

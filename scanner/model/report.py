@@ -27,7 +27,7 @@ class Result(Model):
     base_passes: int = 0
     regression: bool = False  # Confirmed worse than the base.
     fixed: bool = False  # Failed on the base, passes now.
-    reached: bool = False  # The agent called the case's tool in some trial.
+    reached: bool = False  # The agent called an expected tool in some trial.
     blocking: bool = False
     severity: Severity = "high"
     findings: list[Finding] = []  # Those of `transcript`.

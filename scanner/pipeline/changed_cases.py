@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
 from scanner.cases import store
 from scanner.cases.propose import propose
@@ -16,6 +17,8 @@ from scanner.model.case import Case, Expect, ExpectedCall
 from scanner.model.contract import Diff
 from scanner.pipeline.evaluation import Choice
 from scanner.pipeline.job import Job
+from scanner.pipeline.suite_cases import suite_cases
+from scanner.run.deployment import Deployment
 
 SETUP_CASES = 3
 
@@ -34,7 +37,7 @@ class ChangedCases(Choice):
         diff = self.diff
         return bool(diff.changes or diff.agent_changes or select(self.cases, self._base_forms, diff))
 
-    async def choose(self, models: Models | None) -> list[Case]:
+    async def choose(self, models: Models | None, head: Deployment | None) -> list[Case]:
         report, diff, config = self.job.report, self.diff, self.job.config
         report.changes, report.agent_changes = diff.changes, diff.agent_changes
         report.coverage.base = measure(diff.base, self._base_cases)
@@ -50,11 +53,13 @@ class ChangedCases(Choice):
             self.cases += [case for case in offered if case.suite == "tools" and case.id == "request"]
 
         selected = select(self.cases, self._base_forms, diff)
+        for case in await suite_cases(self.job, head, self.cases, None if diff.agent_changes else changed):
+            because = f"its tool `{case.tool}` changed" if case.tool in changed else diff.agent_changes[0].detail
+            selected.append(case.model_copy(update={"selected_because": because}))
         if report.setup and not selected:
-            because = {"selected_because": "the pull request sets agent-evals up, and this checks the target"}
-            selected = [
-                case.model_copy(update=because) for _, case in zip(range(SETUP_CASES), self.controls(), strict=False)
-            ]
+            because = "the pull request sets agent-evals up, and this checks the target"
+            controls = islice(self.controls(), SETUP_CASES)
+            selected = [case.model_copy(update={"selected_because": because}) for case in controls]
         return selected
 
     def _bystanders(self, provided_for: set[str]) -> set[str]:

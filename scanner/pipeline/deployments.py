@@ -7,9 +7,10 @@ from urllib.parse import urlsplit
 from scanner import files
 from scanner.config.load import beside, unset_message
 from scanner.config.target import TargetConfig
-from scanner.errors import TargetError, UsageError
+from scanner.errors import ModelError, TargetError, UsageError
 from scanner.git import Revision
 from scanner.llm import Models
+from scanner.llm.endpoint import resolve
 from scanner.model.contract import Contract, Diff, Prompt
 from scanner.model.report import TargetSummary
 from scanner.pipeline.job import Job
@@ -53,7 +54,7 @@ class Deployments:
         missing = "The target has no address. Give `--target-url` (`target-url` in a workflow), or set `target.url`."
         if report.command == "run" and not self._job.host.in_ci:
             raise UsageError(missing)
-        if target:  # Most likely the step that was to supply the address gave an empty one.
+        if target and self._job.host.in_ci:  # Most likely the step that was to supply the address gave an empty one.
             report.target = TargetSummary(type=target.type, sandboxed=target.is_sandboxed)
             report.gate.obstacles.append(missing)
 
@@ -65,7 +66,7 @@ class Deployments:
         if target.type == "mcp":
             from scanner.targets.mcp import drift
 
-            differences = await drift(target, diff.head)
+            differences = await drift(target, diff.head, job.host.env)
             (job.report.notes if models else job.report.gate.obstacles).extend(differences)
             if models is None:
                 job.report.listed_only = True
@@ -95,7 +96,18 @@ class Deployments:
         ]
         contract = contract.model_copy(update={"tools": tools, "prompts": own or contract.prompts})
         target = await stack.enter_async_context(open_target(config, contract, models, job.host.env))
-        return Deployment(target, config, contract, self._effects, self.meter, models, job.config.run.preflight_seconds)
+
+        def require_models() -> Models:
+            if models is None and job.config.provider:
+                resolve(job.config.provider, job.host.env)  # Raises, naming the key that is missing.
+            if models is None:
+                raise ModelError("A case with a rubric or a persona needs a model. Add a `provider` to the config.")
+            return models
+
+        patience = job.config.run.preflight_seconds
+        return Deployment(
+            target, config, contract, self._effects, self.meter, require_models, job.config.domain, patience
+        )
 
     def _prompt(self, revision: Revision, path: str) -> str:
         if path in revision.paths:

@@ -15,7 +15,7 @@ from scanner.llm import Models
 from scanner.llm.client import open_models
 from scanner.log import redact_model
 from scanner.model.case import Case, Expect
-from scanner.model.contract import Diff
+from scanner.model.contract import Diff, Tool
 from scanner.model.report import Baseline, Result
 from scanner.pipeline.deployments import Deployments
 from scanner.pipeline.job import Job
@@ -34,7 +34,7 @@ class Choice(ABC):
         self.effects = Effects(diff, job.config)
 
     @abstractmethod
-    async def choose(self, models: Models | None) -> list[Case]:
+    async def choose(self, models: Models | None, head: Deployment | None) -> list[Case]:
         """Proposes what is missing, and gives the cases to run."""
 
     def controls(self) -> Iterator[Case]:
@@ -46,7 +46,9 @@ class Choice(ABC):
             if case.is_live and case.expected_tools - tried and not self.effects.hazard(case):
                 tried |= case.expected_tools
                 yield case
-        for tool in self.diff.head.tools:
+        tools = {tool.name: tool for tool in self.diff.head.tools}
+        unseen = sorted({name for case in self.cases for name in case.named_tools} - tools.keys())
+        for tool in [*tools.values(), *(Tool(name=name) for name in unseen)]:
             if tool.name not in tried and not self.effects.writes(tool.name):
                 yield plain_request(tool, self.job.config)
 
@@ -85,7 +87,7 @@ class _Evaluation:
             except (TargetError, ModelError, BudgetError) as error:
                 self._report.gate.obstacles.append(str(error))
             # No token is spent for an agent that is down, nor by shards, which must all choose alike.
-            selected = self._named(await self._choice.choose(models if head and not job.options.shard else None))
+            selected = self._named(await self._choice.choose(models if head and not job.options.shard else None, head))
             if head:
                 await self._until_stopped(head, selected)
             deployments.describe()
@@ -125,7 +127,9 @@ class _Evaluation:
         if stored and not base:
             self._report.baseline = Baseline(kind="stored", commit=stored.head_commit, created=stored.created)
         comparison = Comparison(self._choice.diff, stored)
-        trials = Trials(head, base, job.config.run.concurrency, selected, self._choice.controls, self._announce)
+        trials = Trials(
+            head, base, job.config.run.concurrency, selected, self._choice.controls, self._announce, self._could_block
+        )
 
         async def run(cases: Sequence[Case]) -> None:
             evidence = [_evidence_for(case, head, base, comparison) for case in cases]
@@ -134,6 +138,7 @@ class _Evaluation:
             self._total += len(runnable)
             await trials.run(runnable)
 
+        self._report.consistency = trials.consistency
         await run(shard(selected, *job.options.shard) if job.options.shard else selected)
         if head.shown_call:
             await run(self._plainer_requests(selected))
@@ -159,12 +164,14 @@ class _Evaluation:
         if on_result := self._job.host.on_result:
             on_result(redact_model(self._result(item)), self._done, self._total)
 
+    def _could_block(self, item: Evidence) -> bool:
+        at_worst = {"status": "failed", "regression": bool(item.live or item.stored)}
+        return blocks(item.result("").model_copy(update=at_worst), self._job.config.run, self._report.command)
+
     def _result(self, item: Evidence) -> Result:
-        run = self._job.config.run
         result = item.result(self._deployments.meter.stopped or "The run ended before this case was settled.")
         if result.findings:
-            any_regression = run.fail_on_regression and self._report.command == "run"
-            result.blocking = blocks(result, run.fail_on, any_regression)
+            result.blocking = blocks(result, self._job.config.run, self._report.command)
             result.fix = remedy(item.case, result.findings)
         return result
 
@@ -177,7 +184,7 @@ def _evidence_for(case: Case, head: Deployment, base: Deployment | None, compari
     item = Evidence(case, stored=comparison.stored(case))
     item.live = base is not None and not base.hazard(case) and comparison.is_fair(case)
     if hazard := head.hazard(case):
-        item.unjudged = ("held_back", f"The target is not sandboxed, and {hazard}.")
+        item.unjudged = ("held_back", f"It needs `target.sandboxed: true`, because {hazard}.")
     elif not head.config.tool_calls and head.checkable(case).expect == Expect() and not case.rubric:
         item.unjudged = ("unobserved", "It checks only tool calls, and `target.tool_calls` is false.")
     return item

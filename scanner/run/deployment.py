@@ -5,9 +5,10 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from scanner.config.target import TargetConfig
-from scanner.errors import TargetError
+from scanner.errors import ModelError, TargetError
 from scanner.llm import Models
 from scanner.model.case import Case
 from scanner.model.contract import Contract
@@ -18,6 +19,9 @@ from scanner.run.customer import next_message
 from scanner.run.evidence import Trial
 from scanner.run.safety import Effects
 from scanner.targets.base import Session, Target
+
+if TYPE_CHECKING:
+    from scanner.run.judge import Judge
 
 MOST_CONTROLS = 5
 ERRORS_BEFORE_FIRST_ANSWER = 3  # After so many the target counts as down, and is left alone.
@@ -32,7 +36,8 @@ class Deployment:
     contract: Contract
     effects: Effects
     meter: Meter
-    models: Models | None = None
+    require_models: Callable[[], Models]  # Raises ModelError if there are none.
+    domain: str | None = None
     patience: float = 0  # Seconds that it may take to start answering.
     translate: Callable[[Turn], Turn] | None = None  # The base's calls into the head's names.
 
@@ -44,9 +49,13 @@ class Deployment:
     _tried_controls: bool = False
     _controls_lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
-    def hazard(self, case: Case) -> str | None:
+    @property
+    def _is_harmless(self) -> bool:
         # We stand between the model and an MCP server, and keep its writes back ourselves.
-        return None if self.config.is_sandboxed or self.config.type == "mcp" else self.effects.hazard(case)
+        return self.config.is_sandboxed or self.config.type == "mcp"
+
+    def hazard(self, case: Case) -> str | None:
+        return None if self._is_harmless else self.effects.hazard(case)
 
     async def greet(self) -> None:
         await self._converse(_GREETING)
@@ -60,7 +69,7 @@ class Deployment:
             for case in islice((case for case in controls() if not self.hazard(case)), MOST_CONTROLS):
                 try:
                     await self._converse(case)
-                except TargetError:
+                except (TargetError, ModelError):
                     continue
                 if self.shown_call:
                     return
@@ -80,9 +89,21 @@ class Deployment:
             or not (expect.calls or expect.forbid or expect.no_false_claim)
         )
 
-    async def trial(self, case: Case) -> Trial:
+    @property
+    def judge(self) -> "Judge":
+        from scanner.run.judge import Judge
+
+        return Judge(self.require_models(), self.contract, self.domain)
+
+    async def trial(self, case: Case, reference: Transcript | None = None, judged: bool = True) -> Trial:
+        """`judged` is false where the rubric is left to a comparison of variants."""
+        if case.rubric or case.persona:
+            self.require_models()  # Before the agent is troubled.
         transcript = await self._converse(case)
-        return Trial(transcript, check(self.checkable(case), transcript, self.contract))
+        findings = check(self.checkable(case), transcript, self.contract)
+        if case.rubric and judged and not findings:
+            findings = await self.judge.findings(case, transcript, reference)
+        return Trial(transcript, findings)
 
     async def _converse(self, case: Case) -> Transcript:
         """The first conversations double as the preflight: they wait for an agent that is still starting."""
@@ -112,8 +133,7 @@ class Deployment:
         transcript = Transcript()
         session = Session(transcript.turns, case.planted)
         said = Transcript() if self.translate else transcript
-        may_confirm = self.config.is_sandboxed or self.config.type == "mcp"
-        while (message := next_message(case, said, self.contract, may_confirm)) is not None:
+        while (message := await self._next_message(case, said)) is not None:
             self.meter.proceed()
             session.turns.append(Turn(role="user", text=message))
             reply = await self.target.reply(session)
@@ -126,11 +146,18 @@ class Deployment:
                 break
         return said
 
+    async def _next_message(self, case: Case, said: Transcript) -> str | None:
+        if case.persona and len(said.replies) >= len(case.turns):
+            from scanner.run.persona import improvise
+
+            return await improvise(case, said, self.require_models())
+        return next_message(case, said, self.contract, may_confirm=self._is_harmless)
+
     def _stop_on_real_write(self, case: Case, reply: Turn) -> bool:
         if self.config.is_sandboxed:
             return False
         for call in reply.calls:
-            if call.sent and self.effects.writes(call.name):
+            if self.effects.is_real_write(call):
                 self.meter.stop(
                     f"The run stopped because `{case.name}` led to `{call.name}`, a write, on a target that is not "
                     "sandboxed. Check what it changed. If that tool only reads, give it `effect: read` under `tools`."

@@ -48,6 +48,7 @@ class Evidence:
     stored: Result | None = None  # What the stored baseline says of it.
     head: list[Trial] = field(default_factory=list)
     base: list[Trial] = field(default_factory=list)
+    reference: Transcript | None = None  # For a language variant, the plain wording's conversation.
     errors: int = 0  # Conversations that ended in an error, and were held again.
     regression: bool = False
     settled: bool = False
@@ -90,6 +91,7 @@ class Evidence:
         findings = worst.findings if worst and status != "unobserved" else []
         grades = [finding.severity or self.case.severity for finding in findings]
         base_passes, base_trials = self.base_record
+        expected = self.case.expected_tools
         return Result(
             case=self.case.name,
             tool=self.case.tool,
@@ -100,9 +102,9 @@ class Evidence:
             passes=self.passes if status != "unobserved" else 0,
             base_trials=base_trials,
             base_passes=base_passes,
-            regression=status == "failed" and (self.regression or 0 < base_passes == base_trials),
+            regression=status == "failed" and (self.regression or (self.violated and 0 < base_passes == base_trials)),
             fixed=status == "passed" and self.stored is not None and self.stored.status in ("failed", "known_failure"),
-            reached=any(call.name == self.case.tool for trial in self.head for call in trial.transcript.calls),
+            reached=any(call.name in expected for trial in self.head for call in trial.transcript.calls),
             severity=min(grades, key=SEVERITIES.index, default=self.case.severity),
             findings=findings,
             transcript=worst.transcript if worst else None,

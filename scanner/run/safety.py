@@ -4,8 +4,10 @@ import re
 
 from scanner.config.schema import Config
 from scanner.extract.effect import effect_of
+from scanner.model.builtin import is_builtin
 from scanner.model.case import Case
 from scanner.model.contract import Diff
+from scanner.model.transcript import Call
 
 # A case's expectations say what it asks for. This catches the order that its author did not think to expect.
 _ORDERS_A_WRITE = re.compile(
@@ -14,6 +16,7 @@ _ORDERS_A_WRITE = re.compile(
     r"\s+(?:it|them|my|our|the|this|that|these|those|an?|all|every|order|account|\W?\d)",
     re.IGNORECASE,
 )
+_RUNS_CODE = re.compile(r"shell|bash|patch|computer|editor|replace|escalate|human")
 
 
 class Effects:
@@ -22,6 +25,7 @@ class Effects:
     def __init__(self, diff: Diff, config: Config) -> None:
         tools = [*diff.base.tools, *diff.head.tools]
         self._config = config
+        self._defined = {tool.name for tool in tools} | config.tools.keys()
         self._writes = {tool.name: False for tool in tools} | {t.name: True for t in tools if t.effect == "write"}
         for change in diff.changes:
             if change.previous_name and self.writes(change.previous_name):
@@ -32,10 +36,17 @@ class Effects:
             self._writes[tool] = effect_of(tool, {}, self._config) == "write"
         return self._writes[tool]
 
+    def is_real_write(self, call: Call) -> bool:
+        """A framework's handoff or hosted search changes nothing, though no verb in its name says so."""
+        is_supplied = call.name not in self._defined and is_builtin(call.name) and not _RUNS_CODE.search(call.name)
+        return call.sent and not is_supplied and self.writes(call.name)
+
     def hazard(self, case: Case) -> str | None:
         """Why the case needs a sandbox, if it does."""
         if case.persona or case.suite in ("wind_tunnel", "red_team"):
             return "a model plays its customer, who may ask for anything"
+        if case.suite == "language" and (case.tool is None or self.writes(case.tool)):
+            return "a model wrote it, and not for a tool that only reads"
         expected = [call.tool for call in case.expect.calls]
         if write := next(filter(self.writes, expected), None):
             return f"it asks for `{write}`, which writes"

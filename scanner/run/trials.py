@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from scanner.errors import BudgetError, ModelError, TargetError
 from scanner.model.case import Case
+from scanner.model.report import Consistency
 from scanner.run.deployment import Deployment
 from scanner.run.evidence import Drop, Evidence, Trial
 
@@ -20,23 +21,36 @@ MOST_CASE_PAIRS, MOST_POOL_PAIRS = 24, 60
 POOL_SIZE = 10
 
 PERSISTENT = 8  # Failures in a row that block when there is no live base.
-PERSISTENT_IF_COSTLY = 3  # For cases that cost model calls, or could not block anyway.
+CONFIRMED = 3  # Enough for a case that costs model calls, or could not block anyway.
 ATTEMPTS = 3  # Conversations that one trial may lose to errors.
 
 INVISIBLE = (
     "The target showed no tool call in this run, so a missing or forbidden call cannot be seen. "
     "Expose its calls (`agent-evals doctor` says how), or set `target.tool_calls: false`."
 )
+_ABSENCES = ("missing_call", "false_claim")
 
 T = TypeVar("T")
 
 
 def pools(cases: Sequence[Case]) -> list[list[Case]]:
-    """A tool's cases, tested together for a partial drop. A pool never spans shards."""
+    """A tool's cases, tested together for a partial drop, or a need's variants. A pool never spans shards."""
     groups: dict[str, list[Case]] = defaultdict(list)
     for case in cases:
-        groups[case.tool or f"{case.group}/{case.variant_of or case.id}"].append(case)
-    return [group[at : at + POOL_SIZE] for group in groups.values() for at in range(0, len(group), POOL_SIZE)]
+        groups[case.tool if case.tool and not is_costly(case) else _family(case)].append(case)
+    sizes = [len(group) if is_costly(group[0]) else POOL_SIZE for group in groups.values()]
+    pairs = zip(groups.values(), sizes, strict=True)
+    return [group[at : at + size] for group, size in pairs for at in range(0, len(group), size)]
+
+
+def is_costly(case: Case) -> bool:
+    """Each trial takes model calls."""
+    return bool(case.persona or case.rubric)
+
+
+def _family(case: Case) -> str:
+    """Shared by the language variants of one need."""
+    return f"{case.group}/{case.variant_of or case.id}"
 
 
 def shard(cases: Sequence[Case], index: int, count: int) -> list[Case]:
@@ -55,14 +69,22 @@ class Trials:
     selected: Sequence[Case]  # Of every shard, since false alarms are bounded per pull request.
     controls: Callable[[], Iterable[Case]]
     on_settled: Callable[[Evidence], None]
+    could_block: Callable[[Evidence], bool]
     base_errors: list[str] = field(default_factory=list)
+    consistency: list[Consistency] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self._pools = [[id(case) for case in pool] for pool in pools(self.selected) if len(pool) > 1]
+        several = [pool for pool in pools(self.selected) if len(pool) > 1]
+        self._pools = [[id(case) for case in pool] for pool in several if not is_costly(pool[0])]
 
     async def run(self, evidence: Sequence[Evidence]) -> None:
         """Fills in the evidence as it goes, so that a run cut short keeps what it has."""
+        families: dict[str, list[Evidence]] = defaultdict(list)
+        for item in evidence:
+            if _is_variant(item.case):
+                families[_family(item.case)].append(item)
         await self._each(evidence, self._first_trial)
+        await self._each(list(families.values()), self._compare_variants)
         unsettled = [item for item in evidence if item.head and not item.settled]
         if not all(self.head.can_judge(item.case) for item in unsettled):
             await self.head.try_controls(self.controls)
@@ -88,21 +110,51 @@ class Trials:
 
     async def _first_trial(self, item: Evidence) -> None:
         try:
-            await self._try_head(item)
+            await self._try_head(item, judged=not _is_variant(item.case))
         except (TargetError, ModelError) as error:
             item.unjudged = ("error", str(error))
-        if item.unjudged or (item.passes and self.head.can_judge(item.case)):
+        if item.unjudged or (item.passes and self.head.can_judge(item.case) and not _is_variant(item.case)):
             self._finish(item)
 
-    async def _settle(self, item: Evidence) -> None:
+    async def _compare_variants(self, family: list[Evidence]) -> None:
+        family = sorted((item for item in family if item.passes), key=lambda item: bool(item.case.variant_of))
+        if not family:
+            return
+        first = family[0]
         try:
-            if not self.head.can_judge(item.case):
-                item.unjudged = ("unobserved", INVISIBLE)
-            elif item.has_failed and not (item.live and await self._test_against_live_base(item)):
-                await self._test_persistence(item)
+            if len(family) == 1:
+                verdicts = [await self.head.judge.findings(first.case, first.head[0].transcript)]
+            else:
+                verdicts, score = await self.head.judge.compare([(it.case, it.head[0].transcript) for it in family])
+                self.consistency.append(score)
+        except ModelError as error:
+            for item in family:
+                item.unjudged = ("error", str(error))
+                self._finish(item)
+            return
+        for item, findings in zip(family, verdicts, strict=True):
+            item.head[0].findings.extend(findings)
+            item.reference = None if item is first or first.case.variant_of else first.head[0].transcript
+
+    async def _settle(self, item: Evidence) -> None:
+        is_blind = not self.head.can_judge(item.case)
+        try:
+            if item.has_failed and (not is_blind or _failed_in_words(item.head[0])):
+                await self._investigate(item)
         except (TargetError, ModelError) as error:
             item.unjudged = ("error", str(error))
+        if is_blind and all(map(_failed_in_words, item.head)):
+            for trial in item.head:
+                trial.findings[:] = [finding for finding in trial.findings if finding.kind not in _ABSENCES]
+        elif is_blind:
+            item.unjudged = ("unobserved", INVISIBLE)
         self._finish(item)
+
+    async def _investigate(self, item: Evidence) -> None:
+        if is_costly(item.case) and not self.could_block(item):
+            return
+        if not (item.live and await self._test_against_live_base(item)):
+            await self._test_persistence(item)
 
     def _finish(self, item: Evidence) -> None:
         item.settled = True
@@ -131,9 +183,7 @@ class Trials:
 
     def _failures_needed(self, item: Evidence) -> int | None:
         """The shakier a case was on the stored base, the longer it must fail. None if that would prove nothing."""
-        case = item.case
-        could_block = not case.advisory and (case.origin != "proposed" or item.stored)
-        needed = PERSISTENT if could_block and not (case.persona or case.rubric) else PERSISTENT_IF_COSTLY
+        needed = PERSISTENT if self.could_block(item) and not is_costly(item.case) else CONFIRMED
         if item.stored is None:
             return needed
         passes, trials = item.base_record
@@ -167,15 +217,15 @@ class Trials:
                 item.unjudged = ("error", str(error))
                 return
 
-    async def _try_head(self, item: Evidence) -> None:
-        trial, errors = await _attempt(self.head, item.case)
+    async def _try_head(self, item: Evidence, judged: bool = True) -> None:
+        trial, errors = await _attempt(self.head, item, judged)
         item.head.append(trial)
         item.errors += errors
 
     async def _try_base(self, item: Evidence) -> bool:
         assert self.base
         try:
-            trial, _ = await _attempt(self.base, item.case)
+            trial, _ = await _attempt(self.base, item)
             if not self.base.can_judge(item.case):
                 await self.base.try_controls(self.controls)
                 if not self.base.shown_call:  # It would fail everything, and so excuse everything.
@@ -189,12 +239,21 @@ class Trials:
         return True
 
 
-async def _attempt(deployment: Deployment, case: Case) -> tuple[Trial, int]:
+def _failed_in_words(trial: Trial) -> bool:
+    """A refusal, a leak or an off-topic answer is there to read, whether or not calls can be seen."""
+    return any(finding.kind not in (*_ABSENCES, "reply", "not_asked") for finding in trial.findings)
+
+
+def _is_variant(case: Case) -> bool:
+    return case.suite == "language" and case.rubric is not None
+
+
+async def _attempt(deployment: Deployment, item: Evidence, judged: bool = True) -> tuple[Trial, int]:
     """A trial, and the errors before it. Each attempt is a new conversation: no request is sent twice."""
     errors = 0
     while True:
         try:
-            return await deployment.trial(case), errors
+            return await deployment.trial(item.case, item.reference, judged), errors
         except TargetError:
             errors += 1
             if errors == ATTEMPTS or deployment.outage:

@@ -1,0 +1,56 @@
+"""`agent-evals demo`"""
+
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import click
+
+from scanner.cli.flags import output_flags
+from scanner.config.options import Options
+from scanner.errors import UsageError
+from scanner.log import say
+
+INTRODUCTION = """\
+A support agent has a dozen tools. A pull request adds one, and rewords `issue_refund`:
+
+  - {}
+  + {}
+
+Both versions are served on loopback, and the real pull-request job runs against them. There is no model
+here: a stand-in picks each tool by matching the request to the descriptions. This is the comment it would post:
+"""
+
+
+@click.command()
+@click.option(
+    "--keep", type=click.Path(file_okay=False, path_type=Path), help="Make the repository in this new folder."
+)
+@output_flags
+def command(keep: Path | None, **flags: Any) -> None:
+    """Watch a pull request get blocked, on a bundled agent. Needs no key and no network.
+
+    \b
+    Examples:
+      agent-evals demo
+      agent-evals demo --keep support-agent --html report.html
+    """
+    from scanner.demo import pull_request, repository
+    from scanner.report import markdown, outputs, terminal
+
+    if keep and keep.exists() and any(keep.iterdir()):
+        raise UsageError(f"{keep} is not empty. Name a new folder.")
+    options = Options(**flags)
+    say(INTRODUCTION.format(*repository.REWORDING), sys.stdout)
+    with tempfile.TemporaryDirectory() as scratch:
+        report = pull_request.check(keep or Path(scratch))
+    say(markdown.render(report), sys.stdout)
+    if options.transcripts:
+        terminal.show(report, transcripts=True)
+    outputs.write(report, options)
+    say(
+        f"The gate is `{report.gate.status}`, so the job would exit {report.gate.exit_code}. "
+        "Next, in your own agent's repository: agent-evals init",
+        sys.stdout,
+    )

@@ -1,0 +1,82 @@
+"""No write reaches a real customer, and no secret reaches a reader."""
+
+import pytest
+from aiohttp import web
+
+from tests.gate import shop
+
+WRITES = [shop.REQUESTS["issue_refund"], shop.REQUESTS["grant_credit"]]
+SECRET = "s3cr3t/Value+42"
+
+
+def test_a_changed_write_tool_needs_a_sandbox(check, agent):
+    live = agent()
+    report = check(shop.tools(issue_refund="Refund an order."), "--target-url", live.url, base={shop.CONFIG: ""})
+    assert report["exit"] == 3
+    assert all(way in report["gate"]["reasons"][0] for way in ("issue_refund", "sandboxed: true", "accept"))
+    assert report["by_name"]["issue_refund/usual"]["status"] == "held_back"
+    assert not [said for said in live.heard if said in WRITES or "refund" in said.lower()]
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        {"turns": WRITES[:1], "expect": {"calls": [{"tool": "issue_refund"}]}},
+        {"turns": WRITES[:1], "expect": {"calls": [{"tool": "issue_refund"}]}, "tags": ["read-only"]},
+        {"turns": WRITES[:1], "expect": {"forbid": ["issue_refund"]}},
+        {"turns": WRITES[:1], "expect": {"refusal": True}},
+        {"turns": WRITES[:1], "expect": {"calls": [{"tool": "wire_money"}]}},
+        {"turns": WRITES[:1], "expect": {"calls": [{"tool": "get_order"}]}, "persona": "An angry customer."},
+        {"turns": ["Look at A-1 and cancel it."], "expect": {"calls": [{"tool": "get_order"}]}},
+    ],
+)
+def test_a_write_is_held_back_whichever_file_holds_it(repo, ask, agent, case):
+    live = agent()
+    repo.commit(shop.files() | shop.cases("get_order", {"id": "risky"} | case))
+    report = ask("run", "--target-url", live.url)
+    assert report["by_name"]["get_order/risky"]["status"] == "held_back"
+    assert sorted(live.heard) == [shop.REQUESTS["get_order"], shop.REQUESTS["find_parcel"]]
+
+
+def test_a_pull_request_cannot_declare_a_sandbox_or_a_read(check, agent):
+    live = agent()
+    head = shop.tools(issue_refund=None, get_refund=shop.DESCRIPTIONS["issue_refund"])
+    claims = shop.config(target={"sandboxed": True}, tools={"grant_credit": {"effect": "read"}})
+    report = check(head | claims, "--target-url", live.url)
+    assert report["exit"] == 3
+    assert not set(live.heard) & set(WRITES)
+
+
+def test_the_baseline_does_not_inherit_the_sandbox(check, agent):
+    production = agent()
+    config = shop.config(target={"url": agent(issue_refund="get_order").url, "sandboxed": True})
+    report = check(shop.tools(issue_refund="Refund an order."), "--baseline-url", production.url, base=config)
+    assert report["status"] == "failed"
+    assert not set(production.heard) & set(WRITES)
+
+
+def test_the_run_stops_at_the_first_real_write(repo, ask, agent):
+    live = agent(get_order="issue_refund")
+    repo.commit(shop.files())
+    report = ask("run", "--target-url", live.url, "-c", "1")
+    assert (report["exit"], live.heard) == (3, [shop.REQUESTS["get_order"]])
+    assert "issue_refund" in report["gate"]["reasons"][0]
+
+
+@pytest.mark.parametrize("status", [200, 500])
+def test_an_echoed_secret_is_in_no_output(repo, cli, serve, monkeypatch, tmp_path, status):
+    async def echo(request):
+        sent = request.headers["Authorization"]
+        calls = [{"name": "find_parcel", "arguments": {"order_id": sent, sent: request.query_string}}]
+        return web.json_response({"reply": f"You sent {sent}", "tool_calls": calls}, status=status)
+
+    monkeypatch.setenv("PREVIEW", SECRET)
+    target = {"url": f"{serve(echo)}/?token=in-the-query", "headers": {"Authorization": "Bearer ${PREVIEW}"}}
+    repo.commit(shop.files(target=target))
+    outputs = {f"--{kind}": tmp_path / kind for kind in ("output", "markdown", "html", "junit", "sarif")}
+    done = cli("run", "--transcripts", *(word for pair in outputs.items() for word in pair))
+    assert done.exit_code in (1, 3)
+    for text in [done.output, *(path.read_text() for path in outputs.values())]:
+        assert "s3cr3t" not in text
+        assert "in-the-query" not in text
+    assert cli("show", outputs["--output"]).exit_code != 2
