@@ -7,6 +7,7 @@ from functools import partial
 from scanner import git, pipeline
 from scanner.action.inputs import Inputs
 from scanner.action.runner import Runner
+from scanner.config.load import config_at, find_config
 from scanner.config.options import Options
 from scanner.config.schema import Config
 from scanner.errors import UsageError
@@ -34,12 +35,13 @@ class Evaluation:
         with terminal.progress() as on_result:
             host = pipeline.Host(env=self.runner.variables(), in_ci=True, on_result=on_result, stop=stop)
             if subject.base is None:
-                return pipeline.run(*checkout.commits(root, subject.head), options, host)
+                return pipeline.run(checkout.commits(root, subject.head)[0], options, host)
 
             base, head = checkout.base_and_head(root, subject, subject.base, self.api)
             environment = subject.environment or self.inputs.preview_environment
             host = replace(
                 host,
+                config=self._newer_config(base, subject.base, options) if head.commit == subject.head else None,
                 from_fork=subject.pull is not None and subject.pull.is_from_fork,
                 find_preview=partial(preview.find, self.api, subject.head, environment, stop) if environment else None,
                 find_baseline=partial(self._baseline, base.commit),
@@ -51,6 +53,14 @@ class Evaluation:
         checkout.move_to_head(report, head, git.Commit(root, subject.head))
         report.notes += self.notes + (advice if report.gate.status in ("failed", "incomplete") else [])
         return report
+
+    def _newer_config(self, merge_base: git.Commit, tip_sha: str, options: Options) -> Config | None:
+        """The base branch's, if it has changed since: branching from an old commit must not bring old rules back."""
+        [tip] = checkout.commits(self.runner.workspace, tip_sha)
+        path = find_config(tip, options.config)
+        if path is None or (path in merge_base.paths and merge_base.blob_id(path) == tip.blob_id(path)):
+            return None
+        return config_at(tip, options, self.runner.variables())
 
     def _baseline(self, commit: str, config: Config) -> Report | None:
         if self.event.repository is None:

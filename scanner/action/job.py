@@ -1,6 +1,7 @@
 """The Action from start to exit code."""
 
 import os
+import threading
 import traceback
 from collections.abc import Callable
 from contextlib import chdir, suppress
@@ -26,8 +27,8 @@ from scanner.report.text import prose
 def run_job() -> int:
     runner = Runner(os.environ)
     try:
-        with chdir(runner.workspace):
-            return Job(runner).run()
+        with chdir(runner.workspace), interruptible() as stop:
+            return Job(runner).run(stop)
     except NothingToDo as reason:
         _tell(runner, f"Nothing to evaluate. {reason}")
         return 0
@@ -61,9 +62,9 @@ class Job:
         name += f" ({self.inputs.config})" if self.inputs.config else ""
         self.publisher = Publisher(self.api, name, self.subject.head, runner.run_url)
 
-    def run(self) -> int:
+    def run(self, stop: threading.Event) -> int:
         try:
-            report = self._report()
+            report = self._report(stop)
             headline, exit_code = markdown.headline(report), 0 if self.only_comments else report.gate.exit_code
         except Exception as error:
             if self.only_comments and isinstance(error, AgentEvalsError):
@@ -84,15 +85,14 @@ class Job:
             self._publish(report, headline)
         return exit_code
 
-    def _report(self) -> Report:
+    def _report(self, stop: threading.Event) -> Report:
         self.options = self.inputs.options()
         if self.inputs.reports:
             return relay.joined(self.inputs.reports, self.inputs.config, self.subject.head)
-        with interruptible() as stop:
-            if not self.inputs.is_shard:
-                with suppress(GitHubError):  # The final status will meet the same refusal, and say so.
-                    self.publisher.pending()
-            return Evaluation(self.runner, self.inputs, self.api, self.event, self.subject).report(self.options, stop)
+        if not self.inputs.is_shard:
+            with suppress(GitHubError):  # The final status will meet the same refusal, and say so.
+                self.publisher.pending()
+        return Evaluation(self.runner, self.inputs, self.api, self.event, self.subject).report(self.options, stop)
 
     def _report_of(self, error: Exception) -> Report:
         """Whatever went wrong, the commit must not keep a pending status or an earlier pass."""

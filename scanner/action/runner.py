@@ -44,7 +44,8 @@ class Runner:
 
     def variables(self) -> dict[str, str]:
         """Those that a config may name: the workflow's, and not the runner's own tokens or ours."""
-        return {name: value for name, value in self._env.items() if not name.startswith(("INPUT_", "ACTIONS_", "GIT_"))}
+        withheld = ("INPUT_", "ACTIONS_", "GIT_CONFIG_")
+        return {name: value for name, value in self._env.items() if not name.startswith(withheld)}
 
     def save(self, report: Report, options: Options) -> None:
         """Write the files and set the step's outputs."""

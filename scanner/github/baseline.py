@@ -23,7 +23,7 @@ class Artifact(Payload):
 
 
 def find(api: Api, repository: Repository, commit: str, name: str | None, config: str | None) -> Report | None:
-    """The newest with this agent's name and config path. Raises GitHubError if there may be one that could not be read."""
+    """The newest with this agent's name and config path. Raises GitHubError if it may be in an unreadable artifact."""
     failure = None
     for artifact in _trusted_artifacts(api, repository, commit):
         try:

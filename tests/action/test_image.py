@@ -1,0 +1,155 @@
+"""The real Dockerfile, run as a runner runs it and under act. ENGINE and BASE say with what."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import time
+from itertools import count
+
+import pytest
+
+from tests.action.project import GREEDY, MENDED, RUNNER_UID, Step, owners, runner_files, tools
+from tests.action.workflows import ROOT, documented
+from tests.github.server import REPOSITORY, TOKEN, event
+
+pytestmark = pytest.mark.action
+
+ENGINE = os.environ.get("ENGINE", "docker")
+IMAGE = "localhost/agent-evals:test"
+TYPO, REGRESSION = {"README.md": "The support agent\n"}, {"tools.py": tools(GREEDY)}
+
+
+def container(*args):
+    command = [ENGINE, "run", "--rm", "--pull", "never", "--network", "host", *map(str, args)]
+    return subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def image():
+    base = os.environ.get("BASE", "python:3.12-slim")
+    subprocess.run([ENGINE, "build", "--network", "host", "--build-arg", f"BASE={base}", "-t", IMAGE, ROOT], check=True)
+
+
+@pytest.fixture(scope="module")
+def engine_socket(tmp_path_factory):
+    """act speaks Docker's API, which Podman serves on request."""
+    if ENGINE != "podman":
+        yield {}
+        return
+    socket = tmp_path_factory.mktemp("podman") / "api.sock"
+    with subprocess.Popen([ENGINE, "system", "service", "--time=0", f"unix://{socket}"]) as service:
+        while not socket.exists() and service.poll() is None:
+            time.sleep(0.1)
+        yield {"DOCKER_HOST": f"unix://{socket}"}
+        service.terminate()
+
+
+@pytest.fixture
+def act(project, engine_socket, tmp_path):
+    """act(workflow, event) runs a documented workflow, unedited, on the Action as a release would leave it."""
+    released, artifacts, numbers = tmp_path / "released", tmp_path / "artifacts", count()
+    released.mkdir()
+    artifacts.mkdir()
+    shutil.copy(ROOT / "action.yml", released)
+    subprocess.run([ROOT / ".github/use-image", IMAGE], cwd=released, check=True)
+
+    def run(workflow, payload, name="pull_request", sha=None, more=()):
+        text, folder = documented()[workflow], runner_files(tmp_path / f"act-{next(numbers)}", payload)
+        (folder / "workflow.yml").write_text(text)
+        command = ["act", name, "-W", "workflow.yml", "-e", "event.json", "-P", f"ubuntu-latest={IMAGE}", *more]
+        command += ["--pull=false", "--action-offline-mode", "--no-cache-server", "--no-skip-checkout", "--rm"]
+        command += ["--container-daemon-socket", "-", "--container-options", f"-v {artifacts}:/artifacts"]
+        command += ["--action-cache-path", tmp_path / "cache", "--secret", f"GITHUB_TOKEN={TOKEN}"]
+        for used, action in set(re.findall(r"uses: (\w+/([\w-]+)@\S+)", text)):
+            local = released if action == "agent-evals" else ROOT / "tests/action/stand_ins" / action
+            command += ["--local-repository", f"{used}={local}"]
+        for variable, value in {
+            "GITHUB_API_URL": project.github.api_url,
+            "GITHUB_SERVER_URL": project.github.url,
+            "GITHUB_REPOSITORY": REPOSITORY,
+            "SHA_REF": sha or project.merge,
+        }.items():
+            command += ["--env", f"{variable}={value}"]
+        env = os.environ | engine_socket | {"ACT_DISABLE_VERSION_CHECK": "1"}
+        done = subprocess.run(command, cwd=folder, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        print(done.stdout)
+        return done.returncode == 0
+
+    run.artifacts = artifacts
+    return run
+
+
+def preview(project, files, description, **more):
+    pushed = project.push(files, **more)
+    project.github.deploy(project.head, project.agent(description))
+    return pushed
+
+
+def test_the_readmes_workflow_over_three_pushes(project, act):
+    github = project.github
+    assert act("agent-evals", project.push(TYPO))
+    assert (github.status(project.head)["state"], github.comments[7]) == ("success", [])
+
+    assert not act("agent-evals", preview(project, REGRESSION, GREEDY))
+    [comment] = github.comments[7]
+    assert github.status(project.head)["state"] == "failure" and "grant_credit/plain" in comment["body"]
+    assert {"report.json", "report.html"} <= {path.name for path in (act.artifacts / "agent-evals").iterdir()}
+
+    assert act("agent-evals", preview(project, {"tools.py": tools(MENDED)}, MENDED))
+    assert github.status(project.head)["state"] == "success"
+    assert github.comments[7] == [comment] and "✅" in comment["body"]
+
+
+def test_shards_give_one_comment(project, act):
+    assert not act("agent-evals in shards", preview(project, REGRESSION, GREEDY))
+    [comment], [status], [check] = project.github.comments[7], project.github.statuses, project.github.checks
+    assert (status["state"], check["conclusion"]) == ("failure", "failure") and "grant_credit/plain" in comment["body"]
+    assert len(list(act.artifacts.glob("shard-*/*.json"))) == 3
+
+
+def test_a_forks_comment_comes_from_the_second_workflow(project, act):
+    github = project.github
+    github.permissions = dict.fromkeys(github.permissions, "read")
+    assert not act("agent-evals", preview(project, REGRESSION, GREEDY, source="stranger/support"))
+    github.permissions = {"pull-requests": "write"}
+    finished = event(workflow_run={**github.runs[0], "conclusion": "failure"})
+    assert act("agent-evals for forks", finished, "workflow_run", project.base)
+    assert "grant_credit/plain" in github.comments[7][0]["body"]
+
+
+def test_the_default_branchs_artifact_serves_a_deployments_run(project, act):
+    github, staging = project.github, ["--var", f"STAGING_URL={project.agent()}"]
+    assert act("agent-evals baseline", event(after=project.base, deleted=False), "push", project.base, staging)
+    uploaded = {path.name: path.read_bytes() for path in (act.artifacts / "agent-evals").iterdir()}
+    github.add_run(project.base, artifacts={"agent-evals": uploaded})
+
+    preview(project, REGRESSION, GREEDY)
+    deployed = event(deployment=github.deployments[0], deployment_status=github.deployments[0]["statuses"][0])
+    assert not act("agent-evals on deployment", deployed, "deployment_status", project.head)
+    assert "base 1/1" in github.comments[7][0]["body"]
+
+
+def test_root_in_the_container_leaves_nothing_that_it_owns(project, tmp_path):
+    job = tmp_path / "job"
+    job.mkdir()
+    files = runner_files(job / "files", project.push({**REGRESSION, "pydantic.py": "raise SystemExit(9)"}))
+    workspace = project.checkout(project.merge, job / "workspace").root
+    (job / "home").mkdir()
+    mount = ["-v", f"{job}:/github", "--workdir", "/github/workspace"]
+    container(*mount, "--entrypoint", "chown", IMAGE, "-R", f"{RUNNER_UID}:{RUNNER_UID}", ".")
+    given = {"target_url": project.agent(GREEDY)}
+    env = project.environment("pull_request", project.merge, "/github/workspace", "/github/files", given)
+    variables = [f"--env={name}={value}" for name, value in {**env, "HOME": "/github/home"}.items()]
+    done = container(*mount, *variables, IMAGE)
+    step = Step(workspace, files, done.returncode, done.stdout)
+    assert (step.exit_code, step.report["gate"]["status"]) == (1, "failed"), step.log
+    assert (owners(workspace), owners(job / "home")) == ({RUNNER_UID}, set())
+
+
+def test_with_arguments_the_image_is_the_command(project):
+    done = container("-v", f"{project.origin.root}:/src", "--workdir", "/src", IMAGE, "scan", "--json")
+    assert [tool["name"] for tool in json.loads(done.stdout)["tools"]] == ["grant_credit", "issue_refund"]
+    assert "grant_credit" in container(IMAGE, "demo").stdout
+    assert container("--entrypoint", "python", IMAGE, "-c", "import google.auth").returncode == 0

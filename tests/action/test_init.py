@@ -1,0 +1,87 @@
+import os
+import pty
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from scanner.cli.init import WORKFLOW
+from scanner.config.load import parse_config
+from scanner.config.options import Options
+from scanner.config.schema import DEFAULT_PATH
+from tests.action.project import tools
+from tests.action.workflows import starter
+
+MCP_SERVER = '''
+from mcp.server.fastmcp import FastMCP
+
+server = FastMCP("orders")
+
+@server.tool()
+def get_order(order_id: str):
+    """Look an order up."""
+'''
+
+
+def target(repo):
+    return parse_config((repo.root / DEFAULT_PATH).read_bytes(), DEFAULT_PATH, Options(), {}).target
+
+
+def test_with_no_answer_the_gate_is_static_and_one_edit_from_running(repo, cli):
+    repo.commit({"tools.py": tools()})
+    done = cli("init")
+    assert done.exit_code == 0 and "Found 2 tools" in done.output
+    assert target(repo) is None and (repo.root / WORKFLOW).read_text() == starter(None)
+    config = (repo.root / DEFAULT_PATH).read_text()
+    repo.write({DEFAULT_PATH: config.replace("# target:", "target:").replace("\n#   ", "\n  ", 8)})
+    assert target(repo).is_located and not target(repo).sandboxed
+
+
+def test_the_framework_and_the_host_are_found(repo, cli):
+    repo.commit({"server.py": MCP_SERVER, "vercel.json": "{}"})
+    cli("init", "--sandboxed")
+    assert (target(repo).type, target(repo).path, target(repo).sandboxed) == ("mcp", "/mcp", True)
+    assert (repo.root / WORKFLOW).read_text() == starter("auto")
+
+
+@pytest.mark.parametrize("name", ["* - api PR #*", "Preview – shop: eu", "no"])
+def test_what_is_typed_is_what_the_files_say(repo, cli, name):
+    url = "https://staging.example.com/chat?a=b#c"
+    cli("init", "--preview-environment", name, "--target-url", url, "--type", "openai")
+    steps = yaml.safe_load((repo.root / WORKFLOW).read_text())["jobs"]["evals"]["steps"]
+    assert (steps[1]["with"], target(repo).url, target(repo).type) == ({"preview-environment": name}, url, "openai")
+
+
+@pytest.mark.parametrize("url", ["staging.example.com", "https://me:hunter22@staging.example.com"])
+def test_a_bad_address_writes_nothing(repo, cli, url):
+    assert cli("init", "--target-url", url).exit_code == 2
+    assert repo.git("status", "--short") == ""
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {DEFAULT_PATH: "name: mine", WORKFLOW: "mine"},
+        {"agenteval.yaml": "name: mine", ".github/workflows/ci.yaml": "- uses: org/agent-evals@v1"},
+    ],
+)
+def test_nothing_is_overwritten_or_doubled(repo, cli, files):
+    repo.commit(files)
+    assert cli("init", "--sandboxed").output.count("Kept") == 2
+    assert repo.git("status", "--short") == ""
+
+
+def test_at_a_terminal_it_asks_about_the_sandbox_first(repo):
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, b"y\nnot a url\nhttps://staging.example.com\n")
+    command = [sys.executable, "-c", "from scanner.cli import main; main()", "init"]
+    shown = subprocess.run(command, stdin=terminal, capture_output=True, text=True, check=True).stdout
+    os.close(keyboard)
+    os.close(terminal)
+    assert shown.index("sandboxed") < shown.index("Where") < shown.index("Found")
+    assert (target(repo).sandboxed, target(repo).url, target(repo).path) == (
+        True,
+        "https://staging.example.com",
+        "/chat",
+    )

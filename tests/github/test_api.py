@@ -1,0 +1,67 @@
+import time
+
+import pytest
+
+from scanner.github.api import Api, GitHubError
+from scanner.github.payloads import Pull
+from tests.github.server import REPOSITORY
+
+SHA = "a" * 40
+STATUS = {"state": "success", "context": "agent-evals", "description": "fine"}
+SECONDARY = "You have exceeded a secondary rate limit"
+
+
+@pytest.fixture(autouse=True)
+def sleeps(monkeypatch):
+    slept = []
+    monkeypatch.setattr(time, "sleep", slept.append)
+    return slept
+
+
+def test_a_read_is_sent_again_after_a_server_error(github, api):
+    github.open_pull(SHA, SHA)
+    github.fail("GET", "pulls", 502, times=2)
+    assert api.get(Pull, "pulls/7").head.sha == SHA
+
+
+def test_a_write_that_may_have_happened_is_not_sent_again(github, api):
+    github.fail("POST", "statuses", 502, times=5)
+    with pytest.raises(GitHubError, match="502") as raised:
+        api.send("POST", f"statuses/{SHA}", STATUS)
+    assert raised.value.transient and len(github.writes) == 1
+
+
+@pytest.mark.parametrize(
+    ("status", "headers", "wait"), [(403, {"Retry-After": "7"}, 7), (429, {"Retry-After": "7"}, 7), (403, {}, 60)]
+)
+def test_a_short_rate_limit_is_waited_out(github, api, sleeps, status, headers, wait):
+    github.fail("POST", "statuses", status, SECONDARY, headers)
+    api.send("POST", f"statuses/{SHA}", STATUS)
+    assert [seconds for seconds in sleeps if seconds] == [wait] and len(github.statuses) == 1
+
+
+@pytest.mark.parametrize(
+    ("status", "message", "headers"),
+    [
+        (403, SECONDARY, {"Retry-After": "3000"}),
+        (429, SECONDARY, {"Retry-After": "3000"}),
+        (403, "API rate limit exceeded for installation", {"X-RateLimit-Reset": str(int(time.time()) + 3000)}),
+    ],
+)
+def test_a_long_rate_limit_is_reported_at_once(github, api, sleeps, status, message, headers):
+    github.fail("POST", "statuses", status, message, headers)
+    with pytest.raises(GitHubError, match="rate limit"):
+        api.send("POST", f"statuses/{SHA}", STATUS)
+    assert not any(sleeps)
+
+
+def test_a_refusal_names_the_missing_permission(github, api):
+    del github.permissions["statuses"]
+    with pytest.raises(GitHubError, match="`statuses: write`"):
+        api.send("POST", f"statuses/{SHA}", STATUS)
+
+
+@pytest.mark.parametrize("token", ["", "wrong"])
+def test_a_bad_token_names_the_input(github, token):
+    with pytest.raises(GitHubError, match="`github-token`"):
+        Api(github.api_url, REPOSITORY, token).get(Pull, "pulls/7")
