@@ -1,0 +1,32 @@
+# Definitions written out for the OpenAI, Anthropic and Gemini SDKs, for MCP, or for a registry of one's own.
+rules:
+  # Any object with a name, a description and a real schema.
+  - id: raw-tool
+    pattern-regex: '[{,\n]\s*\K(["'']?)(inputSchema|input_schema|parameters|parametersJsonSchema)\1(?=\s*[:,}])'
+    metadata:
+      framework: raw
+      markers: [inputSchema, input_schema, "parameters:", '"parameters":', parametersJsonSchema]
+      guess: true
+      name: 0.name
+      description: 0.description
+      parameters: [0.inputSchema, 0.input_schema, 0.parameters, 0.parametersJsonSchema]
+      handler: [0.handler, 0.execute, 0.function, 0.run]
+    <<: &common {languages: [typescript], severity: INFO, message: A definition for a model's own SDK.}
+
+  - id: raw-request
+    pattern-regex: '\b(completions|responses|messages)\s*\.\K(create|stream|parse|runTools|toolRunner)(?=\()'
+    metadata:
+      framework: raw
+      markers: [.completions., .responses., .messages.create, .messages.stream, .messages.toolRunner]
+      kind: agent
+      prompt: [0.system, 0.instructions]
+    <<: *common
+
+  - id: raw-system-message
+    pattern-regex: '(["'']?)\brole\1(?=\s*:\s*["''](system|developer)["''])'
+    metadata:
+      framework: raw
+      markers: ['role: "system"', "role: 'system'", '"role": "system"', 'role: "developer"', "role: 'developer'"]
+      kind: prompt
+      prompt: 0.content
+    <<: *common

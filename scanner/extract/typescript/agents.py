@@ -1,0 +1,133 @@
+"""What a site says about an agent: the tools that it lists or binds, its prompts and its model."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
+
+from scanner.extract.typescript import members, reach
+from scanner.extract.typescript.paths import candidates, is_text, pick
+from scanner.extract.typescript.scopes import Hit
+from scanner.extract.typescript.sites import Rule, Site
+from scanner.extract.typescript.syntax import CLASSES, FUNCTIONS, ancestors, own_name
+from scanner.extract.typescript.tools import Found, read_tool
+from scanner.extract.typescript.values import Obj, Text, Unknown, Value, is_known_text, is_open, options
+from scanner.model.contract import Prompt
+
+# For an entry of a list of tools that no other rule has read.
+_ENTRY = {
+    "name": ["0.name", "0.function.name", "0.toolSpec.name"],
+    "description": ["0.description", "0.function.description", "0.toolSpec.description"],
+    "parameters": [
+        *("0.inputSchema", "0.input_schema", "0.parameters", "0.schema"),
+        *("0.function.parameters", "0.toolSpec.inputSchema.json"),
+    ],
+    "handler": ["0.execute", "0.handler"],
+}
+
+
+@dataclass
+class Reading:
+    found: list[Found] = field(default_factory=list)
+    prompts: list[Prompt] = field(default_factory=list)
+    models: list[str] = field(default_factory=list)
+    open: bool = False
+
+
+def read_hit(hit: Hit) -> Reading:
+    rule = hit.site.rule
+    if rule.kind == "tool":
+        found = read_tool(hit)
+        return Reading([found], open=found.open) if found else Reading()
+    if rule.kind in ("list", "toolset"):
+        listed = _listed(hit)
+        return Reading(listed, open=rule.kind == "list" and (not listed or any(each.open for each in listed)))
+    prompts = [reach.result_of(value, hit.scope) for value in candidates(hit, rule.prompt)]
+    reading = Reading(_listed(hit) if rule.kind == "agent" else [], _prompts(prompts, hit), _models(hit))
+    reading.open = any(each.open and not each.tool for each in reading.found) or (
+        not reading.prompts and any(map(is_open, prompts))
+    )
+    return reading
+
+
+def _listed(hit: Hit) -> list[Found]:
+    hit = replace(hit, arguments=[reach.result_of(argument, hit.scope) for argument in hit.arguments])
+    found: list[Found | None] = []
+    for given in list(candidates(hit, hit.site.rule.tools))[:1]:
+        for value in options(reach.result_of(given, hit.scope)):
+            if isinstance(value, Obj) and not value.is_map:
+                for pair in members.pairs(value):
+                    key, tool = (None, pair) if isinstance(pair, Unknown) else pair
+                    found += (_entry(each, key, hit) for each in options(tool))
+            else:
+                found += (_entry(each, None, hit) for item in members.items(value, hit.scope) for each in options(item))
+    return list(filter(None, found))
+
+
+def _entry(value: Value, key: str | None, hit: Hit) -> Found | None:
+    rule = hit.site.rule
+    if isinstance(value, Obj) and value.hit:
+        made = value.hit.site.rule
+        return read_tool(value.hit, key if made.named_by_key else None)
+    if rule.kind == "toolset":
+        return None
+    if isinstance(value, Obj) and (key is None or "description" in value.props):
+        entry_rule: Rule = rule.model_copy(update={**_ENTRY, "named_by_key": key is not None})
+        place = value.place if value.place and value.place.node else hit.site.place
+        site = Site(entry_rule, place.path, place.node or hit.site.node)
+        return read_tool(Hit(site, [value], hit.scope, ()), key)
+    if isinstance(value, Unknown):
+        what = f"`{key}` is" if key else f"the tools from `{value.label}` are"
+        return Found(hit.site.place, problem=f"{what} known only at run time", open=value.open)
+    return None
+
+
+def _prompts(values: list[Value], hit: Hit) -> list[Prompt]:
+    prompts = []
+    for value in (option for each in values for option in options(each)):
+        if isinstance(value, Obj | list):
+            prompts += _prompts(_message_texts(value, hit), hit)
+        elif isinstance(value, Unknown):
+            prompts += _prompts([each for each in value.arguments[:1] if "System" in value.label], hit)
+        elif isinstance(value, str) and value.strip():
+            place = (value.origin if isinstance(value, Text) else None) or hit.site.place
+            prompts.append(Prompt(text=str(value), file=place.path, line=place.line))
+    return prompts
+
+
+def _message_texts(value: Obj | list[Value], hit: Hit) -> list[Value]:
+    """A prompt may be given as messages, or as blocks of text."""
+    texts = []
+    for item in value if isinstance(value, list) else [value]:
+        if isinstance(item, Obj) and item.props.get("role", "system") in ("system", "developer"):
+            texts.append(item.props.get("content") or item.props.get("text"))
+        else:
+            texts.append(item)
+    return [each for each in texts if not isinstance(each, Obj | list)]
+
+
+def _models(hit: Hit) -> list[str]:
+    given = (reach.result_of(value, hit.scope) for value in candidates(hit, hit.site.rule.model))
+    return list(dict.fromkeys(name for value in given for name in _model_ids(value, 3)))
+
+
+def _model_ids(value: Value, levels: int) -> list[str]:
+    """`"gpt-4o"`, `openai("gpt-4o")` or `new ChatOpenAI({ model: "gpt-4o" })`."""
+    ids = []
+    for option in options(value) if levels else ():
+        if is_known_text(option):
+            ids.append(str(option))
+        elif isinstance(option, Unknown) and option.arguments:
+            ids += _model_ids(option.arguments[0], levels - 1)
+        elif isinstance(option, Obj):
+            ids += (name for key in ("model", "modelName") for name in _model_ids(option.props.get(key), levels - 1))
+    return ids
+
+
+def agent_name(hit: Hit) -> str:
+    given = pick(hit, ["*.name", "*.id"], is_text)
+    if is_known_text(given):
+        return str(given)
+    holders = list(ancestors(hit.site.node))
+    # Moving the code or renaming a local variable keeps the name of the outermost declaration.
+    names = [name for holder in holders if (name := own_name(holder)) and holder.type not in CLASSES]
+    functions = [name for holder in holders if holder.type in FUNCTIONS and (name := own_name(holder))]
+    return (functions or names or [PurePosixPath(hit.site.path).stem])[-1]

@@ -1,0 +1,197 @@
+"""Calling functions and constructing classes, and noting each arrival at a site."""
+
+import re
+from functools import partial
+
+from tree_sitter import Node
+
+from scanner.extract.typescript import builtins, expressions, members, methods, statements, zod
+from scanner.extract.typescript.scopes import Frame, Scope
+from scanner.extract.typescript.syntax import bare, field, has_keyword, parts, text
+from scanner.extract.typescript.values import (
+    Binding,
+    Class,
+    Either,
+    Func,
+    Method,
+    Obj,
+    Schema,
+    Unknown,
+    Value,
+    either,
+    is_open,
+    options,
+)
+
+MAX_RECURSION = 6
+UNKNOWN_ARGUMENTS = [Unknown("", open=True)] * 8  # Each takes its label from the parameter that receives it.
+_PARAMETER_PROPERTY = ("accessibility_modifier", "readonly")
+
+
+def evaluate_call(node: Node, scope: Scope) -> Value:
+    run, target, given = scope.run, field(node, "function") or field(node, "constructor"), field(node, "arguments")
+    run.visited.add(node.id)
+    if target is None:
+        return Unknown()
+    if given and given.type == "template_string":
+        return builtins.tagged(expressions.evaluate(target, scope), expressions.template(given, scope))
+    callee = _callee(target, scope)
+    arguments = expressions.spread_out(parts(given), scope)
+    if target.type == "super":
+        if isinstance(scope.frame.this, Obj) and scope.frame.home:
+            _construct_parent(scope.frame.home, scope.frame.this, arguments)
+        return None
+    if arguments and isinstance(arguments[0], Schema) and zod.CONVERTER.search(text(target)[-60:]):
+        return zod.as_json_schema(arguments[0])
+    hits_before = run.hit_count
+    run.callers.append(scope.place(node))
+    result = call(callee, arguments, scope)
+    run.callers.pop()
+    # A local function that reached a site of its own was only a wrapper around it.
+    for site in scope.module.sites.get(node.id, ()) if run.hit_count == hits_before else ():
+        if site.rule.accepts(callee):
+            hit = run.record(site, arguments, scope)
+            if site.rule.kind == "tool" and isinstance(result, Unknown):
+                result = members.entries(next((each for each in arguments if isinstance(each, Obj)), None), scope)
+                result.gap, result.hit = Unknown("tool"), hit
+    return result
+
+
+def _callee(target: Node, scope: Scope) -> Value:
+    if target.type == "import":
+        return builtins.global_value("require", scope)
+    named = bare(target)
+    name = text(field(named, "property") or named) if named.type in ("identifier", "member_expression") else ""
+    if name.startswith("_") and (helper := re.sub(r"^_+|\$?\d+$", "", name)) in builtins.COMPILER_HELPERS:
+        return Unknown(helper, package="compiler", path=(helper,))
+    return expressions.evaluate(target, scope)
+
+
+def call(callee: Value, arguments: list[Value], scope: Scope) -> Value:
+    if isinstance(callee, Func):
+        return _call_function(callee, arguments)
+    if isinstance(callee, Class):
+        return instantiate(callee, arguments)
+    if isinstance(callee, Method):
+        return methods.call_method(callee.receiver, callee.name, arguments, scope)
+    if isinstance(callee, Either):
+        with scope.run.doubting():
+            return either([call(option, arguments, scope) for option in callee.options])
+    return builtins.call_outside(callee if isinstance(callee, Unknown) else Unknown(), arguments, scope)
+
+
+def identity(function: Func) -> tuple[int, Scope, int]:
+    return function.node.id, function.scope, id(function.this)
+
+
+def _call_function(function: Func, arguments: list[Value]) -> Value:
+    run, node = function.scope.run, function.node
+    # With nothing known about its arguments, a second call would only repeat the first.
+    blind = bool(arguments) and all(isinstance(each, Unknown) and not each.package for each in arguments)
+    key = (*identity(function), len(arguments) + 100 * any(map(is_open, arguments)))
+    if blind and key in run.blind_calls:
+        return run.blind_calls[key]
+    if run.active.count(node.id) >= (1 if blind else MAX_RECURSION) or node.type.startswith("generator"):
+        return Unknown(text(field(node, "name")) or "value")
+    run.called.add(identity(function))
+    run.active.append(node.id)
+    result = _run_body(node, enter(function, arguments))
+    run.active.pop()
+    if blind and not any(isinstance(option, Obj | list | Func) for option in options(result)):
+        run.blind_calls[key] = result
+    return result
+
+
+def _run_body(node: Node, scope: Scope) -> Value:
+    body = field(node, "body")
+    if body and body.type != "statement_block":
+        return expressions.evaluate(body, scope)
+    if not statements.execute(body, scope):
+        scope.frame.returns.append(None)
+    return either(scope.frame.returns) if scope.frame.returns else Unknown()
+
+
+def enter(function: Func, arguments: list[Value]) -> Scope:
+    """The scope of one call, with the parameters bound."""
+    node, outer = function.node, function.scope.frame
+    if node.type == "arrow_function":
+        frame = Frame(outer.this, outer.home)
+    else:
+        frame = Frame(Unknown("this", True) if function.this is None else function.this, function.home)
+    frame.doubt = function.scope.run.doubt
+    scope = function.scope.inner(frame=frame)
+    lone = field(node, "parameter")
+    declared = [lone] if lone else [p for p in parts(field(node, "parameters")) if text(field(p, "pattern")) != "this"]
+    for index, parameter in enumerate(declared):
+        pattern = field(parameter, "pattern")
+        if pattern and pattern.type == "rest_pattern":
+            statements.bind(pattern, arguments[index:], scope)
+        else:
+            statements.bind(parameter, arguments[index] if index < len(arguments) else None, scope)
+        if pattern and any(has_keyword(parameter, keyword) for keyword in _PARAMETER_PROPERTY):
+            members.put(frame.this, text(pattern), expressions.evaluate(pattern, scope))
+    return scope
+
+
+def define_class(node: Node, scope: Scope) -> Class:
+    heritage = next((parts(part)[0] for part in parts(node) if part.type == "class_heritage" and parts(part)), None)
+    inner = scope.inner()
+    cls = Class(node, inner, expressions.evaluate(heritage and field(heritage, "value"), scope))
+    inner.bindings[text(field(node, "name"))] = Binding(cls)
+    static = inner.inner(frame=Frame(cls))
+    for part in parts(field(node, "body")):
+        key = expressions.key_of(field(part, "name"), inner)
+        if not isinstance(key, str):
+            continue
+        if part.type == "class_static_block":
+            statements.execute(field(part, "body"), static)
+        elif not has_keyword(part, "static"):
+            if part.type == "method_definition" and not has_keyword(part, "set"):
+                cls.methods[key] = part
+        elif part.type == "method_definition":
+            cls.statics.props[key] = expressions.property_of(part, cls, inner)
+        elif value := field(part, "value"):
+            cls.statics.props[key] = Binding(compute=partial(expressions.evaluate, value, static))
+    return cls
+
+
+def instantiate(cls: Class, arguments: list[Value]) -> Value:
+    run = cls.scope.run
+    if run.active.count(cls.node.id) > 1:
+        return Unknown("instance")
+    # Code that was not evaluated may set more fields, and a subclass those of a class tried by itself.
+    this = Obj(place=cls.scope.place(cls.node), cls=cls)
+    if arguments is UNKNOWN_ARGUMENTS:
+        this.gap = Unknown("this", open=True)
+    run.active.append(cls.node.id)
+    _construct(cls, this, arguments)
+    run.active.pop()
+    for each in cls.lineage():
+        run.instances[each.node.id].append(this)
+        for site in each.scope.module.sites.get(each.node.id, ()):
+            if site.rule.accepts(each.parent):
+                this.hit = run.record(site, [this], each.scope)
+    return this
+
+
+def _construct(cls: Class, this: Obj, arguments: list[Value]) -> None:
+    constructor = cls.methods.get("constructor")
+    if constructor is None or cls.parent is None:
+        _construct_parent(cls, this, arguments)
+    if constructor:
+        _call_function(Func(constructor, cls.scope, this, cls), arguments)
+
+
+def _construct_parent(cls: Class, this: Obj, arguments: list[Value]) -> None:
+    """`super(...)`, after which the class's own fields are set."""
+    if isinstance(cls.parent, Class):
+        _construct(cls.parent, this, arguments)
+    elif cls.parent is not None:
+        this.gap = this.gap or Unknown("inherited")
+        if arguments and isinstance(arguments[0], Obj):  # A library's base class keeps the fields that it is given.
+            this.props.update(arguments[0].props)
+    scope = cls.scope.inner(frame=Frame(this, cls))
+    for part in parts(field(cls.node, "body")):
+        if part.type == "public_field_definition" and field(part, "value") and not has_keyword(part, "static"):
+            key = expressions.key_of(field(part, "name"), scope)
+            members.put(this, key, expressions.evaluate(field(part, "value"), scope))

@@ -1,0 +1,156 @@
+"""A digest of some code and of all that it reaches, across files."""
+
+import hashlib
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from tree_sitter import Node
+
+from scanner.extract.typescript import calls, members, modules, statements
+from scanner.extract.typescript.scopes import Module, Run, Scope
+from scanner.extract.typescript.syntax import field, parts, text
+from scanner.extract.typescript.tokens import Tokens, tokens_of
+from scanner.extract.typescript.values import (
+    Binding,
+    Class,
+    Either,
+    Func,
+    Obj,
+    Schema,
+    Unknown,
+    Value,
+    as_text,
+    forced,
+    is_primitive,
+)
+
+MAX_PIECES = 5_000
+MAX_IMPORTS = 16
+
+
+@dataclass(frozen=True)
+class Code:
+    """Syntax, with the scope that gives its outside names their meaning."""
+
+    node: Node
+    scope: Scope
+    this: Value = None
+
+
+class Digests:
+    def __init__(self, run: Run, skipped: frozenset[int] = frozenset()) -> None:
+        self._run, self._skipped = run, skipped
+        self._described: dict[Hashable, tuple[Value, str, list[Value]]] = {}
+
+    def of(self, roots: list[Value]) -> str:
+        if not roots:
+            return ""
+        lines = (line for _, line in self.walk(roots))
+        return hashlib.sha256("\n".join(lines).encode(errors="replace")).hexdigest()[:16]
+
+    def walk(self, roots: list[Value]) -> Iterator[tuple[Value, str]]:
+        """Each piece reached, with its own digest and the positions of the pieces that it uses."""
+        queue = list({_key(piece): piece for piece in map(_as_piece, roots)}.values())
+        positions = {_key(piece): position for position, piece in enumerate(queue)}
+        for piece in queue:
+            key = _key(piece)
+            if key not in self._described:
+                self._described[key] = piece, *self._describe(piece)
+            _, own, used = self._described[key]
+            for other in used:
+                if _key(other) not in positions and len(queue) < MAX_PIECES:
+                    positions[_key(other)] = len(queue)
+                    queue.append(other)
+            yield piece, f"{own} {[positions.get(_key(other)) for other in used]}"
+
+    def tokens(self, node: Node) -> Tokens:
+        known, key = self._run.project.tokens, (node, self._skipped)
+        if key not in known:
+            known[key] = tokens_of(node, self._skipped)
+        return known[key]
+
+    def _describe(self, piece: Value) -> tuple[str, list[Value]]:
+        used: list[Value] = []
+        if isinstance(piece, Code):
+            if piece.node.id in self._skipped:
+                return "skipped", []
+            tokens = self.tokens(piece.node)
+            own, used = tokens.digest, [self._run.attempt(partial(_meaning, use, piece)) for use in tokens.references]
+        elif isinstance(piece, Obj):
+            own, used = repr(list(piece.props)), [self._run.attempt(partial(forced, v)) for v in piece.props.values()]
+            used += [piece.cls] if piece.cls else []
+        elif isinstance(piece, list | Either | Schema):
+            # A schema's keywords are compared by themselves; only its refinements are code.
+            inside = piece.code if isinstance(piece, Schema) else piece.options if isinstance(piece, Either) else piece
+            own, used = type(piece).__name__, list(inside)
+        elif isinstance(piece, Module):
+            own, used = "module", [Code(piece.file.root, piece.scope)]
+        elif isinstance(piece, Unknown):
+            own = f"{piece.package}:{'.'.join(piece.path[1:]) or piece.label}" if piece.package else "unknown"
+        else:
+            own = as_text(piece)
+        return own, [_as_piece(other) for other in used]
+
+
+def _as_piece(value: Value) -> Value:
+    if isinstance(value, Func):
+        return Code(value.node, value.scope, None if value.node.type == "arrow_function" else value.this)
+    return Code(value.node, value.scope, Unknown()) if isinstance(value, Class) else value
+
+
+def _key(piece: Value) -> Hashable:
+    if isinstance(piece, Code):
+        return piece.node.id, piece.scope, id(piece.this) if isinstance(piece.this, Obj | Class) else 0
+    if isinstance(piece, Unknown):
+        return (piece.package, piece.label) if piece.package else "unknown"
+    return ("plain", as_text(piece)) if is_primitive(piece) else id(piece)
+
+
+def _meaning(reference: tuple[str, ...], code: Code) -> Value:
+    """As little as explains a use: of `api.orders.get`, only that function."""
+    name, *keys = reference
+    if name == "this":
+        this = code.scope.frame.this if code.this is None else code.this
+        return _narrowed(Binding(this), keys, code.scope) if keys else Unknown()
+    binding = statements.lookup(name, code.scope)
+    return _narrowed(binding or Binding(Unknown(name, package="global")), keys, code.scope)
+
+
+def _narrowed(binding: Binding, keys: list[str], scope: Scope) -> Value:
+    binding = _original(binding)
+    declaration = binding.declaration
+    is_code = declaration is not None and binding.scope is not None and declaration.type not in modules.IMPORTS
+    value = binding.get()
+    if isinstance(value, Module) and keys:
+        return _narrowed(modules.exported(value, keys[0]) or Binding(), keys[1:], scope)
+    if isinstance(value, Unknown) and declaration and keys:
+        value = _declared_instance(declaration, scope) or value
+    for key in keys:
+        if not isinstance(value, Obj | Class) or (isinstance(value, Obj) and value.is_map):
+            break
+        value = members.member(value, key, scope)
+    if isinstance(value, Func | Class | Schema) or not (is_code and declaration and binding.scope):
+        return value
+    if keys and is_primitive(value) and isinstance(binding.value, Obj):
+        return value
+    return Code(field(declaration, "value") or declaration, binding.scope)
+
+
+def _original(binding: Binding) -> Binding:
+    """The declaration behind any number of imports."""
+    for _ in range(MAX_IMPORTS):
+        if not (binding.declaration and binding.scope and binding.declaration.type in modules.IMPORTS):
+            break
+        source = modules.imported(binding.declaration, binding.scope)
+        binding = source if isinstance(source, Binding) else Binding(source)
+    return binding
+
+
+def _declared_instance(parameter: Node, scope: Scope) -> Value:
+    """A parameter such as `client: ApiClient` has that class's methods."""
+    annotation = next(iter(parts(field(parameter, "type"))), None)
+    binding = statements.lookup(text(annotation), scope) if annotation else None
+    if binding is None or not isinstance(cls := binding.get(), Class):
+        return None
+    return next(iter(scope.run.instances[cls.node.id]), None) or calls.instantiate(cls, calls.UNKNOWN_ARGUMENTS)

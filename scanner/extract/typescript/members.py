@@ -1,0 +1,165 @@
+"""Reading, writing and listing the properties of a value."""
+
+from scanner.extract.typescript import calls, modules, zod
+from scanner.extract.typescript.scopes import Module, Scope
+from scanner.extract.typescript.syntax import field, has_keyword, text
+from scanner.extract.typescript.values import (
+    MAX_ITEMS,
+    Class,
+    Either,
+    Func,
+    Method,
+    Obj,
+    Schema,
+    Text,
+    Unknown,
+    Value,
+    as_text,
+    derived,
+    either,
+    forced,
+    is_known_text,
+    is_nullish,
+    is_open,
+    is_primitive,
+    options,
+    unknown_from,
+)
+
+_NAMING_KEYS = ("name", "id", "method", "toolName")
+
+
+def member(value: Value, key: str, scope: Scope) -> Value:
+    if isinstance(value, Unknown):
+        return Unknown(key, value.open, value.package, (*(value.path or (value.label,))[-3:], key))
+    if isinstance(value, Obj):
+        return _of_object(value, key, scope)
+    if isinstance(value, Schema):
+        return zod.member(value, key)
+    if isinstance(value, Module):
+        binding = modules.exported(value, key)
+        return binding.get() if binding else None
+    if isinstance(value, Either):
+        return either(member(option, key, scope) for option in value.options if not is_nullish(option))
+    if isinstance(value, Class):
+        owner = next((cls for cls in value.lineage() if key in cls.statics.props), None)
+        if owner is None:
+            return text(field(value.node, "name")) if key == "name" else Unknown(key)
+        return _bound(forced(owner.statics.props[key]), value)
+    if isinstance(value, list | str):
+        return _of_sequence(value, key)
+    return None if is_nullish(value) else Method(value, key)
+
+
+def _of_object(value: Obj, key: str, scope: Scope) -> Value:
+    if value.is_map:
+        return Unknown(key) if key == "size" else Method(value, key)
+    if "ZodObject" in value.props:  # A bundler has copied the library into the file.
+        return Unknown(key, package="zod", path=("z", key))
+    if key in value.props:
+        return _bound(forced(value.props[key]), value)
+    if value.cls:
+        if key == "constructor":
+            return value.cls
+        if method := method_of(value.cls, key, value):
+            return calls.call(method, [], scope) if has_keyword(method.node, "get") else method
+    return Unknown(key, value.gap.open) if value.gap else None
+
+
+def method_of(cls: Class, key: str, this: Value) -> Func | None:
+    owner = next((each for each in cls.lineage() if key in each.methods), None)
+    return Func(owner.methods[key], owner.scope, this, owner) if owner else None
+
+
+def _bound(value: Value, this: Value) -> Value:
+    unbound = isinstance(value, Func) and value.this is None and value.node.type != "arrow_function"
+    return Func(value.node, value.scope, this, value.home) if unbound else value
+
+
+def _of_sequence(value: list[Value] | str, key: str) -> Value:
+    sure = is_known_text(value) or (isinstance(value, list) and not any(isinstance(i, Unknown) for i in value[-64:]))
+    if key == "length":
+        return len(value) if sure else Unknown(key)
+    if not (key.isdecimal() and len(key) < 10):
+        return Method(value, key)
+    if int(key) >= len(value):
+        return None if sure else Unknown("item")
+    return derived(value[int(key)], value) if isinstance(value, str) else value[int(key)]
+
+
+def indexed(value: Value, key: Value, scope: Scope) -> Value:
+    if all(map(is_primitive, options(key))):
+        return either(member(value, as_text(option), scope) for option in options(key))
+    return Unknown(unknown_from(value, key).label, is_open(value) or is_open(key))
+
+
+def put(target: Value, key: Value, value: Value, doubtful: bool = False) -> None:
+    if isinstance(target, Class):
+        target = target.statics
+    if isinstance(target, Either):
+        for option in target.options:
+            put(option, key, value, doubtful)
+    elif isinstance(target, list) and key == len(target):
+        target.append(value)
+    elif isinstance(target, Obj) and not is_primitive(key):
+        target.gap = target.gap or unknown_from(key)
+    elif isinstance(target, Obj):
+        name = as_text(key)
+        if doubtful and name in target.props:
+            value = either([forced(target.props[name]), value])
+        elif name in _NAMING_KEYS and isinstance(value, Text) and value.owner is None and not target.is_map:
+            value = derived(value, value)
+            value.owner = target
+        target.props[name] = value
+
+
+def entries(value: Value, scope: Scope) -> Obj:
+    """Own properties, as a spread copies them."""
+    result = Obj()
+    for option in options(value):
+        for key, item in _own(option, result, scope).items():
+            put(result, key, forced(item), doubtful=True)
+    scope.run.spend(len(result.props) // 8)
+    return result
+
+
+def _own(value: Value, result: Obj, scope: Scope) -> dict[str, Value]:
+    if isinstance(value, Class):
+        value = value.statics
+    if isinstance(value, Obj):
+        result.gap, result.hit = result.gap or value.gap, value.hit
+        return dict(value.props)
+    if isinstance(value, Schema):
+        result.gap = result.gap or value.gap
+        return zod.keywords(value)
+    if isinstance(value, Module):
+        return {name: member(value, name, scope) for name in modules.export_names(value)}
+    if isinstance(value, list):
+        return {str(index): item for index, item in enumerate(value)}
+    if isinstance(value, Unknown):
+        result.gap = result.gap or value
+    return {}
+
+
+def merge(target: Obj, source: Value, scope: Scope) -> None:
+    added = entries(source, scope)
+    target.props.update(added.props)
+    target.gap, target.hit = target.gap or added.gap, added.hit or target.hit
+
+
+def items(value: Value, scope: Scope) -> list[Value]:
+    """What iterating gives. One Unknown stands for any number of unknown items."""
+    if isinstance(value, Either):
+        found = list({id(item): item for option in value.options for item in items(option, scope)}.values())
+    elif isinstance(value, Obj) and value.is_map:
+        found = pairs(value)
+    elif isinstance(value, list):
+        found = list(value)
+    else:
+        found = [] if is_nullish(value) or value is False else [unknown_from(value)]
+    scope.run.spend(len(found) // 8)
+    return found if len(found) <= MAX_ITEMS else [Unknown("items")]
+
+
+def pairs(holder: Obj) -> list[Value]:
+    return [*([key, forced(item)] for key, item in holder.props.items()), *([holder.gap] if holder.gap else [])]

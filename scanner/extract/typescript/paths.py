@@ -1,0 +1,32 @@
+"""Finding a field among a site's arguments, by the paths in its rule."""
+
+from collections.abc import Callable, Iterator
+
+from scanner.extract.typescript import members
+from scanner.extract.typescript.scopes import Hit
+from scanner.extract.typescript.values import Obj, Unknown, Value, is_nullish, options, settled
+
+
+def candidates(hit: Hit, paths: list[str]) -> Iterator[Value]:
+    for path in paths:
+        position, *keys = path.split(".")
+        values = [
+            argument
+            for index, argument in enumerate(hit.arguments)
+            if position in ("*", str(index), str(index - len(hit.arguments)))
+        ]
+        for key in keys:
+            holders = [value for value in values if any(isinstance(each, Obj | Unknown) for each in options(value))]
+            values = [members.member(holder, key, hit.scope) for holder in holders]
+        yield from (settled(value) for value in values if not is_nullish(value))
+
+
+def pick(hit: Hit, paths: list[str], fits: Callable[[Value], bool]) -> Value:
+    """The first value that fits; failing that an Unknown, which might; failing that None."""
+    found = list(candidates(hit, paths))
+    fitting = (value for value in found if any(map(fits, options(value))))
+    return next(fitting, next((value for value in found if isinstance(value, Unknown)), None))
+
+
+def is_text(value: Value) -> bool:
+    return isinstance(value, str)

@@ -1,0 +1,169 @@
+"""Getting the evaluator to a site: through the functions around it and, when that is not enough, their callers."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import PurePosixPath
+
+from tree_sitter import Node
+
+from scanner.extract.typescript import calls, expressions, modules, statements
+from scanner.extract.typescript.calls import UNKNOWN_ARGUMENTS
+from scanner.extract.typescript.scopes import Module, Scope
+from scanner.extract.typescript.sites import mentions
+from scanner.extract.typescript.syntax import (
+    CALLS,
+    CLASSES,
+    FUNCTIONS,
+    WRAPPERS,
+    ancestors,
+    field,
+    has_keyword,
+    own_name,
+    text,
+)
+from scanner.extract.typescript.values import Class, Func, Obj, Unknown, Value, forced
+
+MAX_MENTIONING_FILES = 1_000
+_BLOCKS = ("statement_block", "switch_body", "for_statement")
+
+
+def drive(node: Node, module: Module) -> None:
+    """Evaluate `node` at least once, with as much known as the code around it tells."""
+    run = module.run
+    modules.start(module)
+    around = list(ancestors(node))[::-1]
+    declarator = next((each for each in around[:4] if each.type == "variable_declarator"), None)
+    if declarator and module.scope.declared.get(name := text(field(declarator, "name"))) == declarator:
+        run.attempt(partial(forced, statements.lookup(name, module.scope)))
+    for enclosing in [*around, node]:
+        if enclosing.type in CLASSES:
+            run.attempt(partial(_instances, enclosing, module))
+        elif enclosing.type in FUNCTIONS:
+            run.attempt(partial(_call_pending, enclosing, module))
+    if node.id not in run.visited:
+        run.attempt(lambda: expressions.evaluate(node, scope_at(node, module)))
+
+
+def call_inner(node: Node, module: Module) -> None:
+    """Call the closures around `node` that were made since the last time, and that nothing has called."""
+    for enclosing in list(ancestors(node))[::-1]:
+        if enclosing.type in FUNCTIONS:
+            module.run.attempt(partial(_call_pending, enclosing, module))
+
+
+def _call_pending(node: Node, module: Module) -> None:
+    run = module.run
+    functions = _functions(node, module)
+    first, run.tried[node.id] = run.tried.get(node.id, 0), len(functions)
+    for function in functions[first:]:
+        # The first is called in any case, to learn whether the site depends on its parameters.
+        if calls.identity(function) not in run.called or (function is functions[0] and _name_of(node)):
+            run.attempt(partial(calls.call, function, UNKNOWN_ARGUMENTS, module.scope))
+
+
+def _functions(node: Node, module: Module) -> list[Func]:
+    """The closures made of a function so far, or a method bound to each instance. At least one."""
+    owner = node.parent.parent if node.parent and node.parent.type == "class_body" else None
+    if owner and not has_keyword(node, "static"):
+        classes = ((this, this.cls.lineage()) for this in _instances(owner, module) if this.cls)
+        return [Func(node, cls.scope, this, cls) for this, lineage in classes for cls in lineage if cls.node == owner]
+    if not module.run.closures[node.id]:
+        _value_of(node, module)
+    return module.run.closures[node.id]
+
+
+def _instances(node: Node, module: Module) -> list[Obj]:
+    run = module.run
+    if node.id not in run.visited:
+        run.visited.add(node.id)
+        cls = _value_of(node, module)
+        if isinstance(cls, Class):
+            calls.instantiate(cls, UNKNOWN_ARGUMENTS)
+    return run.instances[node.id]
+
+
+def _value_of(node: Node, module: Module) -> Value:
+    scope = scope_at(node, module)
+    declared = statements.lookup(text(field(node, "name")), scope)
+    return declared.get() if declared and declared.declaration == node else expressions.evaluate(node, scope)
+
+
+def scope_at(node: Node, module: Module) -> Scope:
+    """The names visible at a node, with parameters unknown and each variable at its first value."""
+    known, scope = module.run.scopes, module.scope
+    for enclosing in list(ancestors(node))[::-1]:
+        if enclosing.id not in known:
+            known[enclosing.id] = _scope_inside(enclosing, scope)
+        scope = known[enclosing.id]
+    return scope
+
+
+def _scope_inside(node: Node, scope: Scope) -> Scope:
+    if node.type in _BLOCKS:
+        return scope.inner(node)
+    if node.type in FUNCTIONS:
+        owner = node.parent.parent if node.parent and node.parent.type == "class_body" else None
+        this = next(iter(scope.run.instances[owner.id]), None) if owner else None
+        return calls.enter(Func(node, scope, this), UNKNOWN_ARGUMENTS)
+    if node.type in ("for_in_statement", "catch_clause"):
+        scope = scope.inner()
+        statements.bind(field(node, "left") or field(node, "parameter"), Unknown("item", open=True), scope)
+    return scope
+
+
+def callers(node: Node, module: Module) -> Iterator[tuple[Node, Module]]:
+    """Where the functions and classes around `node` may be called or extended, judging by name."""
+    for name in _names_around(node, module):
+        for path in module.run.project.sources.containing(name)[:MAX_MENTIONING_FILES]:
+            if other := modules.load(path, module.run):
+                yield from ((use, other) for use in _uses(name, other))
+
+
+def _names_around(node: Node, module: Module) -> list[str]:
+    names = []
+    for enclosing in [node, *ancestors(node)]:
+        if enclosing.type in FUNCTIONS | CLASSES:
+            names.append(_name_of(enclosing))
+            if enclosing.parent and has_keyword(enclosing.parent, "default"):
+                names.append(PurePosixPath(module.file.path).stem)
+    return [name for name in dict.fromkeys(names) if name and name != "constructor"]
+
+
+def _name_of(definition: Node) -> str | None:
+    holder = next((each for each in ancestors(definition) if each.type not in WRAPPERS), definition)
+    return own_name(definition) or (own_name(holder) if holder.type not in FUNCTIONS else None)
+
+
+def _uses(name: str, module: Module) -> Iterator[Node]:
+    names = {name, *(local for local, node in module.scope.declared.items() if _imports(node, name))}
+    for local in sorted(names):
+        for mention in mentions(module.file, local):
+            if use := _use_around(mention):
+                yield use
+
+
+def _imports(declaration: Node, name: str) -> bool:
+    if declaration.type == "import_specifier":
+        return text(field(declaration, "name")) == name
+    clause = declaration.parent if declaration.type == "identifier" else None
+    source = field(clause.parent, "source") if clause and clause.parent else None
+    return source is not None and PurePosixPath(text(source)[1:-1]).stem == name
+
+
+def _use_around(mention: Node) -> Node | None:
+    """The call that a name takes part in, or the class that extends it."""
+    for holder in ancestors(mention):
+        if holder.type in CALLS:
+            return holder
+        if holder.type == "class_heritage":
+            return holder.parent
+        if holder.type.endswith(("statement", "declaration", "definition", "declarator", "annotation")):
+            break
+    return None
+
+
+def result_of(function: Value, scope: Scope) -> Value:
+    """What a function gives when nothing is known about its arguments. Any other value stands for itself."""
+    if isinstance(function, Func):
+        return scope.run.attempt(partial(calls.call, function, UNKNOWN_ARGUMENTS, scope))
+    return function

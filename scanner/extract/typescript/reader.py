@@ -1,0 +1,189 @@
+"""What one file defines."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property, partial
+
+from scanner.extract.found import EVERY_MATCH, Match, Sources
+from scanner.extract.typescript import modules, reach
+from scanner.extract.typescript.agents import Reading, agent_name, read_hit
+from scanner.extract.typescript.digest import Code, Digests
+from scanner.extract.typescript.dispatch import Dispatch
+from scanner.extract.typescript.project import Project
+from scanner.extract.typescript.scopes import Hit, Module, Run
+from scanner.extract.typescript.sites import Site
+from scanner.extract.typescript.syntax import FUNCTIONS, ancestors, field, own_name, parts, text
+from scanner.extract.typescript.tools import Found
+from scanner.extract.typescript.values import Unknown, Value
+from scanner.model.contract import Agent, Contract, Tool, Unresolved
+
+MAX_CALLER_LEVELS = 4
+MAX_CALLERS = 5_000
+
+
+class TypeScriptReader:
+    def __init__(self, sources: Sources) -> None:
+        self._project = Project(sources)
+
+    def read(self, matches: dict[str, list[Match]], path: str) -> tuple[Contract, set[str]]:
+        self._project.matches = matches
+        run = Run(self._project)
+        module = modules.load(path, run)
+        contract = _FileReader(module).read() if module else Contract()
+        contract.unreadable = sorted(run.broken)
+        return contract, run.files - {path}
+
+
+class _FileReader:
+    def __init__(self, module: Module) -> None:
+        self._module, self._run = module, module.run
+        self._sites = [site for sites in module.sites.values() for site in sites]
+        self._digests = Digests(module.run)
+        self._readings: dict[Hit, Reading] = {}
+
+    def read(self) -> Contract:
+        contract = Contract()
+        sites = [site for site in self._sites if site.rule.kind != "dispatcher"]
+        if sites:
+            modules.start(self._module, is_root=True)
+        for site in sites:
+            reach.drive(site.node, self._module)
+        for site in sites:
+            self._ask_callers(site)
+        found: list[Found] = []
+        for site in sites:
+            readings = self._best_readings(site)
+            found += (each for _, reading in readings for each in reading.found)
+            for hit, reading in readings:
+                contract.prompts += (prompt for prompt in reading.prompts if prompt not in contract.prompts)
+                contract.models += (model for model in reading.models if model not in contract.models)
+                if site.rule.kind == "agent" and (agent := self._agent(hit, reading)) not in contract.agents:
+                    contract.agents += [agent] if reading.found or site.node.type == "new_expression" else []
+        found = _distinct(found)
+        contract.tools = [self._finished(each.tool, each) for each in found if each.tool]
+        problems = dict.fromkeys((each.place.path, each.place.line, each.problem) for each in found if each.problem)
+        contract.unresolved = [Unresolved(file=file, line=line, reason=reason) for file, line, reason in problems]
+        return contract
+
+    def _reading(self, hit: Hit) -> Reading:
+        # A list may have grown since it was last read.
+        if hit not in self._readings or hit.site.rule.kind == "list":
+            reading = self._run.attempt(partial(read_hit, hit))
+            too_much = Found(hit.site.place, problem="too much code to evaluate")
+            self._readings[hit] = Reading([too_much]) if isinstance(reading, Unknown) else reading
+        return self._readings[hit]
+
+    def _ask_callers(self, site: Site) -> None:
+        """While the site depends on a parameter, evaluate the calls of the function that has it."""
+        hits = self._run.hits[site]
+        pending = [(site.node, self._module, 0)] if any(self._reading(hit).open for hit in list(hits)) else []
+        seen: set[int] = set()
+        for node, module, level in pending:
+            for use, other in reach.callers(node, module):
+                if use.id in seen or len(seen) > MAX_CALLERS:
+                    continue
+                seen.add(use.id)
+                known = len(hits)
+                reach.drive(use, other)
+                reach.call_inner(site.node, self._module)
+                if level < MAX_CALLER_LEVELS and any(self._reading(hit).open for hit in hits[known:]):
+                    pending.append((use, other, level + 1))
+
+    def _best_readings(self, site: Site) -> list[tuple[Hit, Reading]]:
+        """What was found with unknown arguments counts only if no caller supplied real ones."""
+        readings = [(hit, self._reading(hit)) for hit in list(self._run.hits[site])]
+        if site.rule.kind == "agent" and any(not reading.open for _, reading in readings):
+            return [(hit, reading) for hit, reading in readings if not reading.open]
+        found = [each for _, reading in readings for each in reading.found]
+        if site.rule.kind == "list" and readings and not found:
+            return [(readings[0][0], Reading([Found(site.place, problem="this list of tools is filled at run time")]))]
+        if not any(each.tool for each in found):
+            return readings
+        elsewhere = any(each.tool and each.place != site.place for each in found) and site.rule.kind == "tool"
+
+        def counts(each: Found) -> bool:
+            return not each.open or (each.tool is not None and not (elsewhere and each.place == site.place))
+
+        return [(hit, replace(reading, found=list(filter(counts, reading.found)))) for hit, reading in readings]
+
+    def _finished(self, tool: Tool, found: Found) -> Tool:
+        code = list(found.code)
+        if not code or self._has("list"):
+            code += self._dispatch.serving(tool.name)
+        if not code and self._has("list"):
+            code = self._dispatch.roots
+        defined_here = tool.file == self._module.file.path and tool.defined_as == tool.name and not self._binds(tool)
+        changes = {"implementation": self._digests.of(code), "defined_as": None if defined_here else tool.defined_as}
+        return tool.model_copy(update=changes)
+
+    def _binds(self, tool: Tool) -> bool:
+        return self._has("agent") or self._has("list")
+
+    def _has(self, kind: str) -> bool:
+        return kind in self._kinds
+
+    @cached_property
+    def _kinds(self) -> set[str]:
+        return {site.rule.kind for site in self._sites}
+
+    @cached_property
+    def _dispatch(self) -> Dispatch:
+        """A server's dispatcher may be in another file. Without a server, any switch in this file may be one."""
+        if not self._has("list"):
+            return Dispatch([Code(self._module.file.root, self._module.scope)], self._digests)
+        roots = list(self._dispatchers(self._module))
+        if not roots:
+            self._run.files.add(EVERY_MATCH)
+            for path, matches in self._run.project.matches.items():
+                if any(match.metadata.get("kind") == "dispatcher" for match in matches):
+                    other = modules.load(path, self._run)
+                    roots += self._dispatchers(other) if other else ()
+        return Dispatch(roots, self._digests)
+
+    def _dispatchers(self, module: Module) -> Iterator[Value]:
+        for site in (site for sites in module.sites.values() for site in sites if site.rule.kind == "dispatcher"):
+            reach.drive(site.node, module)
+            yield from (hit.arguments[-1] for hit in self._run.hits[site][-1:] if hit.arguments)
+
+    def _agent(self, hit: Hit, reading: Reading) -> Agent:
+        site = hit.site
+        builder = next((each for each in reversed(list(ancestors(site.node))) if each.type in FUNCTIONS), site.node)
+        scope = self._run.attempt(partial(reach.scope_at, builder, self._module))
+        digests = Digests(self._run, frozenset(self._compared_apart(site, reading)))
+        return Agent(
+            name=agent_name(hit),
+            file=site.path,
+            line=site.place.line,
+            tools=list(dict.fromkeys(each.tool.name for each in reading.found if each.tool)),
+            model=next(iter(reading.models), None),
+            digest=digests.of([] if isinstance(scope, Unknown) else [Code(builder, scope)]),
+        )
+
+    def _compared_apart(self, site: Site, reading: Reading) -> Iterator[int]:
+        """The nodes that give an agent its tools, prompt and model, where those could be read."""
+        rule = site.rule
+        read = [
+            (rule.tools, all(each.tool for each in reading.found)),
+            (rule.prompt, reading.prompts),
+            (rule.model, reading.models),
+        ]
+        keys = {path.rpartition(".")[2] for paths, known in read if known for path in paths}
+        for argument in parts(field(site.node, "arguments")):
+            yield from (part.id for part in parts(argument) if (own_name(part) or text(part)) in keys)
+        yield from (other.node.id for other in self._sites if other.rule.kind in ("tool", "toolset"))
+
+
+def _distinct(found: list[Found]) -> list[Found]:
+    """One definition can be reached in several ways: keep the best reading, under the names that bind it."""
+    best: dict[tuple[str, int, str], Found] = {}
+    for each in sorted(found, key=lambda each: (each.guess, bool(each.problem), each.open)):
+        best.setdefault((each.place.path, each.place.line, each.tool.name if each.tool else each.problem), each)
+    named = {key[:2] for key, each in best.items() if each.tool}
+    renamed = {
+        (*key[:2], each.tool.defined_as) for key, each in best.items() if each.tool and each.tool.defined_as != key[2]
+    }
+    return [
+        each
+        for key, each in sorted(best.items())
+        if key not in renamed and (each.tool or each.place.node is None or key[:2] not in named)
+    ]

@@ -1,0 +1,102 @@
+"""A rule's metadata, and the nodes that its matches stand for. docs/typescript.md describes each word."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import Literal
+
+from pydantic import ConfigDict
+from tree_sitter import Node
+
+from scanner import files
+from scanner.extract.found import Match
+from scanner.extract.typescript.syntax import CALLS, CLASSES, File, Place, field, parts, text
+from scanner.extract.typescript.values import Unknown, Value
+from scanner.model.base import Json, Many, Model
+
+_SITES = CALLS | CLASSES | {"object"}
+_ON_THE_WAY_UP = frozenset(
+    {"identifier", "property_identifier", "shorthand_property_identifier", "member_expression", "pair", "string"}
+    | {"parenthesized_expression", "sequence_expression", "extends_clause", "class_heritage", "await_expression"}
+)
+_ON_THE_WAY_DOWN = ("expression_statement", "decorator", "export_statement", "await_expression")
+
+
+class Rule(Model):
+    """A path is an argument's position (or `*` for any) and then keys. The first value of the right type is taken."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    framework: str = "custom"
+    kind: Literal["tool", "list", "dispatcher", "toolset", "agent", "prompt"] = "tool"
+    imported_from: Many[str] = []
+    min_arguments: int = 0
+    guess: bool = False
+    named_by_key: bool = False
+    name: Many[str] = ["0", "*.name", "*.id"]
+    description: Many[str] = ["*.description", "1"]
+    parameters: Many[str] = ["*.inputSchema", "*.input_schema", "*.parameters", "*.schema", "1", "2"]
+    default_parameters: Json = {"type": "object", "properties": {}}
+    handler: Many[str] = ["-1", "0", "*.execute", "*.handler", "*.func"]
+    annotations: Many[str] = ["*.annotations"]
+    tools: Many[str] = ["*.tools"]
+    prompt: Many[str] = ["*.instructions", "*.system", "*.systemPrompt"]
+    model: Many[str] = ["*.model"]
+
+    def accepts(self, callee: Value) -> bool:
+        package = callee.package if isinstance(callee, Unknown) else ""
+        return not self.imported_from or any(fnmatchcase(package, pattern) for pattern in self.imported_from)
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    rule: Rule
+    path: str
+    node: Node
+
+    @property
+    def place(self) -> Place:
+        return Place(self.path, self.node)
+
+
+def sites_in(file: File, matches: list[Match]) -> dict[int, list[Site]]:
+    sites: dict[int, list[Site]] = defaultdict(list)
+    rules: dict[int, Rule] = {}
+    for match in matches:
+        if id(match.metadata) not in rules:
+            rules[id(match.metadata)] = files.validate(Rule, match.metadata, f"rule `{match.rule}`")
+        rule = rules[id(match.metadata)]
+        for node in _located(file, match.start, match.end):
+            enough = not rule.min_arguments or len(parts(field(node, "arguments"))) >= rule.min_arguments
+            if enough and not node.has_error and all(site.rule is not rule for site in sites[node.id]):
+                sites[node.id].append(Site(rule, file.path, node))
+    return dict(sites)
+
+
+def _located(file: File, start: int, end: int) -> Iterator[Node]:
+    """The call, object or class that a match names. A match in a comment or a string names none."""
+    node = file.root.named_descendant_for_byte_range(start, end)
+    if node and node.parent and (alias := field(node.parent, "alias")) and node.parent.type == "import_specifier":
+        uses = (_site_above(mention) for mention in mentions(file, text(alias)))
+        yield from (site for site in uses if site and site.type != "object")
+        return
+    while node and node.type in _ON_THE_WAY_DOWN and parts(node):
+        node = parts(node)[-1]
+    if node and (site := _site_above(node)):
+        yield site
+
+
+def _site_above(node: Node | None) -> Node | None:
+    while node and node.type in _ON_THE_WAY_UP:
+        node = node.parent
+    return node if node and node.type in _SITES else None
+
+
+def mentions(file: File, name: str) -> Iterator[Node]:
+    """Each variable or property of that name."""
+    for found in re.finditer(re.escape(name.encode()) + rb"(?![\w$])", file.data):
+        node = file.root.named_descendant_for_byte_range(*found.span())
+        if node and node.start_byte == found.start() and node.type.endswith("identifier"):
+            yield node

@@ -1,0 +1,112 @@
+"""A piece of code reduced to what it does: no layout, quotes, comments, types or variable names."""
+
+import hashlib
+from dataclasses import dataclass
+
+from tree_sitter import Node
+
+from scanner.extract.typescript.syntax import (
+    CLASSES,
+    FUNCTIONS,
+    TYPES,
+    WRAPPERS,
+    bare,
+    field,
+    parts,
+    pattern_names,
+    spelling,
+    text,
+    unescape,
+)
+
+_VARIABLES = ("identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern", "this")
+_SILENT = TYPES | {"accessibility_modifier", "override_modifier", "empty_statement", "comment"}
+_LAYOUT = frozenset({";", ",", "(", ")", "{", "}", "=>", ":", "?", "const", "let", "var", "readonly", "function", "`"})
+_TRANSPARENT = frozenset({"formal_parameters", "required_parameter", "optional_parameter", "expression_statement"})
+_DECLARING = {
+    **dict.fromkeys(("variable_declarator", "enum_declaration"), "name"),
+    **dict.fromkeys(("required_parameter", "optional_parameter"), "pattern"),
+    **dict.fromkeys(("arrow_function", "catch_clause"), "parameter"),
+    "for_in_statement": "left",
+}
+
+
+@dataclass(frozen=True)
+class Tokens:
+    digest: str
+    references: list[tuple[str, ...]]  # Outside names in order of first use, each with the members taken of it.
+    branches: list[Node]  # Cases and ifs, among which a dispatcher chooses.
+    keyed: list[Node]  # Properties, of which a table of handlers is made.
+
+
+def tokens_of(root: Node, skipped: frozenset[int]) -> Tokens:
+    words: list[str] = []
+    numbers: dict[str, int] = {}
+    uses: dict[tuple[str, ...], None] = {}
+    declared: set[str] = set()
+    branches, keyed = [], []
+    own_name = field(root, "name") if root.type in FUNCTIONS | CLASSES else None
+    pending: list[Node | str] = [root]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, str):
+            words.append(node)
+            continue
+        kind = node.type
+        if kind in _SILENT or kind in _LAYOUT or node == own_name or (node.id in skipped and node != root):
+            continue
+        if kind in _VARIABLES:
+            name = text(node)
+            if kind.startswith("shorthand"):
+                pending += ["end", f"#{numbers.setdefault(name, len(numbers))}", repr(name), "pair"]
+            else:
+                words.append(f"#{numbers.setdefault(name, len(numbers))}")
+            uses[(name, *_members_taken(node))] = None
+        elif (word := _literal(node)) is not None:
+            words.append(word)
+        else:
+            pending += _inside(node)[::-1]
+            if kind in _DECLARING:
+                declared.update(pattern_names(field(node, _DECLARING[kind])))
+            elif kind.endswith("_declaration") and node != root:
+                declared.add(text(field(node, "name")))
+        if kind in ("switch_case", "if_statement"):
+            branches.append(node)
+        elif kind in ("pair", "method_definition", "shorthand_property_identifier"):
+            keyed.append(node)
+    digest = hashlib.sha256(" ".join(words).encode(errors="replace")).hexdigest()
+    return Tokens(digest, [use for use in uses if use[0] not in declared], branches, keyed)
+
+
+def _literal(node: Node) -> str | None:
+    kind = node.type
+    if kind in ("string", "property_identifier"):
+        return repr(spelling(node))
+    if kind == "template_string" and all(part.type != "template_substitution" for part in node.named_children):
+        return repr(unescape(text(node)[1:-1]))
+    if kind == "jsx_text":
+        return " ".join(text(node).split())
+    if kind == "number":
+        return text(node).lower().replace("_", "")
+    return None if node.child_count else text(node).replace("\r\n", "\n")
+
+
+def _inside(node: Node) -> list[Node | str]:
+    kind = node.type
+    if kind in WRAPPERS:
+        return [bare(node)] if parts(node) else []
+    if kind in _TRANSPARENT or (kind == "statement_block" and len(parts(node)) == 1):  # Optional braces.
+        return list(node.children)
+    if kind == "return_statement" and (block := node.parent) and block.parent and block.parent.type in FUNCTIONS:
+        return list(parts(node))  # `() => x` is `() => { return x }`.
+    label = "function" if kind in FUNCTIONS else kind.removesuffix("_pattern").replace("variable_decl", "lexical_decl")
+    return [label, *node.children, "end"]
+
+
+def _members_taken(node: Node) -> list[str]:
+    taken = []
+    while (holder := node.parent) and holder.type in ("member_expression", "non_null_expression") and len(taken) < 4:
+        if key := field(holder, "property"):
+            taken.append(text(key))
+        node = holder
+    return taken
