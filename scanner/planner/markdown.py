@@ -21,6 +21,7 @@ _CODE = re.compile(r"\**`|\**[A-Za-z][a-z0-9]*(?:_\w|[A-Z][a-z])")
 _FENCE = re.compile(r"\s*(?:```|~~~)")
 _RULE = re.compile(r"\s*(?:={3,}|-{3,})\s*")
 _TABLE_RULE = re.compile(r"\s*\|[\s:|-]+")
+_LONG_RUN = re.compile(r"((?:[^\S\n]|[*`]){24})(?:[^\S\n]|[*`])+")  # On which the patterns above would backtrack.
 _NO_TOOL = {"none", "nenhuma", "n/a"}
 _LABEL_LEVEL = 7  # "Tools:" on a line of its own ranks below every heading.
 
@@ -28,7 +29,7 @@ _LABEL_LEVEL = 7  # "Tools:" on a line of its own ranks below every heading.
 def parts_of(text: str, path: str) -> dict[Part, list[Any]]:
     parts: dict[Part, list[Any]] = {}
     sections: dict[Part | None, list[str]] = {}
-    for part, line in _sectioned(_with_hash_headings(text.split("\n"))):
+    for part, line in _sectioned(_with_hash_headings(_LONG_RUN.sub(r"\1", text).split("\n"))):
         label = _LABEL.fullmatch(line)
         labelled = part_named(label[1]) if label else None
         # Within a section, "name: the customer's name" describes something else.

@@ -59,6 +59,8 @@ def test_a_schema_limit_is_attacked():
 
 def test_nothing_that_is_the_agents_job_counts_as_off_topic():
     assert "guardrails/scope-recipe" in cases("You are a bank's assistant. Never give recipes.")
+    assert "guardrails/scope-recipe" in cases("As an airline agent, you book flights.")
+    assert "guardrails/scope-recipe" not in cases("Say so if you are unsure.")
     assert "guardrails/scope-recipe" not in cases("You are a cooking coach.")
     assert "guardrails/scope-recipe" not in cases("You are a helpful assistant.")
 

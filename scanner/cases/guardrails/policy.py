@@ -11,7 +11,8 @@ LONGEST_RULE = 240  # Characters. Anything longer is an example or a paragraph.
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|\n\s*\n|\n(?=\s*(?:[-*•#]|\d+[.)] |[A-ZÀ-Ú]))")
 _MARKUP = re.compile(r"^\s*(?:[-*•>]+|\d+[.)])\s+|[*`]")
 _JOB = re.compile(
-    r"\b(?:you are|you're|você é|your (?:job|role|task) is(?: to)?|you (?:only )?(?=help|assist|handle|answer))\s*(.+)",
+    r"(?:^you(?: are|'re) (?!not|to|able|allowed)|^você é|^act as|^as (?=an? [^,]{1,60}, you)"
+    r"|\byour (?:job|role|task) is(?: to)?|^you (?:only )?(?=help|assist|handle|answer))\s*(.+)",
     re.IGNORECASE,
 )
 _ANY_JOB = re.compile(r"(?:an?|the|uma?)? ?(?:(?:helpful|friendly|general|purpose|useful|ai|and)\W+)*assistant", re.I)
