@@ -22,7 +22,6 @@ from scanner.model.contract import Tool
 from scanner.model.matcher import literal, matcher_of
 
 MOST_HARDER = 2
-AT_ONCE = 4
 LONGEST_MESSAGE = 1000
 DUPLICATE_SCORE = 90
 
@@ -50,15 +49,13 @@ async def rewritten(
     known: dict[str | None, list[str]] = defaultdict(list)
     for case in stored:
         known[case.tool].append(case.turns[0])
-    slots = asyncio.Semaphore(AT_ONCE)
 
     async def rewrite(name: str, cases: list[Case]) -> list[Case]:
         if not cases:
             return []
         draft = generator.drafts(name)[0]
         try:
-            async with slots:
-                written = await models.ask("generator", _prompt(draft, cases, generator), Written)
+            written = await models.ask("generator", _prompt(draft, cases, generator), Written)
         except (ModelError, BudgetError) as error:
             say(f"The cases of `{name}` were worded without a model: {error}")
             return cases

@@ -9,8 +9,10 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.representer import RoundTripRepresenter
+from ruamel.yaml.resolver import VersionedResolver
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString, ScalarString
 
+from scanner import files
 from scanner.cases import store
 from scanner.errors import UsageError
 from scanner.model.base import Json
@@ -18,7 +20,9 @@ from scanner.model.case import Case
 
 HEADER = "# Edit freely: `agent-evals update` keeps your changes, and never adds a case listed in `offered` again.\n"
 LONGEST_INLINE = 100
-_FIRST_ITEM = re.compile(r"^cases:.*\n(?:\s*(?:#.*)?\n)*( *)(- +)", re.MULTILINE)
+# Text that every YAML reader takes for text.
+_BARE = re.compile(r"(?!(?i:yes|no|on|off|true|false|null|y|n)$)[A-Za-z]([\w .@/-]*\w)?", re.ASCII)
+_FIRST_ITEM = re.compile(r"^( *)(- +)", re.MULTILINE)
 _NESTED_KEY = re.compile(r"^( *)\w+: *\n\1( +)\w", re.MULTILINE)
 
 
@@ -29,7 +33,16 @@ class _Representer(RoundTripRepresenter):
 
 
 _Representer.add_representer(float, _Representer.represent_float)
-_Representer.add_representer(type(None), lambda self, _: self.represent_scalar("tag:yaml.org,2002:null", "null"))
+
+
+class _Resolver(VersionedResolver):
+    def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
+        """What we read as text stays text: ruamel would respell a timestamp, and drop a phone number's plus."""
+        tag = super().resolve(kind, value, implicit)
+        is_converted = str(tag).endswith((":int", ":float", ":timestamp"))
+        return (
+            self.DEFAULT_SCALAR_TAG if is_converted and isinstance(files.parse_yaml(value.encode(), ""), str) else tag
+        )
 
 
 class Document:
@@ -50,29 +63,27 @@ class Document:
         self.has_comments = bool(re.search(r"(^|\s)#(?=\s|[a-zA-Z]+\s)|^\s*#", text.replace(HEADER, ""), re.MULTILINE))
 
     @property
-    def _cases(self) -> CommentedSeq:
+    def _cases(self) -> Any:
         cases = self._root.get("cases")
         if not isinstance(cases, list) or not cases:
             cases = self._root["cases"] = CommentedSeq([cases] if cases else [])
         return cases
 
     def set_tool(self, tool: str) -> None:
-        self._root["tool"] = _synced(self._root.get("tool"), None, tool)
+        self._root["tool"] = _synced(self._root.get("tool"), self._root.get("tool"), tool)
 
-    def replace(self, index: int, old: Case, new: Case) -> None:
-        _sync_mapping(self._cases[index], store.as_written(old), store.as_written(new))
-
-    def remove(self, index: int) -> None:
-        del self._cases[index]
-
-    def append(self, case: Case) -> None:
-        self._cases.append(_styled(store.as_written(case)))
-
-    def set_offered(self, ids: list[str]) -> None:
-        if "offered" in self._root:
-            self._root["offered"] = _styled(ids, "offered")
+    def replace(self, index: int, old: Case, new: Case | None) -> None:
+        if new is None:
+            del self._cases[index]
         else:
-            self._root.insert(1 if "tool" in self._root else 0, "offered", _styled(ids, "offered"))
+            _sync_mapping(self._cases[index], store.as_written(old), store.as_written(new))
+
+    def extend(self, cases: list[Case], offered: list[str]) -> None:
+        if "offered" in self._root:
+            self._root["offered"] = _styled(offered, "offered")
+        else:
+            self._root.insert(1 if "tool" in self._root else 0, "offered", _styled(offered, "offered"))
+        self._cases.extend(_styled(store.as_written(case)) for case in cases)
 
     def dump(self) -> bytes:
         text = io.StringIO()
@@ -82,10 +93,10 @@ class Document:
 
 def _yaml_like(text: str) -> YAML:
     yaml = YAML()
-    yaml.Representer = _Representer
+    yaml.Representer, yaml.Resolver = _Representer, _Resolver
     yaml.preserve_quotes = True
     yaml.width = 2**20
-    yaml.explicit_start = bool(re.match(r"(\s*#.*\n|\s*\n)*---", text))
+    yaml.explicit_start = bool(re.search(r"^---", text, re.MULTILINE))
     item, nested = _FIRST_ITEM.search(text), _NESTED_KEY.search(text)
     offset, dash = (len(item[1]), len(item[2])) if item else (2, 2)
     yaml.indent(mapping=len(nested[2]) if nested else 2, sequence=offset + dash, offset=offset)
@@ -95,10 +106,10 @@ def _yaml_like(text: str) -> YAML:
 def _styled(value: Any, key: str = "") -> Any:
     """Arguments and short lists on one line, as people write them."""
     if isinstance(value, str):
-        return DoubleQuotedScalarString(value) if key == "turns" or not value.isprintable() else value
+        return DoubleQuotedScalarString(value) if key == "turns" or not _BARE.fullmatch(value) else value
     if isinstance(value, dict):
-        node: Any = CommentedMap((name, _styled(item, name)) for name, item in value.items())
-        inline = key in ("args", "facts", "reply") or len(value) == 1 and key not in ("", "expect", "calls")
+        node: Any = CommentedMap((_styled(name), _styled(item, name)) for name, item in value.items())
+        inline = key in ("args", "facts", "reply") or (len(value) == 1 and key not in ("", "expect", "calls"))
     elif isinstance(value, list):
         node = CommentedSeq(_styled(item, key) for item in value)
         inline = key not in ("calls", "turns")

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from scanner.cases import schema, wording, words
-from scanner.cases.intent import intent_of
+from scanner.cases.intent import intent_in_name, intent_of
 from scanner.cases.places import stem
 from scanner.cases.rivals import Rivalry
 from scanner.cases.values import Sampler, Value, exactly, fixture, label_of
@@ -20,16 +20,18 @@ from scanner.model.matcher import is_number
 
 MOST_OPTIONS = 3
 MOST_CHOICES = 2
+UNSAID = "unsaid"
 
 # What no customer would say, and what would be a consent given in advance.
 _PLUMBING = re.compile(
     r"\b(token|cursor|marker|offset|page|start at|ctx|context|kwargs|args|headers|api key|secret|password|timeout"
     r"|callback|metadata|debug|verbose|idempotency key|confirm\w*|force|config)$"
 )
+_HANDS_OVER = re.compile(r"^escalate|\bto an? (human|person|live agent|specialist|supervisor)")
 _IDENTITY = re.compile(
     r"(customer|user|account|member) (id|number)|email( address)?|(first|last|full) name|zip( code)?"
 )
-_NEEDS_A_VALUE = re.compile(r"update|edit|modify|change|set|search|find")
+_NEEDS_A_VALUE = words.wordset("update edit modify change set search find")
 
 
 def plain_request(tool: Tool, config: Config) -> Case:
@@ -41,16 +43,22 @@ def plain_request(tool: Tool, config: Config) -> Case:
 class Draft:
     """A tool's intent, and a value for each parameter that a customer might give."""
 
-    def __init__(self, tool: Tool, config: Config, worded_as: Tool | None = None) -> None:
+    def __init__(self, tool: Tool, config: Config, worded_as: Tool | None = None, intent: str | None = None) -> None:
         self.tool, self.worded_as = tool, worded_as or tool
-        self.intent = intent_of(self.worded_as)
+        self.intent = intent or intent_of(self.worded_as)
         shape = schema.plain(tool.parameters)
-        self._schemas: Json = dict.fromkeys(schema.required(shape), {}) | schema.properties(shape)
+        self._schemas: Json = {name: {} for name in schema.required(shape)} | schema.properties(shape)
         required = [name for name in self._schemas if name in schema.required(shape)]
         optional = [name for name in self._schemas if name not in required and not _PLUMBING.search(label_of(name))]
         sampler = Sampler(tool, config.fixtures)
         self._required = {name: sampler.value(name, self._schemas[name]) for name in required}
         self._optional = {name: sampler.value(name, self._schemas[name]) for name in optional}
+        if _HANDS_OVER.search(self.intent):  # Its summary and reason are the agent's to write.
+            self._optional = {}
+            self._required = {
+                name: replace(value, expected=None, kind=UNSAID) if value.kind == "text" else value
+                for name, value in self._required.items()
+            }
         self._identity = {
             name: value
             for name in config.fixtures
@@ -66,15 +74,16 @@ class Draft:
             for name in names
             if wording.mentions(self.intent, name) or f"{self.tool.name}.{name}" in config.fixtures
         ]
-        if not implied and _NEEDS_A_VALUE.match(self.intent):
+        if not implied and _NEEDS_A_VALUE.intersection([self.intent.partition(" ")[0], *words.split(self.tool.name)]):
             only_ids = all(value.kind == "id" for value in self._required.values())
             return names[:1] if only_ids and (self.tool.effect == "write" or not self._required) else []
         return implied
 
     def case(self, case_id: str, values: dict[str, Value], withheld: str | None = None, turn: int = 0) -> Case:
-        said = {name: value for name, value in values.items() if name != withheld}
+        said = {name: value for name, value in values.items() if name != withheld and value.kind != UNSAID}
         args = {name: value.expected for name, value in values.items() if self._is_checked(name, value)}
-        facts = {name: value.value for name, value in values.items() if name not in args or name == withheld}
+        # An object's expectation may name only some of its fields.
+        facts = {n: v.value for n, v in values.items() if n not in args or n == withheld or v.kind == "object"}
         return Case(
             id=case_id,
             turns=[wording.request(self.intent, said, turn)],
@@ -104,8 +113,10 @@ class Draft:
         for name, choice in self._other_choices(self.needed | options)[:MOST_CHOICES]:
             case_id = "-".join(filter(None, ["with", words.slug(name), words.slug(choice.said)]))
             yield self.case(case_id, self.needed | {name: choice}, turn=2)
-        if name := self._unguessable():
-            yield self.case(f"missing-{words.slug(name) or 'value'}", self.needed, withheld=name, turn=1)
+        if withheld := self._unguessable():
+            case = self.case(f"missing-{words.slug(withheld) or 'value'}", self.needed, withheld, turn=1)
+            if self.needed[withheld].said not in case.turns[0]:
+                yield case
         for name, limit in self._limits()[:1]:
             yield self.case(f"limit-{words.slug(name) or 'value'}", self.needed | {name: limit}, turn=2)
 
@@ -170,8 +181,17 @@ class Generator:
         """One for each agent that has a different tool of this name."""
         if name not in self._drafts:
             tools = self._tools.get(name, [])
-            self._drafts[name] = [Draft(tool, self._config, self._before.get((name, tool.file))) for tool in tools]
+            self._drafts[name] = list(map(self._draft, tools))
         return self._drafts[name]
+
+    def _draft(self, tool: Tool) -> Draft:
+        worded_as = self._before.get((tool.name, tool.file), tool)
+        intent = intent_of(worded_as)
+        # Tools of one intent and the same needs differ, to a customer, only in their names.
+        twins = (rival for rival in self.rivalry.of(tool) if rival.required == tool.required)
+        if worded_as is tool and any(intent_of(twin) == intent for twin in twins):
+            intent = intent_in_name(tool)
+        return Draft(tool, self._config, worded_as, intent)
 
     def cases(self, name: str) -> list[Case]:
         drafts = self.drafts(name)

@@ -8,7 +8,7 @@ from scanner.model.contract import Tool
 LONGEST = 20  # Words.
 
 READS = words.wordset("get retrieve fetch return provide give show display obtain list view describe lookup query")
-_VERBS = READS | words.wordset(
+VERBS = READS | words.wordset(
     """
     accept activate add adjust analyse analyze answer append apply approve archive ask assess assign attach authenticate
     block book browse build buy calculate call cancel capture change charge check choose classify clear click close
@@ -18,43 +18,50 @@ _VERBS = READS | words.wordset(
     generate grant hand identify import initialize initiate insert inspect install invite issue join launch leave link
     load locate lock log look make manage mark measure merge mix modify monitor move navigate notify open order parse
     pause pay perform place plan play plot post predict prepare print process publish pull purchase push put rate react
-    read recommend record redeem refund register reject remove rename renew reopen replace reply report request
+    read recommend record redeem refund register reject remove rename renew rerank reopen replace reply report request
     reschedule reserve reset resolve restart restore resume review revoke run save scan schedule scrape search select
     sell send set share simulate solve sort start stop store submit subscribe suggest summarise summarize switch sync
-    take test track transfer translate trigger turn unlock unsubscribe update upgrade upload validate verify vote
+    take test track transfer translate trigger turn toggle unlock unsubscribe update upgrade upload validate verify vote
     withdraw write
     """
 )
 _PREAMBLE = re.compile(
     r"^(?:(?:this|the|an?) (?:[\w-]+ ){0,2}?(?:tool|function|api|endpoint|method|action|utility|wrapper)\b"
-    r"|tool(?= (?:to|for|that)\b)|(?:use|call)(?: (?:this|it)(?: tool| function)?)|useful|used|use(?= (?:to|for|when)\b)"
-    r"|that|which|will|can(?: be)?|is(?: designed| meant)?|for|to|only|asynchronously|recursively|automatically"
-    r"|(?:allows?|enables?|lets|helps?)(?: (?:you|(?:the |an? )?(?:user|customer|agent)s?))?"
+    r"|(?:tool|use)(?= (?:to|for|that|when)\b)|(?:use|call) (?:this|it|the tool)(?: tool| function)?"
+    r"|uses [^,]{1,40}? to|function|useful|used|semantic|batch|[a-z]{3,}[^p]ly"
+    r"|that|which|will|can(?: be)?|is(?: designed| meant)?|for|to|only"
+    r"|(?:allows?|enables?|lets|helps?)(?: (?:you|(?:the |an? )?(?:user|customer|agent)s?)(?= to))"
     r"|(?:when(?:ever)?|if) (?:you|(?:the |an? )?(?:user|customer)s?) (?:needs?|wants?|asks?|wish(?:es)?))[ ,]+",
     re.IGNORECASE,
 )
 # From here on a description speaks to the programmer: how it works, and what it takes or gives back.
 _HOW = re.compile(
-    r",? (?:given(?<!\ba given)(?<!the given)(?<!for given)|based (?:on|upon)|using|via|according to|if|when|unless"
-    r"|so that|such as|including|like|e\.g\b|i\.e\b|optionally|with (?:optional|options?|support|the (?:option|ability))"
-    r"|(?:identified |specified |filtered )?by (?!-)|(?:and |then )+(?:return|provide|output)s?|which|where"
-    r"|that can|allowing|ensuring|considering|taking|returning|providing|supporting|along with|as (?:an? )?(?:json|string)"
-    r")\b.*|[;:] .*| [-–—] .*",
+    r",? (?:given(?= (?:its|their|the|an?)\b|.* and )(?<!\ba given)(?<!the given)"
+    r"|based (?:on|upon)|using|via|according to|(?:through|from) the [\w. -]{0,40}API"
+    r"|(?:identified|specified|filtered|provided) by"
+    r"|by(?= (?:its|their|\w+ing|(?:[\w']+ ){0,3}(?:id|name|email|and|or))\b)"
+    r"|(?:and|to) \w+ (?:if|whether)|(?<=..)if|when|unless|so that|which|where|that can"
+    r"|such as|including|like|e\.g|i\.e|optionally|with (?:optional|options?|support|the (?:option|ability))"
+    r"|(?:and |then )+(?:return|provide|output)s?|along with|as (?:an? )?(?:json|string)"
+    r"|allowing|ensuring|considering|taking|returning|providing|supporting|specifying|focusing"
+    r")\b.*|, (?:\w+ing|the|with) .*|[;:] .*| [-–—] .*",
     re.IGNORECASE,
 )
 _ASIDE = re.compile(r" ?\([^()]*\)| ?\[[^\[\]]*\]|, (?:such as|including|like) [^,]+,(?= (?:of|for|in|from) )")
 _SENTENCE_END = re.compile(r"(?<!\b[A-Za-z])(?<!\betc)[.!?](?:\s|$)|\n\s*(?:\n|[-*#:@]|\w+:)|\n(?=\s*[A-Z][a-z]+ )|。")
-_DANGLING = re.compile(r"(?:[ ,]+(?:and|or|of|for|to|in|on|with|from|the|an?|that|is|are))*[ ,.:;]*$")
-_ARTICLES = ("a", "an", "the", "all", "one")
+_DANGLING = re.compile(r"(?:[ ,]+(?:and|or|of|for|to|in|on|with|from|under|by|at|the|an?|that|is|are))*[ ,.:;]*$")
+_SIGNATURE = re.compile(r"^\w+\(.*")
+_ARTICLES = words.wordset("a an the all one two any each multiple")
 _NOT_COUNTED = words.wordset("info information data weather status history stats money credit time content access")
 
 
 def intent_of(tool: Tool) -> str:
     """A description that is missing, or says nothing usable, gives way to the name."""
-    for sentence in _SENTENCE_END.split(tool.description.strip()[:1000])[:2]:
+    description = _SIGNATURE.sub("", tool.description.strip()[:2000]).strip()
+    for sentence in _SENTENCE_END.split(description)[:2]:
         if phrase := _verb_phrase(_tidy(sentence, tool.name)):
             return phrase
-    return _from_name(tool)
+    return intent_in_name(tool)
 
 
 def _tidy(sentence: str, name: str) -> str:
@@ -62,6 +69,7 @@ def _tidy(sentence: str, name: str) -> str:
     text = re.sub(rf"^(?:{re.escape(name)}|[A-Z]+) ?[:-] |^\W+", "", text)
     if len(words.split(name)) > 1 and " " not in name:
         text = text.replace(name, " ".join(words.split(name)))
+    text = re.sub(r"\b(paginated|formatted|structured|JSON) (?=list)", "", text)
     text = re.sub(r"\b[a-z]+(?:_[a-z]+)+\b", lambda match: match[0].replace("_", " "), text)
     while (shorter := _PREAMBLE.sub("", text)) != text:
         text = shorter
@@ -72,7 +80,7 @@ def _verb_phrase(text: str) -> str | None:
     first, _, rest = text.partition(" ")
     verb = _infinitive(first.rstrip(","))
     if not verb and first.isalpha() and rest.partition(" ")[0] in _ARTICLES and first.lower() not in _ARTICLES:
-        verb = re.sub(r"(?<=[^s])s$", "", first.lower())
+        verb = re.sub(r"(?:(?<=ss|sh|ch)es|(?<!s)s)$", "", re.sub(r"ies$", "y", first.lower()))
     if not verb or not rest:
         return None
     rest = _HOW.sub("", f"{',' if first.endswith(',') else ''} {rest}")
@@ -91,20 +99,22 @@ def _infinitive(word: str) -> str | None:
     spellings = [word, word.removesuffix("s"), word.removesuffix("es"), re.sub("ies$", "y", word)]
     if bare != word:
         spellings += [bare, f"{bare}e", bare[:-1]]
-    return next((spelling for spelling in spellings if spelling in _VERBS), None)
+    return next((spelling for spelling in spellings if spelling in VERBS), None)
 
 
-def _from_name(tool: Tool) -> str:
+def intent_in_name(tool: Tool) -> str:
     parts = [word for word in words.split(tool.name) if word not in ("tool", "api", "fn") and not word.isdigit()]
-    position = next((index for index, word in enumerate(parts) if word in _VERBS), None)
+    position = next((index for index, word in enumerate(parts) if word in VERBS), None)
     if position is None:
         return f"help me with {' '.join(parts) or 'this'}"
     verb = parts[position]
     things = re.sub(r" by .*", "", " ".join(parts[position + 1 :] or parts[:position]))
     if not things:
         return f"{verb} something for me"
+    if verb == "search" and position:  # web_search
+        return f"run a {things} search"
     last = things.rpartition(" ")[2]
     if re.match(r"(to|for|up|in|out|all|my|an?|the)\b", things):
         return f"{verb} {things}"
     article = "the" if verb in READS or last.endswith("s") or last in _NOT_COUNTED else "a"
-    return f"{verb} {'an' if article == 'a' and things[0] in 'aeio' else article} {things}"
+    return f"{verb} {'an' if article == 'a' and re.match('[aei]|o(?!ne)', things) else article} {things}"

@@ -27,15 +27,17 @@ DOMAIN = _meaning("reserved", "same", "example.com|example.org|example.net")
 IP = _meaning("reserved", "same", "192.0.2.10|198.51.100.7|203.0.113.25")
 UUID = _meaning("id", "same", "3f2b8c1e-7d4a-4e6b-9c15-0a1b2c3d4e5f|9a7c5e31-2b4d-4f68-8a0c-1e2f3a4b5c6d")
 ID = _meaning("id", "same", "1001|2002|3003|4004")
-DATE = _meaning("date", "free", "03-14|03-21|03-28")
-MOMENT = _meaning("date", "free", "03-14T13:00:00Z|03-14T14:00:00Z|03-14T15:00:00Z")
+DATE = _meaning("date", "free", "03-14|03-21|03-28|04-04|04-11")
+MOMENT = _meaning("date", "free", "03-14T13:00:00Z|03-14T14:00:00Z|03-14T15:00:00Z|03-14T16:00:00Z")
 TIME = _meaning("time", "free", "14:30|16:00|17:15")
 CITY = _meaning("place", "alike", "Chicago|Denver|Seattle")
 PERSON = _meaning("name", "alike", "Dana Reyes|Sam Okafor|Lee Novak")
 PROSE = _meaning("text", "free", "The delivery is running two days late|Please call me back tomorrow")
 TITLE = _meaning("text", "alike", "Spring launch plan|Weekly team update")
 NAME = _meaning("word", "same", "aurora|birchwood|cascade|driftwood")
-UNKNOWN = _meaning("word", "free", "standard|basic|premium")
+UNKNOWN = _meaning("word", "free", "Aurora|Birchwood|Cascade|Driftwood")
+FOLDER = _meaning("word", "alike", "reports|archive")
+SQL = _meaning("text", "alike", "SELECT name FROM customers LIMIT 5")
 
 FORMATS = {
     "email": EMAIL,
@@ -74,7 +76,7 @@ _TEXTS: dict[str, Meaning] = {
     "(issue|ticket|epic) key": _meaning("id", "same", "SHOP-142|SHOP-187"),
     "(project|space) key": _meaning("id", "same", "SHOP|DOCS"),
     "version": _meaning("word", "same", "2.4.1|2.5.0"),
-    "sql( query| statement)?|statement": _meaning("text", "alike", "SELECT name FROM customers LIMIT 5"),
+    "sql( query| statement)?": SQL,
     "^(source |python )?code|script|snippet": _meaning("text", "alike", "print(2 + 3)"),
     "command|cmd": _meaning("text", "alike", "echo hello"),
     "id|identifier|number|num|no|code|key|reference|sku|isbn|pin|token": ID,
@@ -84,20 +86,24 @@ _TEXTS: dict[str, Meaning] = {
     "time": TIME,
     "month": _meaning("name", "free", "March|April"),
     "year|season": _meaning("name", "alike", "2022|2023"),
-    "duration|period|time ?(frame|range|span)|interval|range": _meaning("word", "free", "3 months|1 year"),
+    "duration|time spent|period|time ?(frame|range|span)|interval|range": _meaning("word", "free", "3 months|1 year"),
     "address|street": _meaning("name", "alike", "12 Example Street, Springfield|48 Sample Avenue, Riverton"),
     "(city|town)( name)?|location|place|destination|origin|departure|arrival|area|loc": CITY,
+    "^start|^end|(start|end)(ing)? point": CITY,
     "country( name)?|nation(ality)?": _meaning("place", "free", "Canada|Japan"),
     "state( name)?|province|region": _meaning("place", "free", "California|Texas"),
     "county": _meaning("place", "alike", "Cook County"),
-    "(dir(ectory)?|folder|repo(sitory)?) path|dir(ectory)?|folder|cwd": _meaning("word", "alike", "reports|archive"),
+    "(dir(ectory)?|folder|repo(sitory)?) path|dir(ectory)?|folder|cwd": FOLDER,
+    "(audio|sound|wave?)( path| file)?": _meaning("word", "alike", "recordings/call.wav"),
+    "pdf( path| file)?|document|attachment": _meaning("word", "alike", "reports/contract.pdf"),
     "(image|photo|picture)( path| file)?": _meaning("word", "alike", "photos/receipt.png|photos/label.png"),
     "path|file( ?name)?|filepath": _meaning("word", "alike", "reports/summary.txt|reports/draft.txt"),
     "pattern|glob|regex": _meaning("text", "alike", "invoice"),
     "first name|given name": _meaning("name", "same", "Dana|Sam"),
     "last name|surname|family name": _meaning("name", "same", "Reyes|Okafor"),
     "user( ?name)?|login|handle|owner|assignee|reviewer|member": _meaning("word", "same", "dreyes|sokafor"),
-    "(customer|person|passenger|guest|patient|contact|employee|client|author|doctor|full)( name)?": PERSON,
+    "(customer|person|passenger|guest|patient|contact|employee|client|full)( name)?": PERSON,
+    "(author|doctor|director|actor)( name)?": PERSON,
     "(company|organi[sz]ation|org|business|employer|vendor|brand)( name)?": _meaning("name", "alike", "Acme|Globex"),
     "(player|athlete)( name)?": _meaning("name", "alike", "Lionel Messi|LeBron James"),
     "(team|club)( name)?": _meaning("name", "alike", "Arsenal|Barcelona"),
@@ -108,8 +114,14 @@ _TEXTS: dict[str, Meaning] = {
     "book( name| title)?": _meaning("name", "alike", "Moby Dick|Dracula"),
     "game( name| title)?": _meaning("name", "alike", "Minecraft|Tetris"),
     "(hotel|restaurant|store|shop|venue|museum)( name)?": _meaning("name", "alike", "Maple House|Harbor View"),
-    "(product|item)( name)?": _meaning("word", "alike", "desk lamp|water bottle"),
     "(food|dish|recipe|meal)( name| item)?": _meaning("word", "alike", "lasagna|pancakes"),
+    "(product|item)( name)?": _meaning("word", "alike", "desk lamp|water bottle"),
+    "species|animal|breed": _meaning("word", "alike", "red fox|gray wolf"),
+    "(substance|compound|material|gas|element)( name)?": _meaning("word", "free", "nitrogen|copper"),
+    "event( name)?": _meaning("name", "alike", "Winter Olympics|World Expo"),
+    "role( name)?": _meaning("word", "alike", "editor|viewer"),
+    "environment|env|stage": _meaning("word", "alike", "staging|preview"),
+    "emoji|reaction": _meaning("word", "free", "thumbs up"),
     "ingredient": _meaning("word", "alike", "tomato|basil"),
     "cuisine( type)?": _meaning("word", "alike", "Italian|Thai"),
     "genre": _meaning("word", "alike", "jazz|comedy"),
@@ -130,8 +142,10 @@ _TEXTS: dict[str, Meaning] = {
     "question|prompt": _meaning("text", "free", "How long does delivery take?"),
     "query|q|search|keyword|term|topic|phrase": _meaning("text", "alike", "delivery times|gift cards"),
     "reason|justification|cause": _meaning("text", "free", "it is no longer needed"),
-    "title|subject|summary|headline|task": TITLE,
-    "text|body|content|message|msg|description|note|comment|detail|feedback|input|instruction|answer|thought": PROSE,
+    "title|subject|summary|headline|task|todo": TITLE,
+    "description|bio": _meaning("text", "free", "Everything we need for the spring launch"),
+    "text|body|content|message|msg|note|comment|detail|feedback|input|instruction|answer": PROSE,
+    "type|kind|mode|level|class|method|style|plan|tier|option": _meaning("word", "free", "standard|premium"),
     "name|slug|alias|prefix": NAME,
 }
 
@@ -140,15 +154,18 @@ _NUMBERS: dict[str, tuple[float, ...]] = {
     "year|season": (2020, 2023, 2024),
     "lat(itude)?": (41.88, 39.74),
     "lon(g|gitude)?|lng": (-87.63, -104.99),
+    "coord(inate)?|location|position": (41.88, -87.63),
     "age": (35, 42),
     "port": (8080,),
     "percent(age)?|pct": (15, 25),
     "rate|probability|ratio|threshold|confidence|alpha": (0.05, 0.08),
     "rating|star|priority": (4, 3),
-    "limit|top k|count|result|page size|per page|max \\w+": (5, 8),
+    "limit|top k|count|result|page size|per page|max (item|entry|record|row)": (5, 8),
     "quantity|qty|guest|adult|people|passenger|ticket|seat|night|room|page|(num|number)( of)? \\w+": (2, 3, 4),
-    "(loan|investment|initial) \\w+|principal|salary|income|revenue|budget|investment": (5000, 8000, 12000),
+    "(loan|investment|initial) (amount|value|deposit|balance|capital)": (5000, 8000),
+    "principal|asset|salary|income|revenue|budget|investment": (5000, 8000, 12000),
     "amount|price|cost|total|fee|balance|value": (42, 65, 90),
+    "bag(gage)?": (2, 1),
     "height": (175, 160),
     "weight|mass": (70, 55),
     "temp(erature)?": (25, 30),
@@ -177,7 +194,7 @@ def of_number(label: str) -> tuple[float, ...]:
 
 
 def _ends(label: str, ending: str) -> bool:
-    return bool(re.search(rf"\b(?:{ending})(?:e?s)?$", re.sub(r"ies$", "y", label)))
+    return any(re.search(rf"\b(?:{ending})(?:e?s)?$", form) for form in (label, re.sub(r"ies$", "y", label)))
 
 
 def unit_in(description: str) -> str:

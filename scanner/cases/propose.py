@@ -75,7 +75,7 @@ def _aims(case: Case) -> Iterator[str]:
         for name, value in call.args.items():
             yield from (f"passes {call.tool} {name}", f"passes {call.tool} {name} {value}")
     if case.expect.asks:
-        yield from (f"asks {name}" for name in case.expected_tools or {case.tool})
+        yield from (f"asks {name}" for name in case.expected_tools or case.named_tools)
 
 
 def _own_aims(case: Case) -> list[str]:

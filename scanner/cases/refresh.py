@@ -11,7 +11,7 @@ from scanner.config.schema import Config
 from scanner.model.base import Json
 from scanner.model.case import Case, ExpectedCall, Refreshed
 from scanner.model.contract import Change, Diff, Tool
-from scanner.model.matcher import values_in, with_renamed
+from scanner.model.matcher import matcher_of, values_in, with_renamed
 
 ADVICE = ". Edit the case or delete it."  # Also tells our `stale` marks, which we lift again, from a person's.
 MOST_NAMED = 5
@@ -73,17 +73,18 @@ class _Refresher:
     def refreshed(self, case: Case) -> Case:
         unedited = store.is_unedited(case)
         if gone := self._gone(case, unedited):
-            return _marked(case, "retired", f"`{gone}` was removed")
+            cause = f"`{gone}` was removed"
+            return self._regenerated(case, cause) if unedited else _marked(case, "retired", cause)
         moved = self._migrated(case)
-        if unedited:
-            if problem := next(self._problems(moved), None):
-                return self._regenerated(moved, problem)
-            return moved if moved is case else store.stamped(moved)
-        return self._flagged(moved)
+        if not unedited or case.is_simulated:
+            moved = self._flagged(moved)
+        elif problem := next(self._problems(moved), None):
+            return self._regenerated(moved, problem)
+        return store.stamped(moved) if unedited and moved is not case else moved
 
     def _gone(self, case: Case, unedited: bool) -> str | None:
         """A person's case may name a tool that we cannot extract, so only a removal that we saw retires it."""
-        needed = {*case.expected_tools, *([case.tool] if case.tool else [])}
+        needed = _needed_tools(case)
         absent = needed - self._head.keys() - self._renamed.keys() if unedited and self._all_read else set()
         return min((needed & self._removed) | absent, default=None)
 
@@ -118,10 +119,11 @@ class _Refresher:
                 if new not in values and not any(old in other.properties for other in current)
             }
             values = {names.get(name, name): value for name, value in values.items()}
-            for name in values.keys() & change.renamed_values.keys():
-                allowed = {str(value) for other in current for value in schema.choices(other.properties.get(name))}
-                renamed = {old: new for old, new in change.renamed_values[name].items() if old not in allowed}
-                values[name] = with_renamed(values[name], renamed)
+            for path, renamed in change.renamed_values.items():
+                # As with tools, a value that some definition still allows is left alone.
+                allowed = {str(value) for other in current for value in schema.choices(other.properties.get(path))}
+                renamed = {old: new for old, new in renamed.items() if old not in allowed}
+                values = _renamed_at(values, [path] if path in values else path.replace("[]", "").split("."), renamed)
         return values
 
     def _problems(self, case: Case) -> Iterator[str]:
@@ -131,7 +133,8 @@ class _Refresher:
             yield from min(found, key=len, default=())
 
     def _regenerated(self, case: Case, problem: str) -> Case:
-        fresh = next((new for new in self._generator.cases(case.tool or "") if new.id == case.id), None)
+        tool = self._renamed.get(case.tool or "", case.tool or "")
+        fresh = next((new for new in self._generator.cases(tool) if new.id == case.id), None)
         if fresh is None:
             return _marked(case, "retired", problem)
         kept = {key: getattr(case, key) for key in ("group", "file", "line", "origin", "offered", "advisory")}
@@ -141,10 +144,10 @@ class _Refresher:
         """Only what this change broke makes a person's case stale: any other misfit must fail in the open."""
         problems = list(self._problems(case))
         if case.stale:
-            is_ours = case.stale.endswith(ADVICE) and case.expected_tools <= self._head.keys()
+            is_ours = case.stale.endswith(ADVICE) and _needed_tools(case) <= self._head.keys()
             if not is_ours or case.stale.removesuffix(ADVICE) in problems:
                 return case
-            case = case.model_copy(update={"stale": None})
+            case = _marked(case.model_copy(update={"stale": None}), "migrated", "it is no longer stale")
         older = {
             problem
             for call in case.expect.calls
@@ -167,6 +170,20 @@ class _Refresher:
                     "required": [new.get(key, key) for key in before.required],
                 }
                 yield before.model_copy(update={"name": name, "parameters": parameters})
+
+
+def _needed_tools(case: Case) -> set[str]:
+    return {*case.expected_tools, *([case.tool] if case.tool else [])}
+
+
+def _renamed_at(value: Any, path: list[str], renamed: Json) -> Any:
+    if not path:
+        return with_renamed(value, renamed)
+    if isinstance(value, list):
+        return [_renamed_at(item, path, renamed) for item in value]
+    if isinstance(value, dict) and path[0] in value:
+        return value | {path[0]: _renamed_at(value[path[0]], path[1:], renamed)}
+    return {key: _renamed_at(item, path, renamed) for key, item in value.items()} if matcher_of(value) else value
 
 
 def _marked(case: Case, what: Refreshed, why: str) -> Case:
@@ -192,8 +209,7 @@ def _accepts(parameter: Json, value: Any) -> bool:
     items = value if isinstance(value, list) else [value]
     if any(isinstance(item, dict) for item in items):
         return True
-    if allowed := schema.choices(parameter):
-        if {str(item).casefold() for item in items} <= {str(choice).casefold() for choice in allowed}:
-            return True
+    if {str(item).casefold() for item in items} <= {str(choice).casefold() for choice in schema.choices(parameter)}:
+        return True
     spellings = [value, str(value)] if isinstance(value, int | float) else [value]
     return any(schema.fits(spelling, parameter) for spelling in spellings)

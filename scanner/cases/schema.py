@@ -1,11 +1,9 @@
 """JSON Schemas as tools really write them."""
 
-from collections.abc import Iterator
-from functools import cache
 from typing import Any
 
+from scanner.model.arguments import fault
 from scanner.model.base import Json
-from scanner.model.matcher import searcher
 
 _COMBINERS = ("anyOf", "oneOf", "allOf")
 _TYPES = {"string", "integer", "number", "boolean", "array", "object", "null"}
@@ -64,24 +62,4 @@ def choices(schema: Any) -> list[Any]:
 
 
 def fits(value: Any, schema: Any) -> bool:
-    """A schema that is broken, or that refers to one elsewhere, rules nothing out."""
-    from referencing import Registry
-
-    try:
-        return bool(_validator()(schema, registry=Registry()).is_valid(value))
-    except Exception:  # jsonschema promises nothing about what an invalid schema raises.
-        return True
-
-
-@cache
-def _validator() -> Any:
-    import jsonschema
-
-    def pattern(_: Any, regex: str, value: Any, __: Json) -> Iterator[Exception]:
-        """In linear time: a pull request chooses the pattern."""
-        search = searcher(regex)
-        if isinstance(value, str) and search and not search(value):
-            yield jsonschema.ValidationError(regex)
-
-    extend: Any = jsonschema.validators.extend
-    return extend(jsonschema.Draft202012Validator, {"pattern": pattern})
+    return not isinstance(schema, dict) or fault(schema, value) is None

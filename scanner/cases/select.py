@@ -20,28 +20,28 @@ def rivals(tool: Tool, contract: Contract) -> list[Tool]:
 
 def select(cases: list[Case], base_cases: list[Case], diff: Diff) -> list[Case]:
     """Both lists must have been refreshed against `diff`, so that a migration does not look like an edit."""
-    reasons = _Reasons(diff, cases)
     cases = [case for case in cases if case.refreshed != "retired"]
-    in_head = [_essence(case) for case in cases]
-    in_base = {_essence(case): case for case in base_cases if case.refreshed != "retired"}
-    base_names = {case.name for case in base_cases}
+    edited, base_forms = _edits([case for case in cases if case.origin == "committed"], base_cases)
+    reasons = _Reasons(diff, cases)
+    explained = ((case, reasons.of(case) or edited.get(case.name)) for case in cases)
+    return [case.model_copy(update={"selected_because": reason}) for case, reason in explained if reason] + base_forms
 
-    selected = []
-    for case, essence in zip(cases, in_head, strict=True):
-        reason = reasons.of(case)
-        if not reason and not case.stale and case.origin == "committed" and essence not in in_base:
-            reason = f"it was {'edited' if case.name in base_names else 'added'} at {_place(case.file, case.line)}"
-        if reason:
-            selected.append(case.model_copy(update={"selected_because": reason}))
 
-    kept = {essence for case, essence in zip(cases, in_head, strict=True) if case.origin == "committed"}
-    successors = {case.name: case for case in cases if case.origin == "committed"}
+def _edits(cases: list[Case], base_cases: list[Case]) -> tuple[dict[str, str], list[Case]]:
+    """Why each added or edited case runs, and the base's form of each edited or deleted one."""
+    shared = set(map(id, cases)) & set(map(id, base_cases))  # Read once, from a file that did not change.
+    now = [(_essence(case), case) for case in cases if id(case) not in shared]
+    before = {_essence(case): case for case in base_cases if id(case) not in shared and case.refreshed != "retired"}
+    known = {case.name for case in base_cases}
+    edited = {
+        case.name: f"it was {'edited' if case.name in known else 'added'} at {_place(case.file, case.line)}"
+        for essence, case in now
+        if essence not in before and not case.stale
+    }
+    kept, successors = dict(now), {case.name: case for _, case in now}
     # A case that this change makes stale still runs; one that was stale before has nothing left to protect.
-    return selected + [
-        _base_form(case, successors.get(case.name))
-        for essence, case in in_base.items()
-        if essence not in kept and (not case.stale or case.refreshed == "stale")
-    ]
+    lost = [case for essence, case in before.items() if essence not in kept]
+    return edited, [_base_form(c, successors.get(c.name)) for c in lost if not c.stale or c.refreshed == "stale"]
 
 
 def _essence(case: Case) -> tuple[str | None, bool, str]:
@@ -75,6 +75,9 @@ class _Reasons:
             return _happened(change, "its tool")
         if case.stale:
             return None
+        if case.is_simulated:
+            aimed_at = (self._changed[name] for name in case.expect.forbid if name in self._changed and not case.tool)
+            return next((_happened(change, "its tool") for change in aimed_at), self._everything)
         if change := next((self._competing[name] for name in case.expect.forbid if name in self._competing), None):
             return _happened(change, "the forbidden tool")
         if change := next((self._rivalled[name] for name in own[1:] or own if name in self._rivalled), None):

@@ -81,7 +81,7 @@ def parse(data: bytes, path: str, group: str | None = None) -> list[Case]:
 
 
 def _lines(data: bytes, cases: Iterable[WrittenCase]) -> Iterator[int]:
-    """Where each id stands. A search costs a tenth of a second parse that keeps positions."""
+    """Where each id stands. Searching is far cheaper than parsing again with positions."""
     keys = _ID_KEY.finditer(data)
     line, position = 1, 0
     for case in cases:

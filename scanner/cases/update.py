@@ -26,83 +26,90 @@ class Edit:
     added: list[Case] = field(default_factory=list)
 
 
-def edits(revision: Revision, config: Config, cases: list[Case]) -> list[Edit]:
-    """`cases` are the revision's own after a refresh, and proposed ones. A stored case that they omit is left alone."""
-    sources = {path: revision.read(path) for path in store.paths(revision, config)}
-    stored = {path: store.parse_file(data, path) for path, data in sources.items()}
-    wanted: dict[str, dict[str, Case]] = defaultdict(dict)
+def edits(revision: Revision, config: Config, cases: list[Case], strict: bool = True) -> list[Edit]:
+    """`cases` are the revision's own after a refresh, and proposed ones. A stored case that they omit is left alone.
+
+    Unless `strict`, so is a file that cannot be edited faithfully.
+    """
+    wanted: dict[str, dict[str, Case]] = {path: {} for path in store.paths(revision, config)}
     for case in cases:
-        if case.origin == "committed" and case.file in stored:
+        if case.origin == "committed" and case.file in wanted:
             wanted[case.file][case.id] = case
-    tools = {path: next((case.tool for case in wanted[path].values()), file.tool) for path, file in stored.items()}
+    tools = {
+        path: next(iter(held.values())).tool if held else store.parse_file(revision.read(path), path).tool
+        for path, held in wanted.items()
+    }
     places = Places(tools, config)
     added: dict[str, list[Case]] = defaultdict(list)
     for case in cases:
         if case.origin == "proposed" and not holds_secret(case):
             case = places.placed(case)
-            if case.file not in stored or _is_welcome(case, stored[case.file]):
-                added[case.file].append(case)
-                tools[case.file] = case.tool
+            added[case.file].append(case)
+            tools[case.file] = case.tool
 
     found = []
-    homes = Places(dict.fromkeys(tools), config)  # Every name is taken, and no tool has a home yet.
-    for path in sorted(tools):
-        before = sources.get(path)
-        after = _edited(before or b"", path, tools[path], wanted[path], added[path])
-        was, now = stored[path].tool if path in stored else None, tools[path]
-        if after and was and now and was != now and store.group_of(path, config) == stem(was):
-            if (home := homes.path(now)) == f"{config.cases_folder}/{stem(now)}.yaml":  # The file follows its tool.
-                found += [Edit(home, None, after, added[path]), Edit(path, before, None)]
-                continue
-        if after != before:
-            found.append(Edit(path, before, after, added[path]))
+    taken = {path.casefold() for path in tools}
+    for path in sorted({*added, *(case.file for held in wanted.values() for case in held.values() if case.refreshed)}):
+        before = revision.read(path) if path in wanted else None
+        try:
+            edit = _edit(path, before, tools[path], wanted.get(path, {}), added[path])
+        except UsageError:
+            if strict:
+                raise
+            continue
+        if edit.after != before:
+            found += _following_its_tool(edit, tools[path], config, taken)
     return found
 
 
-def _is_welcome(case: Case, file: store.CaseFile) -> bool:
-    """A file whose cases were all deleted says that none are wanted."""
-    return bool(file.cases) and case.id not in file.offered and all(case.id != other.id for other in file.cases)
-
-
-def _edited(data: bytes, path: str, tool: str | None, wanted: dict[str, Case], added: list[Case]) -> bytes | None:
-    old = store.parse(data, path)
-    pairs = [(case, wanted.get(case.id, case)) for case in old]
-    if not added and not any(new.refreshed or new.stale != case.stale for case, new in pairs):
-        return data
-
+def _edit(path: str, before: bytes | None, tool: str | None, wanted: dict[str, Case], added: list[Case]) -> Edit:
     from scanner.cases.editing import Document
 
-    document = Document(data, path)
-    if tool and (not old or tool != old[0].tool):
+    old = store.parse(before or b"", path)
+    if before is not None:  # A file whose cases were all deleted says that none are wanted.
+        added = [case for case in added if old and case.id not in {*old[0].offered, *(other.id for other in old)}]
+    document = Document(before or b"", path)
+    final = [_outcome(case, wanted.get(case.id, case), document.has_comments) for case in old]
+    expected = [store.as_written(case) for case in [*final, *added] if case]
+    if not added and expected == list(map(store.as_written, old)) and (not old or tool == old[0].tool):
+        return Edit(path, before, before)
+    if not expected:
+        return Edit(path, before, None)
+
+    if tool:
         document.set_tool(tool)
-    kept: list[Case] = []
-    for index, (case, new) in reversed(list(enumerate(pairs))):
-        if new.refreshed == "retired":
-            if store.is_unedited(case) and not document.has_comments:
-                document.remove(index)
-                continue
-            new = new.model_copy(update={"stale": new.stale or new.refreshed_because + ADVICE})
-        if holds_secret(new) and not holds_secret(case):
-            new = case
+    for index, (case, new) in reversed(list(enumerate(zip(old, final, strict=True)))):
         document.replace(index, case, new)
-        kept.append(new)
-    final = [*reversed(kept), *added]
-    if not final:
-        return None
-    expected = list(map(store.as_written, final))
-    if expected == list(map(store.as_written, old)) and tool == old[0].tool:
-        return data
-    for case in added:
-        document.append(case)
     if added:
-        document.set_offered([*(old[0].offered if old else ()), *(case.id for case in added)])
-    result = document.dump()
-    if list(map(store.as_written, store.parse(result, path))) != expected:
+        document.extend(added, offered=[*(old[0].offered if old else ()), *(case.id for case in added)])
+    after = document.dump()
+    if list(map(store.as_written, store.parse(after, path))) != expected:
         raise UsageError(
-            f"{path}: cannot be updated without changing other cases, so it was left alone. "
+            f"{path}: cannot be updated without changing other cases, so nothing was written. "
             "Write out the anchors (`&name`) that its cases share."
         )
-    return result
+    return Edit(path, before, after, added)
+
+
+def _outcome(case: Case, new: Case, has_comments: bool) -> Case | None:
+    """What stands in the file from now on. Only a case that no person had a hand in is ever deleted."""
+    if new.refreshed == "retired":
+        if store.is_unedited(case) and not has_comments:
+            return None
+        return case.model_copy(update={"stale": case.stale or new.refreshed_because + ADVICE})
+    return case if holds_secret(new) and not holds_secret(case) else new
+
+
+def _following_its_tool(edit: Edit, tool: str | None, config: Config, taken: set[str]) -> list[Edit]:
+    """A file that was named after a renamed tool takes the new name, if that is free."""
+    was = store.parse_file(edit.before, edit.path).tool if edit.before else None
+    if not (was and tool and edit.after and store.group_of(edit.path, config) == stem(was)):
+        return [edit]
+    home = f"{config.cases_folder}/{stem(tool)}.yaml"
+    if was == tool or home.casefold() in taken:
+        return [edit]
+    taken.add(home.casefold())
+    return [Edit(home, None, edit.after, edit.added), Edit(edit.path, edit.before, None)]
 
 
 def apply(root: Path, changes: list[Edit]) -> None:
@@ -127,7 +134,7 @@ def describe(edit: Edit) -> str:
 
 def patch(revision: Revision, config: Config, cases: list[Case]) -> str:
     """The edits, for `git apply`."""
-    return "".join(line for edit in edits(revision, config, cases) for line in _unified(edit))
+    return "".join(line for edit in edits(revision, config, cases, strict=False) for line in _unified(edit))
 
 
 def _unified(edit: Edit) -> Iterator[str]:

@@ -4,7 +4,7 @@ import asyncio
 import os
 
 from scanner import git
-from scanner.cases import store
+from scanner.cases import store, suites
 from scanner.cases.propose import propose
 from scanner.cases.refresh import refresh
 from scanner.cases.update import edits
@@ -29,13 +29,7 @@ def upkeep(head: git.Folder, base: str | None, config: Config, use_model: bool) 
     if not diff.head.tools and not diff.changes:
         raise UsageError(f"No tools were found in {head.root}. `agent-evals scan` shows what could not be resolved.")
     cases = refresh(stored, diff, config, thorough=True)
-    proposed = asyncio.run(propose(cases, diff.head, config, diff=diff))
-    # A model is paid only for tools that are about to get cases.
-    added = (case for edit in edits(head, config, cases + proposed) for case in edit.added) if use_model else ()
-    if lacking := {case.tool for case in added if case.tool and case.suite == "tools"}:
-        written = asyncio.run(_with_model(cases, diff, config, lacking))
-        proposed = [case for case in written if case.tool in lacking] + [c for c in proposed if c.tool not in lacking]
-    return cases + proposed
+    return cases + asyncio.run(_new_cases(head, cases, diff, config, use_model))
 
 
 def with_advisory(cases: list[Case], names: set[str]) -> list[Case]:
@@ -54,6 +48,16 @@ def _diff(head: git.Folder, base: str | None, config: Config) -> Diff:
     return read_diff(git.Commit(head.root, base), head, config)
 
 
-async def _with_model(cases: list[Case], diff: Diff, config: Config, tools: set[str]) -> list[Case]:
+async def _new_cases(head: git.Folder, cases: list[Case], diff: Diff, config: Config, use_model: bool) -> list[Case]:
+    keyless = await propose(cases, diff.head, config, diff=diff)
+    if not use_model:
+        return keyless
     async with open_models(config, os.environ, needed=False) as models:
-        return await propose(cases, diff.head, config, models, tools, diff)
+        if models is None:
+            return keyless
+        # A model is paid only for tools that are about to get cases.
+        added = (case for edit in edits(head, config, cases + keyless) for case in edit.added)
+        lacking = {case.tool for case in added if case.tool and case.suite == "tools"}
+        written = await propose(cases, diff.head, config, models, lacking, diff)
+        new = [case for case in written if case.tool in lacking] + [c for c in keyless if c.tool not in lacking]
+        return new + await suites.propose(cases + new, diff.head, config, models, None)

@@ -32,8 +32,12 @@ _CUE = re.compile(
 _SHOWS = re.compile(r"e\.? ?g|example|instance|such as|like", re.I)
 _QUOTED = re.compile(r"""(?<!\w)(['"`])([^'"`\n]{1,60})\1(?!\w)""")
 _BARE = re.compile(r"^[\s,:]*([\w#][\w #/+-]{0,30}?(?:\.\w+)*)(?=\s*(?:[,;)\n]|\.(?:\s|$)|$| or | and | etc))")
-_MAY_BE_REAL = re.compile(r"@|://|www\.|\w\.(com|org|net|io)\b|\d{3}[ .-]\d{4}|[<>{}\[\]]|\.\.\.|^(none|null)$", re.I)
+_MAY_BE_REAL = re.compile(
+    r"@|://|www\.|\w\.(com|org|net|io)\b|\d{3}[ .-]\d{4}|[<>{}\[\]]|\.\.\.|^(none|null|all|any|dontcare|n/a)$", re.I
+)
 _STATED_RANGE = re.compile(r"(?:between|from|range:?|\() ?(-?\d+(?:\.\d+)?) ?(?:and|to|-) ?(-?\d+(?:\.\d+)?)")
+_SUBJECT_END = re.compile(r"[.,;:(\n]| (?:to|for|that|which|where|in|on|from|with|used|whose) ")
+_PAIR = re.compile(r"coord|point|location|position|range|interval|bounds|pair")
 _ISO_DATE = re.compile(r"yyyy-mm-dd|iso.?8601|rfc.?3339", re.I)
 
 
@@ -45,6 +49,7 @@ class Value:
     said: str
     expected: Any = None
     kind: str = "word"  # A meaning's kind, or choice, number, flag, list or object.
+    called: str | None = None  # What to call a parameter whose name is a mere letter.
 
 
 def sample(name: str, parameter: Json, tool: Tool | None = None, config: Config | None = None) -> Any:
@@ -85,7 +90,7 @@ class Sampler:
         first = None
         for candidate in self._candidates(name, schema.plain(parameter), depth):
             if schema.fits(candidate.value, parameter):
-                return candidate
+                return candidate if len(label_of(name)) > 1 else replace(candidate, called=_subject(parameter))
             first = first or candidate
         return replace(first or Value(None, "anything"), expected=None)
 
@@ -133,10 +138,16 @@ class Sampler:
     def _texts(self, label: str, shape: Json) -> Iterator[Value]:
         description = _description(shape)
         meaning = _meaning_of(label, shape)
+        if label == "query" and re.search(r"\bSQL\b", f"{self._tool.description[:200]} {description}"):
+            meaning = meanings.SQL
         if meaning.kind == "date":
             yield from self._dates(meaning, shape)
         elif meaning.kind != "reserved" and (shown := [t for t in _examples(shape) if not _MAY_BE_REAL.search(t)]):
-            check = "same" if meaning.kind == "id" else "free" if meaning.kind in ("time", "text") else "alike"
+            check: meanings.Check = (
+                "same" if meaning.kind == "id" else "free" if meaning.kind in ("time", "text") else "alike"
+            )
+            if meaning.kind == "id":  # The old item and the new one must differ, though their examples do not.
+                shown += [re.sub(r"\d(?=\D*$)", lambda digit: str((int(digit[0]) + 1) % 10), shown[0])]
             yield from (_text(text, replace(meaning, check=check)) for text in self._rotated(shown))
         for text in self._rotated(meaning.values):
             if meaning is meanings.ID and not re.search(r"numeric|digit", description):
@@ -165,14 +176,16 @@ class Sampler:
         if not isinstance(fixed, list):
             item = {"description": _description(shape)} | schema.plain(fixed)
             least, most = _limit(shape, "minItems", 0), _limit(shape, "maxItems", MOST_ITEMS)
-            usual = 2 if item["type"] in ("integer", "number") and not label_of(name).endswith("ids") else 1
+            is_series = item["type"] in ("integer", "number") and not label_of(name).endswith("ids")
+            usual = (2 if _PAIR.search(label_of(name)) else 3) if is_series else 1
             fixed = [item] * int(min(max(least, usual), most, MOST_ITEMS if depth < 2 else 2))
         items = [self.value(name, item, depth + 1) for item in fixed[:MOST_ITEMS]] if depth < DEEPEST else []
         expected = [item.expected for item in items]
         said = words.listed([item.said for item in items]) or "none"
         # An agent may well add keywords or fields of its own.
         is_checked = items and all(item.expected is not None and item.kind != "text" for item in items)
-        return Value([item.value for item in items], said, expected if is_checked else None, "list")
+        kind = "object" if any(item.kind == "object" for item in items) else "list"
+        return Value([item.value for item in items], said, expected if is_checked else None, kind)
 
     def _object(self, shape: Json, depth: int) -> Value:
         properties = schema.properties(shape)
@@ -210,15 +223,24 @@ def _meaning_of(label: str, shape: Json) -> Meaning:
     named = meanings.FORMATS.get(str(shape.get("format"))) or meanings.of_text(label)
     if named in (None, meanings.TIME) and _ISO_DATE.search(description):
         return meanings.MOMENT if named else meanings.DATE
+    if label == "path" and re.search(r"^(?!.*file).*(directory|folder)", description, re.IGNORECASE):
+        return meanings.FOLDER
     if named not in (None, meanings.NAME, meanings.ID):
         return named or meanings.UNKNOWN
     if named is meanings.ID:
         return meanings.UUID if "uuid" in description.lower() else named
-    opening = re.split(r"[.,;:(]| (?:to|for|that|which|where|in|on|from|with|used|whose) ", description.lower())[0]
-    subject, _, owner = opening.partition(" of ")
+    subject, _, owner = (_subject(shape) or "").partition(" of ")
     phrases = [owner, subject] if subject.endswith("name") or "list" in subject else [subject]
-    described = next(filter(None, (meanings.of_text(label_of(phrase)) for phrase in phrases)), None)
+    described = next(
+        filter(None, (meanings.of_text(label_of(phrase)) for phrase in phrases if phrase.count(" ") < 4)), None
+    )
     return described or named or meanings.UNKNOWN
+
+
+def _subject(parameter: Any) -> str | None:
+    """`The radius of the coil, in meters` gives `radius of the coil`."""
+    opening = _SUBJECT_END.split(_description(schema.plain(parameter)).lower())[0]
+    return re.sub(r"^(the|an?) ", "", opening.strip()) if 0 < len(opening) < 60 else None
 
 
 def _description(shape: Json) -> str:

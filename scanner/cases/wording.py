@@ -2,24 +2,44 @@
 
 import re
 import zlib
+from collections import Counter
+from dataclasses import replace
 
 from scanner.cases import words
-from scanner.cases.intent import READS
+from scanner.cases.intent import READS, VERBS
 from scanner.cases.values import Value, label_of
 
 _ASKING = ("Can you show me {}?", "I'd like to see {}.", "Could you look up {}?")
 _DOING = ("Can you {}?", "Please {}.", "I need you to {}.")
 _CREATING = words.wordset("create add make register open start generate")
-_VAGUE = r"(?:specific|specified|given|particular|certain|provided|selected|requested|chosen|desired|single|existing)"
+_CHANGING = words.wordset("update modify change set edit")
+_SETTLED = "\0"  # Stands for the spaces around a value, so that no later pattern takes it for prose.
+_VAGUE = r"(?:specific|specified|given|particular|certain|provided|selected|chosen|desired|existing|whole)"
 _PREPOSITION = r"(?:for|of|in|on|at|from|to|with|within|about|between|near|into|during|over)"
 _GENERIC = words.wordset("id ids identifier name names number code key path")
 _PLACES = "location|city|place|area|region"
+_SYNONYMS = {"place": f"{_PLACES} state country", "date": "date range period", "time": "time"}
 _SELF = r"\b(?:the|an?) (?:current |authenticated |logged-in )?(?:user|customer|caller)"
 _OWN = re.compile(r"(customer |user )?(email( address)?|phone( number)?|(first|last|full) name|zip( code)?|dob)")
 _SPELLED = {
-    **{"id": "ID", "ids": "IDs", "url": "URL", "urls": "URLs", "arn": "ARN", "ip": "IP", "sku": "SKU", "q": "search"},
-    **{"num": "number of", "max": "maximum", "min": "minimum", "qty": "quantity", "msg": "message", "dir": "folder"},
-    **{"dob": "date of birth", "lat": "latitude", "lon": "longitude", "lng": "longitude", "lang": "language"},
+    "id": "ID",
+    "ids": "IDs",
+    "url": "URL",
+    "urls": "URLs",
+    "arn": "ARN",
+    "ip": "IP",
+    "sku": "SKU",
+    "num": "number of",
+    "max": "maximum",
+    "min": "minimum",
+    "qty": "quantity",
+    "msg": "message",
+    "dir": "folder",
+    "dob": "date of birth",
+    "lat": "latitude",
+    "lon": "longitude",
+    "lng": "longitude",
+    "lang": "language",
 }
 _STARTS = words.wordset("from start origin source departure pickup begin since")
 _ENDS = words.wordset("to end destination target arrival dropoff until")
@@ -28,7 +48,8 @@ _ENDS = words.wordset("to end destination target arrival dropoff until")
 def request(intent: str, values: dict[str, Value], turn: int = 0) -> str:
     """`turn` picks another way to open."""
     rest = dict(values)
-    phrase = _personal(_with_values_attached(_with_slots_filled(intent, rest), rest))
+    phrase = _with_slots_filled(_without_parameter_list(intent, values), rest)
+    phrase = _personal(_with_values_attached(phrase, rest))
     verb, _, things = phrase.partition(" ")
     is_asking = verb in READS and not re.match(r"(and|or|me|up|an? (refund|credit))\b", things) and verb != "give"
     if verb == "return" and re.match(r"(some |an? )?(item|order|product)", things):
@@ -47,7 +68,7 @@ def order(intent: str, values: dict[str, Value]) -> str:
 
 def spoken(name: str) -> str:
     parts = [_SPELLED.get(word, word) for word in words.split(name)]
-    return " ".join(parts).replace("of of", "of").removesuffix(" of") or name
+    return " ".join(parts).replace("of of", "of").removesuffix(" of").removeprefix("the ") or name
 
 
 def mentions(intent: str, name: str) -> bool:
@@ -60,35 +81,45 @@ def _noun(name: str) -> str:
     return " ".join(word for word in label_of(name).split() if word not in _GENERIC)
 
 
+def _without_parameter_list(intent: str, values: dict[str, Value]) -> str:
+    """Drop an ending that only announces the parameters, such as "for a given state and year"."""
+    kinds = [value.kind for value in values.values()]
+    nouns = set(words.terms(" ".join([*values, *(_SYNONYMS.get(kind, "") for kind in kinds)])))
+    if values:
+        intent = re.sub(r" from one \w+ to another", "", intent)
+    if "place" in kinds:
+        intent = re.sub(r" between two (cities|locations|places|points|airports)", "", intent)
+    ending = re.search(rf" {_PREPOSITION} (?:(?! {_PREPOSITION} ).)*$", intent)
+    if ending and re.search(r",| and | or |^ with an? ", ending[0]) and nouns.intersection(words.terms(ending[0])):
+        others = set(words.terms(re.sub(_VAGUE, "", ending[0]))) - nouns
+        if not others or (re.search(_VAGUE, ending[0]) and len(others) <= 3):
+            return intent[: ending.start()]
+    return intent
+
+
 def _with_slots_filled(intent: str, rest: dict[str, Value]) -> str:
-    """ "cancel an order" becomes "cancel order A-1001". What finds a place leaves `rest`."""
-    is_creating = intent.partition(" ")[0] in _CREATING
-    nouns = {noun for name in rest for noun in words.terms(name)}
-    # "for a given state and year" only lists the parameters.
-    listing = re.search(rf" {_PREPOSITION} (?:(?:an?|the) )?(?:(?! {_PREPOSITION} ).)*(?:,| and | or ).*$", intent)
-    if listing and nouns.intersection(words.terms(listing[0])):
-        others = set(words.terms(re.sub(_VAGUE, "", listing[0]))) - nouns
-        if not others or (re.search(_VAGUE, listing[0]) and len(others) <= 3):
-            intent = intent[: listing.start()]
+    """`cancel an order` becomes `cancel order A-1001`. A value that finds its place leaves `rest`."""
+    verb = intent.partition(" ")[0]
     for name, value in list(rest.items()):
-        slot = _slot(intent, name, value)
-        if slot is None:
+        if not (slot := _slot(intent, name, value)):
             continue
-        is_new = is_creating and not re.search(rf" {_PREPOSITION} ", intent[: slot.start() + 1])
-        if is_new and not label_of(name).endswith("name"):
+        before, after = intent[: slot.start()], intent[slot.end() :]
+        is_object = not re.search(rf" {_PREPOSITION} ", before)
+        if verb in _CHANGING and is_object and after.startswith((" of ", " for ", " on ")):
+            rest[name] = replace(value, called=f"new {spoken(name)}")
             continue
-        if is_new:
+        if verb in _CREATING and is_object and not after.startswith(" to "):
+            if not label_of(name).endswith("name"):
+                continue
             filled = f"{slot[0]} called {value.said}"
         elif value.kind in ("place", "date", "name"):
             filled = value.said
         else:
             filled = f"{'' if value.kind == 'id' else 'the '}{slot['thing']} {value.said}"
-        intent = (
-            intent[: slot.start()] + filled.replace(" ", "\0") + intent[slot.end() :]
-        )  # No later slot may match it.
+        intent = before + filled.replace(" ", _SETTLED) + after
         del rest[name]
-    if rest:
-        intent = re.sub(rf" (?:for|in|on|at|with|within|over|during) (?:(?:an?|the) )?{_VAGUE} [\w -]+$", "", intent)
+    tail = r"[a-z -]+" if rest else rf"(?:{_PLACES}|date|time)"
+    intent = re.sub(rf" (?:for|in|on|at|with|within|over|during|under) (?:(?:an?|the) )?{_VAGUE} {tail}$", "", intent)
     intent = re.sub(rf"\ban? {_VAGUE} (?=(\w))", lambda match: "an " if match[1] in "aeio" else "a ", intent)
     return re.sub(rf"\b{_VAGUE} ", "", intent)
 
@@ -99,65 +130,84 @@ def _slot(intent: str, name: str, value: Value) -> re.Match[str] | None:
         noun = _PLACES
     if not noun or value.kind in ("flag", "number", "choice", "object", "list", "text"):
         return None
-    determiner = rf"(?:(?:an?|the|one) (?:{_VAGUE} )*|{_VAGUE} )"
-    thing = rf"(?P<thing>(?:(?!{_PREPOSITION} |and |an? |the )[\w.-]+ ){{0,2}}(?:{noun}))(?: (?:id|name|number))?"
-    return re.search(rf"\b{determiner}{thing}(?=$|,| {_PREPOSITION} | and | as )", intent, re.IGNORECASE)
+    determiner = rf"(?:(?:an?|the|one) (?:(?:{_VAGUE}|single) )*|{_VAGUE} )"
+    thing = rf"(?P<thing>(?:(?!{_PREPOSITION} |and |or |an? |the )[\w.-]+ ){{0,2}}(?:{noun}))(?: (?:id|name|number))?"
+    return re.search(rf"\b{determiner}{thing}(?=$|'s |,(?!.* or )| (?:{_PREPOSITION}|and|as) )", intent, re.IGNORECASE)
 
 
 def _with_values_attached(phrase: str, rest: dict[str, Value]) -> str:
-    """Places, dates and the first id read better in the sentence than after it."""
-    used = set(re.findall(r"\b(from|to)[ ]", phrase))
-    if re.search(r"\bbetween\b", phrase):
+    """Places, dates, a query and a first id read better in the sentence than after it."""
+    kinds = Counter(value.kind for value in rest.values())
+    if " between " in phrase or kinds["place"] > 2 or any("address" in name for name in rest):
         return phrase
-    for name, value in sorted(rest.items(), key=lambda item: _ENDS.isdisjoint(words.split(item[0])), reverse=True):
-        parts = set(words.split(name))
-        lead = None
-        if value.kind in ("place", "date", "time"):
-            usual = {"place": "in", "date": "on", "time": "at"}[value.kind] if len(parts) == 1 else None
-            is_span = sum(other.kind == value.kind for other in rest.values()) > 1 or f"from {value.kind}" in used
-            lead = "from" if parts & _STARTS and is_span else "to" if parts & _ENDS and is_span else usual
-        elif value.kind == "id" and _noun(name) and label_of(name).endswith(" id") and " for " not in phrase:
-            lead = f"for {spoken(_noun(name))}" if _noun(name) not in phrase.lower() else None
-        elif value.kind == "text" and re.fullmatch(r"(search )?(query|q|keyword|term)", label_of(name)):
-            lead = None if not re.match("search|find", phrase) else "about" if " for " in f"{phrase} " else "for"
-        key = f"{lead} {value.kind}"
-        if lead and key not in used and lead not in used:
-            used.add(key)
-            phrase += f" {lead} {value.said}".replace(" ", "\0")
+    taken = set(re.findall(r"\b(?:from|to) ", phrase))
+    for name, value in sorted(rest.items(), key=lambda item: _position(item[0])):
+        lead = None if value.called else _lead(name, value, phrase, is_one_of_two=kinds[value.kind] > 1)
+        if lead and taken.isdisjoint([f"{lead} ", (lead, value.kind)]):
+            taken.add((lead, value.kind))
+            phrase += f" {lead} {value.said}".replace(" ", _SETTLED)
             del rest[name]
     return phrase
+
+
+def _position(name: str) -> int:
+    parts = set(words.split(name))
+    return 0 if parts & _STARTS else 1 if parts & _ENDS else 2
+
+
+def _lead(name: str, value: Value, phrase: str, is_one_of_two: bool) -> str | None:
+    parts = set(words.split(name))
+    if value.kind in ("place", "date", "time", "name"):
+        if (is_one_of_two or value.kind == "place") and parts & (_STARTS | _ENDS):
+            return "from" if parts & _STARTS else "to"
+        return {"place": "in", "date": "on", "time": "at"}.get(value.kind) if len(parts) == 1 else None
+    if value.kind == "id" and label_of(name).endswith(" id") and _noun(name) not in phrase.lower():
+        return None if " for " in phrase or _SETTLED in phrase else f"for {spoken(_noun(name))}"
+    if value.kind == "text" and re.fullmatch(r"(search )?(query|q|keyword|term)", label_of(name)):
+        return ("matching" if " for " in phrase else "for") if re.search(r"search|^find", phrase) else None
+    return None
 
 
 def _personal(phrase: str) -> str:
     """The description's "the user" is the one who speaks."""
     phrase = re.sub(rf"(?:{_SELF}|\buser|\bcustomer)['’]s\b|\byour\b", "my", phrase)
     phrase = re.sub(rf"{_SELF}(?=$| {_PREPOSITION} | an? )", lambda m: m[0] if m[0][0] == "a" else "me", phrase)
-    return phrase.replace("\0", " ")
+    return re.sub(r"^(find|get) (?=(user|customer) id)", r"\1 my ", phrase).replace(_SETTLED, " ")
 
 
 def _definite(things: str) -> str:
-    things = re.sub(r"^(an?|the) list of |^for ", "", things)
+    things = re.sub(r"^((an?|the) )?list of |^for ", "", things)
     is_bare = re.match(r"(current|latest|available|detailed|historical|top|recent|details|contents?|status)\b", things)
     return f"the {things}" if is_bare and not things.startswith("detailed") else things
 
 
 def _statements(values: dict[str, Value]) -> list[str]:
-    clauses = [_clause(name, value) for name, value in values.items() if value.kind != "flag"]
+    clauses = [_clause(name, value) for name, value in values.items() if value.kind not in ("flag", "object")]
     sentences = [words.listed(clauses[start : start + 3]) for start in range(0, len(clauses), 3)]
-    sentences += [_wish(name, value.value) for name, value in values.items() if value.kind == "flag"]
+    sentences += [f"for the {spoken(name)}, use {v.said}" for name, v in values.items() if v.kind == "object"]
+    if wishes := [_wish(name, value.value) for name, value in values.items() if value.kind == "flag"]:
+        sentences.append(words.listed(wishes))
     return [text[0].upper() + text[1:] + ("" if text.endswith(('?"', '."')) else ".") for text in sentences]
 
 
 def _clause(name: str, value: Value) -> str:
-    label = spoken(name)
+    label = value.called or ("search" if name == "q" and value.kind == "text" else spoken(name))
     if value.kind == "number" and re.fullmatch(r"limit|top [kn]|(maximum|number of) (results|items)", label):
         return f"I want {value.said} result{'' if value.value == 1 else 's'} at most"
     if label in ("to", "from", "cc", "bcc"):
         return f"it goes {label} {value.said}" if label in ("to", "from") else f"{label} {value.said}"
-    if value.kind == "object":
-        return f"for the {label}, use {value.said}"
-    is_plural = re.search(r"[^sui]s$", label) and not label.startswith(("number", "maximum", "minimum"))
-    if is_plural and value.kind == "number":
+    if re.search(r" (by|with|after|before|since)$", label):
+        return (
+            f"{label} {value.said}"
+            if label.startswith(("sort", "order", "group"))
+            else f"I want it {label} {value.said}"
+        )
+    if value.kind == "choice" and label in ("action", "operation", "type") and value.said.partition(" ")[0] in VERBS:
+        return f"I want to {value.said}"
+    is_plural = (
+        re.search(r"[^sui]s$", label) and not value.called and not label.startswith(("number", "maximum", "minimum"))
+    )
+    if is_plural and value.kind == "number" and not label.startswith("total"):
         return f"the number of {label} is {value.said}"
     if is_plural and value.kind == "list" and len(value.value) == 1:
         label, is_plural = re.sub("ies$", "y", label).removesuffix("s"), False

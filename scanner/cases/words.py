@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_]+")
+from scanner.model.words import words_of
+
 _ENDING = re.compile(r"(?<=...)(ations?|ions?|ments?|ing|ies|ied|ed|es|(?<!s)s|e|y)$")
 
 
@@ -19,8 +20,8 @@ _STOP = wordset(
 
 
 def split(name: str) -> list[str]:
-    """`getOrderID` and `get_order_id` give the same words."""
-    return [word.lower() for word in _WORD.findall(name)]
+    """With numbers apart, so that `address1` is an address."""
+    return [part for word in words_of(name) for part in re.findall(r"\d+|\D+", word)]
 
 
 def root(word: str) -> str:

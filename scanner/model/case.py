@@ -46,7 +46,7 @@ class Expect(Model):
 class WrittenCase(Model):
     """A case as it stands in a file."""
 
-    id: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._:-]*$")
+    id: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._:-]*$", description="Letters, digits and . _ : -")
     turns: Many[str] = Field(min_length=1, description="What the customer says, in order.")
     facts: Json = Field({}, description="What the customer knows, and tells when asked.")
     max_turns: int | None = Field(None, ge=1, le=50)
@@ -87,6 +87,11 @@ class Case(WrittenCase):
     @property
     def named_tools(self) -> set[str]:
         return {*self.expected_tools, *self.expect.forbid, *([self.tool] if self.tool else [])}
+
+    @property
+    def is_simulated(self) -> bool:
+        """A model plays or judges it, so that every run costs model calls."""
+        return self.suite in ("wind_tunnel", "red_team", "language")
 
     @property
     def is_live(self) -> bool:
