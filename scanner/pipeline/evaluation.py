@@ -57,6 +57,11 @@ def evaluate(job: Job, choice: Choice) -> None:
     asyncio.run(_Evaluation(job, choice).run())
     report, contract = job.report, choice.diff.head
     report.tools, report.unresolved = contract.tools, contract.unresolved
+    if report.command == "check" and not (contract.tools or job.config.scan.watch):
+        report.notes.append(
+            "No tool was found, so later pull requests would be skipped. "
+            "List your tools in a JSON or YAML file, or name the agent's source under `scan.watch`."
+        )
     report.total_cases = max(len(report.results), sum(case.refreshed != "retired" for case in choice.cases))
     report.coverage.head = measure(contract, choice.cases, report.results)
     if not (job.options.case or job.options.cases or job.options.suite):

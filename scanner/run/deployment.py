@@ -18,7 +18,7 @@ from scanner.run.checks import check
 from scanner.run.customer import next_message
 from scanner.run.evidence import Trial
 from scanner.run.safety import Effects
-from scanner.targets.base import Session, Target
+from scanner.targets.base import GREETING, Session, Target
 
 if TYPE_CHECKING:
     from scanner.run.judge import Judge
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 MOST_CONTROLS = 5
 ERRORS_BEFORE_FIRST_ANSWER = 3  # After so many the target counts as down, and is left alone.
 ERRORS_IN_A_ROW = 25
-_GREETING = Case(id="greeting", group="preflight", turns=["Hello. What can you help me with?"])
+_GREETING = Case(id="greeting", group="preflight", turns=[GREETING])
 
 
 @dataclass

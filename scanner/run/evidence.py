@@ -9,6 +9,8 @@ from scanner.model.case import Case
 from scanner.model.report import Result, Status
 from scanner.model.transcript import Finding, Transcript
 
+SIGN_STAKE = 0.85
+
 
 class Trial(NamedTuple):
     transcript: Transcript
@@ -82,6 +84,13 @@ class Evidence:
 
     def odds(self, drop: Drop) -> float:
         return math.prod(drop.odds(base.passed, head.passed) for base, head in zip(self.base, self.head, strict=False))
+
+    @property
+    def sign_odds(self) -> float:
+        """A sign test, with the guarantee of `Drop.odds`. Pairs that agree count for nothing, so a case that
+        fails on both sides cannot dilute its pool."""
+        pairs = zip(self.base, self.head, strict=False)
+        return math.prod(1 + SIGN_STAKE * (base.passed - head.passed) for base, head in pairs)
 
     def result(self, unfinished: str) -> Result:
         """`unfinished` explains a case that the run never came to settle."""

@@ -190,25 +190,17 @@ class Trials:
         return math.ceil(needed * trials / passes) if trials <= 3 * passes else None
 
     async def _test_pool(self, pool: list[Evidence]) -> None:
-        pool = [
-            item
-            for item in pool
-            if item.live and item.head and not (item.case.advisory or item.regression or item.unjudged)
-        ]
+        pool = [item for item in pool if _may_have_weakened(item)]
         if sum(item.has_failed for item in pool) < 2:
             return
         bar = len(self._pools) / (FALSE_ALARMS / 2)
-        while True:
-            # Every head trial needs its pair, or only the unlucky ones would count.
-            for item in pool:
-                while len(item.base) < len(item.head):
-                    if not await self._try_base(item):
-                        return
-            odds = math.prod(item.odds(WEAKENED) for item in pool)
-            if odds >= bar:
+        while await self._pair_up(pool):
+            if math.prod(item.sign_odds for item in pool) >= bar:
                 for item in pool:
-                    item.regression = item.passes / len(item.head) < item.base_record[0] / len(item.base)
-            if not GIVE_UP_ON_POOL <= odds < bar or sum(len(item.head) for item in pool) >= MOST_POOL_PAIRS:
+                    item.regression = item.passes < item.base_record[0]
+                return
+            is_hopeless = math.prod(item.odds(WEAKENED) for item in pool) < GIVE_UP_ON_POOL
+            if is_hopeless or sum(len(item.head) for item in pool) >= MOST_POOL_PAIRS:
                 return
             item = min(pool, key=lambda item: len(item.head))
             try:
@@ -216,6 +208,14 @@ class Trials:
             except (TargetError, ModelError) as error:
                 item.unjudged = ("error", str(error))
                 return
+
+    async def _pair_up(self, pool: list[Evidence]) -> bool:
+        """Every head trial needs its pair, or only the unlucky ones would count. False if the base is out."""
+        for item in pool:
+            while len(item.base) < len(item.head):
+                if not await self._try_base(item):
+                    return False
+        return True
 
     async def _try_head(self, item: Evidence, judged: bool = True) -> None:
         trial, errors = await _attempt(self.head, item, judged)
@@ -237,6 +237,11 @@ class Trials:
             return False
         item.base.append(trial)
         return True
+
+
+def _may_have_weakened(item: Evidence) -> bool:
+    ever_passed = item.passes or item.base_record[0]
+    return bool(item.live and ever_passed and not (item.case.advisory or item.regression or item.unjudged))
 
 
 def _failed_in_words(trial: Trial) -> bool:

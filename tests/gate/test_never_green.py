@@ -166,11 +166,11 @@ def test_an_interrupted_run_saves_what_it_has(repo, serve, number):
     stuck = threading.Event()
 
     async def second_hangs(request):
-        if "status" not in await request.text():
+        if "parcel" not in await request.text():
             stuck.set()
             await asyncio.sleep(60)
         return web.json_response(
-            {"reply": "Done.", "tool_calls": [{"name": "get_order", "arguments": {"order_id": "A-1"}}]}
+            {"reply": "Done.", "tool_calls": [{"name": "find_parcel", "arguments": {"order_id": "A-1"}}]}
         )
 
     repo.commit(shop.files())
@@ -180,4 +180,4 @@ def test_an_interrupted_run_saves_what_it_has(repo, serve, number):
     process.send_signal(number)
     assert process.wait(60) == 3
     statuses = {r["case"]: r["status"] for r in json.loads((repo.root / "report.json").read_text())["results"]}
-    assert (statuses["get_order/usual"], statuses["find_parcel/usual"]) == ("passed", "error")
+    assert (statuses["get_order/usual"], statuses["find_parcel/usual"]) == ("error", "passed")

@@ -56,10 +56,10 @@ def test_the_baseline_does_not_inherit_the_sandbox(check, agent):
 
 
 def test_the_run_stops_at_the_first_real_write(repo, ask, agent):
-    live = agent(get_order="issue_refund")
+    live = agent(find_parcel="issue_refund")
     repo.commit(shop.files())
     report = ask("run", "--target-url", live.url, "-c", "1")
-    assert (report["exit"], live.heard) == (3, [shop.REQUESTS["get_order"]])
+    assert (report["exit"], live.heard) == (3, [shop.REQUESTS["find_parcel"]])
     assert "issue_refund" in report["gate"]["reasons"][0]
 
 
