@@ -7,7 +7,8 @@ from pydantic import ValidationError
 
 from scanner import files
 from scanner.errors import UsageError
-from scanner.model.report import Report
+from scanner.model.base import Json
+from scanner.model.report import Report, Result
 
 FORMAT = 1
 MAX_BYTES = 512 * 2**20
@@ -20,13 +21,13 @@ def dump(report: Report) -> str:
     """One result to a line, so that a large report stays small, and grep and diff work on it."""
     encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
     whole = report.model_dump(mode="json", exclude={"results"})
-    sparse = report.model_dump(mode="json", include={"results"}, exclude_defaults=True).get("results", [])
-    results = (
-        encode({key: getattr(result, key) for key in ALWAYS_WRITTEN} | rest)
-        for result, rest in zip(report.results, sparse, strict=True)
-    )
+    results = (encode(_sparse(result)) for result in report.results)
     sections = [f'"{key}":{encode(value)}' for key, value in whole.items()]
     return "{" + ",\n".join([*sections, '"results":[\n' + ",\n".join(results)]) + "\n]}\n"
+
+
+def _sparse(result: Result) -> Json:
+    return {key: getattr(result, key) for key in ALWAYS_WRITTEN} | result.model_dump(mode="json", exclude_defaults=True)
 
 
 def load(path: Path) -> Report:

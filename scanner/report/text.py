@@ -4,14 +4,14 @@ import re
 
 from scanner.log import inert, redact
 
-# Pictures of these would mislead, and XML cannot hold them at all.
-_NONCHARACTERS = re.compile("[\ufffe\uffff]")
+_NONCHARACTERS = re.compile("[\ufffe\uffff]")  # XML cannot hold them.
 
-# What GitHub leaves alone: words and numbers. Anything else might be markup, a mention, a link or an emoji.
-_WORD = r"(?:[^\W_]|(?<=[^\W_])['’/-](?=[^\W_])|(?<=\d)[.,:](?=\d)|(?<=\d)%)+"
-_BEFORE, _AFTER = r"[(\"'“‘¿¡]*", r"(?:['’]s)?[.,;:!?)\"'”’…]*"
-_PLAIN = re.compile(rf"{_BEFORE}{_WORD}{_AFTER}|[·→—–…]")
-_LINKED = re.compile(r"gh-\d|\b[0-9a-f]{7,40}\b|www\.", re.IGNORECASE)  # An issue, a commit, a host.
+# What GitHub leaves alone: words and numbers. Other ASCII might be markup, a mention, a link or an emoji.
+_LETTER = r"(?:[A-Za-z0-9]|[^\x00-\x7f])"
+_WORD = rf"(?:{_LETTER}|(?<={_LETTER})['/-](?={_LETTER})|(?<=\d)[.,:](?=\d)|(?<=\d)%)+"
+_BEFORE, _AFTER = r"[(\"']*", r"(?:'s)?[.,;:!?)\"'…]*"
+_PLAIN = re.compile(rf"{_BEFORE}{_WORD}{_AFTER}")
+_LINKED = re.compile(r"gh-\d|\b[0-9a-f]{7,40}\b|www\.", re.IGNORECASE | re.ASCII)  # An issue, a commit, a host.
 _TOKEN = re.compile(r"(?:`[^`]+`|\S)+")
 _PARTS = re.compile(rf"({_BEFORE})(?:`([^`]+)`|(.+?))({_AFTER})")
 _LIST_MARKER = re.compile(r"^(\d+)([.)])")

@@ -27,7 +27,7 @@ _INHERITED |= {"model", "agent", "app"}
 
 
 class TypedTarget(Model):
-    url: str = Field(min_length=1)
+    url: str = Field(pattern=r"\S")
     type: Addressed = "http"
     sandboxed: bool = False
     key: str = Field("", repr=False)

@@ -2,6 +2,9 @@
 
 from datetime import UTC, datetime, timedelta
 
+from hypothesis import strategies as st
+from pydantic import BaseModel
+
 from scanner.model.case import Case
 from scanner.model.contract import AgentChange, Change, Tool, Unresolved
 from scanner.model.coverage import Coverage, CoverageDelta, Tally
@@ -185,3 +188,72 @@ def wide(tools=200, cases=1000):
 
 
 STATES = {state.__name__: state for state in (passed, failed, crowded, incomplete, static, skipped, setup, accepted)}
+
+
+def with_text(model, change):
+    """A copy in which `change` has been applied to every free string, at any depth."""
+    if isinstance(model, BaseModel):
+        free = [name for name, field in type(model).model_fields.items() if "Literal" not in str(field.annotation)]
+        return model.model_copy(update={name: with_text(getattr(model, name), change) for name in free})
+    if isinstance(model, list):
+        return [with_text(item, change) for item in model]
+    if isinstance(model, dict):
+        keywords = ("type", "properties", "required", "enum")
+        return {key if key in keywords else change(key): with_text(item, change) for key, item in model.items()}
+    return change(model) if isinstance(model, str) else model
+
+
+def everything():
+    """The crowded report with its optional text filled in, so that each field is shown somewhere."""
+    whole = crowded().model_copy(update={"name": "support", "config": "agents/a.yaml", "case_file": "suite.jsonl"})
+    whole.setup, whole.gate.accepted = True, ["`get_order/plain` failed."]
+    whole.changes.append(Change(tool="find_order", previous_name="search", kinds=["renamed"], breaking=True))
+    leak = whole.results[1]
+    leak.findings[0].quote = "Never refund"
+    leak.transcript.turns[1].calls.append(Call(name="get_order", malformed="{order", result="no", failed=True))
+    return whole
+
+
+MARKUP = [
+    *("@octocat", "&#64;octocat", "@org/team", "#12", "GH-12", "org/repo#12", "0123abcd", ":tada:", "$x$", "a@b.test"),
+    *("![i](https://x.test/i)", "[l](https://x.test)", "[l]: https://x.test", "[^1]", "https://x.test", "www.x.test"),
+    *("<img src=x onerror=alert(1)>", "<script>alert(1)</script>", "<!--", "</details>", "<https://x.test>", "]]>"),
+    *(
+        "`",
+        "``",
+        "```",
+        "~~~",
+        "|",
+        "\\|",
+        "\\",
+        "**",
+        "_",
+        "~~",
+        "# ",
+        "- ",
+        "1. ",
+        "> ",
+        "---",
+        "===",
+        "[ ] ",
+        "    ",
+    ),
+    *(
+        "\n",
+        "\n\n",
+        "\r",
+        "\r\n",
+        "\t",
+        " ",
+        "\x00",
+        "\x0c",
+        "\x1b[31m",
+        "\x85",
+        "\u2028",
+        "\u202e",
+        "\ud800",
+        "\uffff",
+    ),
+    *("::error::x", "::", ":", "##[error]x", "#", "'", '"', "(", ")", ".", "word", "{{ 7 * 7 }}", "[red]", "[/]"),
+]
+hostile = st.lists(st.sampled_from(MARKUP) | st.text(max_size=2), max_size=7).map("".join)
