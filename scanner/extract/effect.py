@@ -84,6 +84,3 @@ def _read_verb_position(words: list[str]) -> int | None:
     if words[0] in _SERVICES:
         return 1 if words[1] in _READ_VERBS | _SERVICE_READS else None
     return 1 if words[1] in _NEVER_NOUNS else None
-
-
-_WRITE_VERBS = WRITE_VERBS

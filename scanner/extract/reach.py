@@ -12,6 +12,7 @@ from scanner.extract.lists import LIST_SUFFIXES, read_list
 from scanner.extract.prompts import PromptFiles
 from scanner.extract.rules import files_holding, load_rules, markers_of
 from scanner.extract.scope import Scope, is_ours, watched
+from scanner.extract.wrappers import wrapper_uses
 from scanner.git import Revision
 
 MAX_NAMES = 500  # For one `git grep`.
@@ -63,14 +64,16 @@ def _is_reached_by_code(base: Revision, head: Revision, changed: set[str], confi
     if not targets:
         return False
     rules = load_rules(config)
-    for path in changed:
-        if (language := language_of(path)) and path in base.paths and path in scope:
-            data = base.read(path)
-            if any(marker.encode() in data for marker in markers_of(rules, language)):
-                return True
-    reached = {
-        path for language in SUFFIXES for path in files_holding(markers_of(rules, language), head, language, scope)
-    }
+    reached: set[str] = set()
+    for language in SUFFIXES:
+        words = markers_of(rules, language)
+        reached |= (marked := set(files_holding(words, head, language, scope)))
+        if language == "typescript":
+            wrappers, callers = wrapper_uses(head, marked, words, scope)
+            words, reached = [*words, *wrappers], reached | callers
+        edited = (path for path in changed if language_of(path) == language and path in base.paths and path in scope)
+        if any(word.encode() in data for data in map(base.read, edited) for word in words):
+            return True
     imports, waiting = Imports(head, changed), list(reached)
     while waiting and reached.isdisjoint(targets):
         found = {imported for path in waiting for imported in imports.of(path)} - reached

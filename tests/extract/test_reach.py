@@ -64,3 +64,16 @@ def test_python_imports_of_imports(reaches, statement, path):
 )
 def test_typescript_imports_of_imports(reaches, specifier, path, setup):
     assert reaches({path: "changed"}, before=setup | edit("web/units.ts", '"zod"', f'"{specifier}"'))
+
+
+WRAPPED = {
+    "mcp/add.ts": "export function add(server, name, inputSchema) {\n  server.registerTool(name, { inputSchema });\n}\n",
+    "mcp/text.ts": 'import { add } from "./add";\nexport const addText = (server, name) =>\n  add(server, name, {});\n',
+    "mcp/echo.ts": 'import { addText } from "./text";\nimport { NAME } from "./names";\naddText(server, NAME);\n',
+    "mcp/names.ts": 'export const NAME = "echo";\n',
+}
+
+
+@pytest.mark.parametrize("edits", [{"mcp/echo.ts": None}, {"mcp/names.ts": "changed"}])
+def test_callers_of_a_wrapper_hold_no_marker(reaches, edits):
+    assert reaches(edits, before=WRAPPED)
