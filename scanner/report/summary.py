@@ -73,9 +73,7 @@ def headline(report: Report) -> str:
     """The verdict in one plain line. It holds only our own words, so it is safe anywhere."""
     gate, counts = report.gate, Counter(map(outcome, report.results))
     if gate.status == "skipped":
-        return (
-            "this shard judged no case" if report.shard and gate.reasons else "nothing that affects the agent changed"
-        )
+        return "this shard judged no case" if report.shard else "nothing that affects the agent changed"
     if gate.status == "failed":
         parts = [count(counts[name], noun) for name, noun in _FAILURES.items() if counts[name]]
         if gate.blockers or not parts:
@@ -142,10 +140,14 @@ def _age(seconds: int) -> str:
     return "under a minute"
 
 
-def reasons(report: Report, shown: Iterable[Result]) -> list[str]:
-    """The gate's reasons, less those about a case that is shown anyway."""
-    names = {f"`{result.case}" for result in shown}
-    return [reason for reason in report.gate.reasons if reason[: reason.find("`", 1)] not in names]
+def reasons(report: Report) -> list[str]:
+    """The gate's reasons, less those that the headline or a blocking case's evidence tells anyway."""
+    gate = report.gate
+    if gate.status == "skipped" and not report.shard:
+        return []
+    told = {f"`{result.case}" for result in report.results if result.blocking}
+    own = {*gate.blockers, *gate.obstacles}
+    return [reason for reason in gate.reasons if reason in own or reason[: reason.find("`", 1)] not in told]
 
 
 def coverage(report: Report) -> str:
@@ -193,7 +195,7 @@ class Row:
     def why(self) -> str:
         if self.change:
             return change_words(self.change)
-        return "rival" if any("rival" in result.selected_because for result in self.results) else ""
+        return "rival" if any("its rival" in result.selected_because for result in self.results) else ""
 
     @property
     def proposed(self) -> int:

@@ -51,9 +51,10 @@ def show(report: Report, transcripts: bool = False) -> None:
             _apart(outcome, results, report)
     for result in blocking[:MOST_FAILURES]:
         _failure(result, report)
+    _listed("More failures", [f"{result.case}: {evidence.title(result)}" for result in blocking[MOST_FAILURES:]])
     _listed("Notes", report.notes)
     _listed("Accepted", report.gate.accepted)
-    _listed("Gate", summary.reasons(report, blocking[:MOST_FAILURES]))
+    _listed("Gate", summary.reasons(report))
     _coverage(report)
     _verdict(report)
 

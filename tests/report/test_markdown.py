@@ -123,6 +123,15 @@ def test_a_large_report_fits_and_links_to_the_rest(limit):
     assert Rendered(comment).open == []
 
 
+def test_a_hundred_failures_do_not_bury_the_gates_other_reasons():
+    report = examples.wide()
+    report.gate.reasons.append("The time budget is spent.")
+    report.notes = [f"Note {number}." for number in range(50)]
+    visible = re.sub(r"(?s)<details>.*?</details>", "", markdown.render(report))
+    assert visible.splitlines()[3] == "The time budget is spent."
+    assert len(visible.splitlines()) < 90
+
+
 def test_transcripts_are_dropped_before_evidence():
     comment = markdown.render(examples.wide(), 8000)
     assert "Reproduce:" in comment
