@@ -1,14 +1,14 @@
 # The MCP TypeScript SDK. These rules only point at a word; the reader checks the syntax around it.
 rules:
   - id: mcp-register-tool
-    pattern-regex: '\bregister(App)?Tool(?=\)?\s*[(<])'
+    pattern-regex: '\bregister(App)?Tool(Task)?(?=\)?\s*[(<])'
     metadata:
       framework: mcp
       markers: [registerTool, registerAppTool]
       name: [0, 1, 0.name]
       description: ["*.description"]
       parameters: ["*.inputSchema", "*.parameters"]
-      handler: [-1, 0.execute, 0.handler]
+      handler: [-1, -1.createTask, 0.execute, 0.handler]
     <<: &common {languages: [typescript], severity: INFO, message: An MCP tool.}
 
   # server.tool(name, description?, shape?, annotations?, handler)

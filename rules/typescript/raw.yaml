@@ -3,15 +3,34 @@ rules:
   # Any object with a name, a description and a real schema.
   - id: raw-tool
     pattern-regex: '[{,\n]\s*\K(["'']?)(inputSchema|input_schema|parameters|parametersJsonSchema)\1(?=\s*[:,}])'
-    metadata:
+    metadata: &tool
       framework: raw
       markers: [inputSchema, input_schema, "parameters:", '"parameters":', parametersJsonSchema]
-      guess: true
+      requires: [description, parameters]
       name: 0.name
       description: 0.description
       parameters: [0.inputSchema, 0.input_schema, 0.parameters, 0.parametersJsonSchema]
       handler: [0.handler, 0.execute, 0.function, 0.run]
     <<: &common {languages: [typescript], severity: INFO, message: A definition for a model's own SDK.}
+
+  # `schema` alone could be a form's or a response's.
+  - id: raw-tool-with-handler
+    pattern-regex: '[{,\n]\s*\Kschema(?=\s*[:,}])'
+    metadata:
+      <<: *tool
+      markers: ["handler:", "handler(", "execute:", "execute("]
+      requires: [description, parameters, handler]
+      parameters: 0.schema
+    <<: *common
+
+  # What calls itself a function needs no description.
+  - id: raw-function
+    pattern-regex: '(["'']?)\btype\1(?=\s*:\s*["'']function["''])|\bfunction["'']?\s*:\s*\K\{'
+    metadata:
+      <<: *tool
+      markers: ['type: "function"', "type: 'function'", '"type": "function"']
+      requires: parameters
+    <<: *common
 
   - id: raw-request
     pattern-regex: '\b(completions|responses|messages)\s*\.\K(create|stream|parse|runTools|toolRunner)(?=\()'

@@ -59,7 +59,7 @@ def _listed(hit: Hit) -> list[Found]:
                     found += (_entry(each, key, hit) for each in options(tool))
             else:
                 found += (_entry(each, None, hit) for item in members.items(value, hit.scope) for each in options(item))
-    return list(filter(None, found))
+    return [replace(each, bound=True) for each in found if each]
 
 
 def _entry(value: Value, key: str | None, hit: Hit) -> Found | None:
@@ -113,7 +113,7 @@ def _model_ids(value: Value, levels: int) -> list[str]:
     """`"gpt-4o"`, `openai("gpt-4o")` or `new ChatOpenAI({ model: "gpt-4o" })`."""
     ids = []
     for option in options(value) if levels else ():
-        if is_known_text(option):
+        if is_known_text(option) and option:
             ids.append(str(option))
         elif isinstance(option, Unknown) and option.arguments:
             ids += _model_ids(option.arguments[0], levels - 1)

@@ -72,7 +72,7 @@ def call_outside(callee: Unknown, arguments: list[Value], scope: Scope) -> Value
     if callee.label in zod.MODIFIERS:
         return zod.apply(Schema({}, gap=callee), callee.label, padded, scope)
     label = path[-2] if callee.label in _NEUTRAL and len(path) > 1 else callee.label
-    return Unknown(label, callee.open or any(map(is_open, arguments)), arguments=tuple(arguments))
+    return Unknown(label, callee.open or any(map(is_open, arguments)), arguments=tuple(arguments), added={})
 
 
 def tagged(tag: Value, content: Value) -> Value:

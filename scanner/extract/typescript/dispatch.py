@@ -51,7 +51,7 @@ class Dispatch:
         else:
             name = own_name(node) or text(node)
         if is_known_text(name) and (handler == node or handler.type in _HANDLERS) and node != piece.node:
-            self._keyed[name].append((handler, piece))
+            self._keyed[str(name)].append((handler, piece))
 
 
 def _scope_within(node: Node, piece: Code) -> Scope:

@@ -31,6 +31,8 @@ _NAMING_KEYS = ("name", "id", "method", "toolName")
 
 def member(value: Value, key: str, scope: Scope) -> Value:
     if isinstance(value, Unknown):
+        if value.added and key in value.added:
+            return _bound(value.added[key], value)
         return Unknown(key, value.open, value.package, (*(value.path or (value.label,))[-3:], key))
     if isinstance(value, Obj):
         return _of_object(value, key, scope)
@@ -99,6 +101,8 @@ def put(target: Value, key: Value, value: Value, doubtful: bool = False) -> None
     if isinstance(target, Either):
         for option in target.options:
             put(option, key, value, doubtful)
+    elif isinstance(target, Unknown) and target.added is not None and isinstance(value, Func):
+        target.added[as_text(key)] = value
     elif isinstance(target, list) and key == len(target):
         target.append(value)
     elif isinstance(target, Obj) and not is_primitive(key):

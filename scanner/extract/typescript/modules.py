@@ -143,12 +143,15 @@ def export_names(module: Module, seen: set[Module] | None = None) -> list[str]:
     return sorted(names)
 
 
-def exported_as(module: Module, local: str) -> str:
+def exported_as(module: Module, local: str) -> str | None:
     named, _ = _exports(module)
     if local in named:
         return local
-    aliases = (name for name, node in named.items() if name != "default" and text(field(node, "name")) == local)
-    return next(aliases, local)
+    if not named:
+        commonjs = module.commonjs.props["exports"]
+        return local if isinstance(commonjs, Obj) and local in commonjs.props else None
+    aliases = (name for name, node in named.items() if text(field(node, "name") or node) == local)
+    return next((local if name == "default" else name for name in aliases), None)
 
 
 def _starred(stars: list[Node], module: Module) -> Iterator[Value]:

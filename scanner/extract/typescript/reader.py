@@ -1,5 +1,6 @@
 """What one file defines."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, partial
@@ -54,11 +55,10 @@ class _FileReader:
         for site in sites:
             readings = self._best_readings(site)
             found += (each for _, reading in readings for each in reading.found)
-            for hit, reading in readings:
+            for _, reading in readings:
                 contract.prompts += (prompt for prompt in reading.prompts if prompt not in contract.prompts)
                 contract.models += (model for model in reading.models if model not in contract.models)
-                if site.rule.kind == "agent" and (agent := self._agent(hit, reading)) not in contract.agents:
-                    contract.agents += [agent] if reading.found or site.node.type == "new_expression" else []
+            contract.agents += self._agents(site, readings) if site.rule.kind == "agent" else []
         found = _distinct(found)
         contract.tools = [self._finished(each.tool, each) for each in found if each.tool]
         problems = dict.fromkeys((each.place.path, each.place.line, each.problem) for each in found if each.problem)
@@ -92,8 +92,8 @@ class _FileReader:
     def _best_readings(self, site: Site) -> list[tuple[Hit, Reading]]:
         """What was found with unknown arguments counts only if no caller supplied real ones."""
         readings = [(hit, self._reading(hit)) for hit in list(self._run.hits[site])]
-        if site.rule.kind == "agent" and any(not reading.open for _, reading in readings):
-            return [(hit, reading) for hit, reading in readings if not reading.open]
+        if any(reading.prompts and not reading.open for _, reading in readings):
+            readings = [(hit, replace(reading, prompts=[]) if reading.open else reading) for hit, reading in readings]
         found = [each for _, reading in readings for each in reading.found]
         if site.rule.kind == "list" and readings and not found:
             return [(readings[0][0], Reading([Found(site.place, problem="this list of tools is filled at run time")]))]
@@ -112,12 +112,10 @@ class _FileReader:
             code += self._dispatch.serving(tool.name)
         if not code and self._has("list"):
             code = self._dispatch.roots
-        defined_here = tool.file == self._module.file.path and tool.defined_as == tool.name and not self._binds(tool)
-        changes = {"implementation": self._digests.of(code), "defined_as": None if defined_here else tool.defined_as}
+        # A file's own definition gives way to what a file that binds or registers it says.
+        plain = tool.file == self._module.file.path and not found.bound
+        changes = {"implementation": self._digests.of(code), "defined_as": None if plain else tool.defined_as}
         return tool.model_copy(update=changes)
-
-    def _binds(self, tool: Tool) -> bool:
-        return self._has("agent") or self._has("list")
 
     def _has(self, kind: str) -> bool:
         return kind in self._kinds
@@ -145,16 +143,27 @@ class _FileReader:
             reach.drive(site.node, module)
             yield from (hit.arguments[-1] for hit in self._run.hits[site][-1:] if hit.arguments)
 
-    def _agent(self, hit: Hit, reading: Reading) -> Agent:
-        site = hit.site
+    def _agents(self, site: Site, readings: list[tuple[Hit, Reading]]) -> list[Agent]:
+        """One for each name. A request without tools, such as for a title, is no agent."""
+        by_name: dict[str, Reading] = defaultdict(Reading)
+        for hit, reading in readings:
+            whole = by_name[agent_name(hit)]
+            whole.found += reading.found
+            whole.prompts += reading.prompts
+            whole.models += reading.models
+        built = site.node.type == "new_expression"
+        return [self._agent(site, name, whole) for name, whole in by_name.items() if whole.found or built]
+
+    def _agent(self, site: Site, name: str, reading: Reading) -> Agent:
         builder = next((each for each in reversed(list(ancestors(site.node))) if each.type in FUNCTIONS), site.node)
         scope = self._run.attempt(partial(reach.scope_at, builder, self._module))
         digests = Digests(self._run, frozenset(self._compared_apart(site, reading)))
         return Agent(
-            name=agent_name(hit),
+            name=name,
             file=site.path,
             line=site.place.line,
             tools=list(dict.fromkeys(each.tool.name for each in reading.found if each.tool)),
+            partial=not all(each.tool for each in reading.found),
             model=next(iter(reading.models), None),
             digest=digests.of([] if isinstance(scope, Unknown) else [Code(builder, scope)]),
         )
@@ -176,14 +185,12 @@ class _FileReader:
 def _distinct(found: list[Found]) -> list[Found]:
     """One definition can be reached in several ways: keep the best reading, under the names that bind it."""
     best: dict[tuple[str, int, str], Found] = {}
-    for each in sorted(found, key=lambda each: (each.guess, bool(each.problem), each.open)):
-        best.setdefault((each.place.path, each.place.line, each.tool.name if each.tool else each.problem), each)
-    named = {key[:2] for key, each in best.items() if each.tool}
-    renamed = {
-        (*key[:2], each.tool.defined_as) for key, each in best.items() if each.tool and each.tool.defined_as != key[2]
-    }
-    return [
-        each
-        for key, each in sorted(best.items())
-        if key not in renamed and (each.tool or each.place.node is None or key[:2] not in named)
-    ]
+    superseded: set[tuple[str, int, str | None]] = set()
+    for each in sorted(found, key=lambda each: (not each.tool, each.guess, bool(each.problem), not each.bound)):
+        place = each.place.path, each.place.line
+        name = each.tool.name if each.tool else each.problem
+        if each.bound or (*place, name) not in superseded:
+            best.setdefault((*place, name), each)
+        if each.tool:
+            superseded.add((*place, each.tool.defined_as))
+    return [best[key] for key in sorted(best)]

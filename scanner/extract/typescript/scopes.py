@@ -126,5 +126,5 @@ class Run:
     def record(self, site: Site, arguments: list[Value], scope: Scope) -> Hit:
         hit = Hit(site, arguments, scope, tuple(self.callers))
         self.hits[site].append(hit)
-        self.hit_count += not site.rule.guess
+        self.hit_count += not site.rule.is_guess
         return hit

@@ -33,7 +33,7 @@ class Rule(Model):
     kind: Literal["tool", "list", "dispatcher", "toolset", "agent", "prompt"] = "tool"
     imported_from: Many[str] = []
     min_arguments: int = 0
-    guess: bool = False
+    requires: Many[Literal["description", "parameters", "handler"]] = []
     named_by_key: bool = False
     name: Many[str] = ["0", "*.name", "*.id"]
     description: Many[str] = ["*.description", "1"]
@@ -44,6 +44,11 @@ class Rule(Model):
     tools: Many[str] = ["*.tools"]
     prompt: Many[str] = ["*.instructions", "*.system", "*.systemPrompt"]
     model: Many[str] = ["*.model"]
+
+    @property
+    def is_guess(self) -> bool:
+        """It matches look-alikes too, and gives way to any other rule."""
+        return bool(self.requires)
 
     def accepts(self, callee: Value) -> bool:
         package = callee.package if isinstance(callee, Unknown) else ""

@@ -227,7 +227,7 @@ def _switch(node: Node, scope: Scope) -> Exit:
         outcome = _sequence([part for case in cases[index:] for part in case.children_by_field_name("body")], inner)
         return None if outcome == "break" else outcome
 
-    possible = []
+    possible: list[int] = []
     for index, case in enumerate(cases):
         if label := field(case, "value"):
             value = expressions.evaluate(label, inner)

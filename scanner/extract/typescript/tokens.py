@@ -104,7 +104,7 @@ def _inside(node: Node) -> list[Node | str]:
 
 
 def _members_taken(node: Node) -> list[str]:
-    taken = []
+    taken: list[str] = []
     while (holder := node.parent) and holder.type in ("member_expression", "non_null_expression") and len(taken) < 4:
         if key := field(holder, "property"):
             taken.append(text(key))

@@ -2,14 +2,14 @@
 
 import re
 from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
 
-from scanner.extract.typescript import members, modules, zod
+from scanner.extract.typescript import members, zod
 from scanner.extract.typescript.convert import ToJson
 from scanner.extract.typescript.digest import Code
+from scanner.extract.typescript.naming import holder_name
 from scanner.extract.typescript.paths import candidates, is_text, pick
 from scanner.extract.typescript.scopes import Hit
-from scanner.extract.typescript.syntax import FUNCTIONS, Place, ancestors, contains, own_name, parts
+from scanner.extract.typescript.syntax import Place, contains, parts
 from scanner.extract.typescript.values import (
     Either,
     Func,
@@ -41,33 +41,33 @@ class Found:
     open: bool = False  # A caller of the function around the site may know more.
     code: tuple[Value, ...] = ()
     guess: bool = False
+    bound: bool = False  # An agent or a server takes it under this name.
 
 
 def read_tool(hit: Hit, key: str | None = None) -> Found | None:
     """None for a look-alike. `key` is the name under which an agent binds it."""
     rule = hit.site.rule
-    handler = pick(hit, rule.handler[:1], _is_function)
-    if isinstance(handler, Unknown) and len(hit.arguments) > 1 and rule.handler[0] == "-1":
-        hit = replace(hit, arguments=[*hit.arguments[:-1], None])  # So that it is taken for nothing else.
-    name, description = pick(hit, rule.name, is_text), pick(hit, rule.description, is_text)
-    schema = pick(hit, rule.parameters, is_schema)
+    # An unknown last argument is the handler, and must not be taken for an unknown schema too.
+    fields = replace(hit, arguments=hit.arguments[:-1]) if rule.handler[:1] == ["-1"] and hit.arguments[1:] else hit
+    name, description = pick(fields, rule.name, is_text), pick(fields, rule.description, is_text)
+    schema = pick(fields, rule.parameters, is_schema)
+    if rule.is_guess and not _is_convincing(hit, name, description, schema):
+        return None
     place = _place(hit, name, description)
-    if rule.guess and not (is_text(description) and any(map(is_schema, options(schema))) and is_known_text(name)):
+    if rule.named_by_key and not is_known_text(name) and not is_open(name):
+        is_factory = isinstance(description, Unknown) and description.open  # Its own name says nothing of the tool.
+        name = (not is_factory and holder_name(place, hit.scope.run)) or Unknown("key", is_factory)
+    if name is None:
         return None
-    if rule.named_by_key and not is_known_text(name) and (name is None or not is_open(name)):
-        name = _holder_name(place, hit) or Unknown()
-    if name is None or (rule.guess and not TOOL_NAME.fullmatch(name)):
-        return None
-    opened = is_open(name) or (is_open(description) and isinstance(description, Unknown))
-    if not is_known_text(key or name):
-        return Found(place, problem=f"the name of a tool is known only at run time: `{as_text(name)}`", open=opened)
-    parameters, gap = _parameters(schema, hit)
-    problem = f"the parameters of `{key or name}` depend on `{gap.label}`, known only at run time" if gap else ""
-    if isinstance(description, Unknown) and not gap:
-        problem = f"the description of `{key or name}` is known only at run time"
     owner = name.owner if isinstance(name, Text) else None
+    defined_as = _as_written(name) if owner and not rule.named_by_key else name
+    shown = next(filter(is_known_text, (key, name, defined_as)), None)
+    if shown is None:
+        problem = f"the name of a tool is known only at run time: `{as_text(name)}`"
+        return Found(place, problem=problem, open=is_open(name) or is_open(description))
+    parameters, gap = _parameters(schema, hit)
     tool = Tool(
-        name=str(key or name),
+        name=str(shown),
         description="" if description is None else str(as_text(description)),
         parameters=parameters,
         file=place.path,
@@ -75,10 +75,45 @@ def read_tool(hit: Hit, key: str | None = None) -> Found | None:
         framework=rule.framework,
         annotations=_annotations(hit),
         partial=gap is not None,
-        defined_as=str(as_text(owner.props.get("name", name) if owner and not rule.named_by_key else name)),
+        defined_as=str(as_text(defined_as)),
     )
-    opened = opened or is_open(description) or is_open(gap)
-    return Found(place, tool, problem, opened, _code(hit, owner, schema), rule.guess)
+    opened = any(map(is_open, (name, description, gap)))
+    return Found(
+        place, tool, _problem(shown, key or name, description, gap), opened, _code(hit, owner, schema), rule.is_guess
+    )
+
+
+def _as_written(name: Text) -> Value:
+    """Before any prefix that a wrapper added."""
+    held = name.owner.props.values() if name.owner else ()
+    return next((each for each in held if isinstance(each, Text) and each.owner is name.owner and each in name), name)
+
+
+def _is_convincing(hit: Hit, name: Value, description: Value, schema: Value) -> bool:
+    present = {
+        "description": description is not None,
+        "parameters": any(_is_evident_schema(option) for option in options(schema)),
+        "handler": any(map(_is_function, candidates(hit, hit.site.rule.handler))),
+    }
+    return is_known_text(name) and bool(TOOL_NAME.fullmatch(name)) and all(map(present.get, hit.site.rule.requires))
+
+
+def _is_evident_schema(value: Value) -> bool:
+    """Of an object: `{}` or `{ type: "string" }` beside a name could be anything."""
+    if isinstance(value, Obj):
+        fields = any(isinstance(each, Schema) for each in value.props.values())
+        return (
+            fields or value.props.get("type") in ("object", "OBJECT") or isinstance(value.props.get("properties"), Obj)
+        )
+    return isinstance(value, Schema) and (value.shape is not None or "type" not in value.json)
+
+
+def _problem(shown: str, name: Value, description: Value, gap: Unknown | None) -> str:
+    if not is_known_text(name):
+        return f"`{shown}` is registered as `{as_text(name)}`, known only at run time"
+    if gap:
+        return f"the parameters of `{shown}` depend on `{gap.label}`, known only at run time"
+    return f"the description of `{shown}` is known only at run time" if isinstance(description, Unknown) else ""
 
 
 def _is_function(value: Value) -> bool:
@@ -102,8 +137,9 @@ def _is_shape(value: Obj) -> bool:
 
 def _parameters(value: Value, hit: Hit) -> tuple[Json, Unknown | None]:
     default = hit.site.rule.default_parameters
-    if isinstance(value, Either):  # Such as a schema, or an empty one in its place.
-        value = max(filter(is_schema, value.options), key=lambda each: len(str(_parameters(each, hit)[0])))
+    if isinstance(value, Either):
+        variants = [_parameters(option, hit) for option in value.options if is_schema(option)]
+        return _any_of([schema for schema, _ in variants]), next((gap for _, gap in variants if gap), None)
     if value is None or isinstance(value, Unknown):
         return default, value
     if isinstance(value, Obj) and not _is_json_schema(value):
@@ -114,6 +150,18 @@ def _parameters(value: Value, hit: Hit) -> tuple[Json, Unknown | None]:
     if schema.setdefault("type", "object") != "object":
         return default, converter.gap
     return schema if set(schema) & set(_JSON_SCHEMA_KEYS) else schema | {"properties": {}}, converter.gap
+
+
+def _any_of(variants: list[Json]) -> Json:
+    """A schema chosen at run time has the parameters of every variant. An empty one only stands in for none."""
+    first, *others = [variant for variant in variants if variant.get("properties")] or variants
+    if not others or "properties" not in first:
+        return first
+    properties = {name: each for variant in [*others, first] for name, each in variant.get("properties", {}).items()}
+    required = [
+        name for name in first.get("required", []) if all(name in other.get("required", []) for other in others)
+    ]
+    return first | {"properties": properties, "required": required}
 
 
 def _annotations(hit: Hit) -> Json:
@@ -142,30 +190,6 @@ def _holds(outer: Place, inner: Place) -> bool:
     return outer.path == inner.path and bool(outer.node and inner.node and contains(outer.node, inner.node))
 
 
-def _holder_name(place: Place, hit: Hit) -> str | None:
-    """The key, variable or function that holds a tool which has no name of its own."""
-    module = hit.scope.run.modules[place.path]
-    names: list[str] = []
-    for holder in ancestors(place.node) if place.node else ():
-        name = own_name(holder)
-        if name and (holder.type in ("pair", "assignment_expression") and not names):
-            return name if name not in ("default", "exports") else PurePosixPath(place.path).stem
-        if name:
-            names.append(name)
-        # `const made = tool(...); return made` is known by the name of the function.
-        if names and (holder.type in FUNCTIONS or not _is_returned(names[0], holder)):
-            return modules.exported_as(module, names[-1])
-        if holder.type == "export_statement":
-            return PurePosixPath(place.path).stem
-    return names[0] if names else None
-
-
-def _is_returned(name: str, holder: Value) -> bool:
-    block = next((each for each in [holder, *ancestors(holder)] if each.type == "statement_block"), None)
-    last = parts(block)[-1] if block and parts(block) else None
-    return bool(last and last.type == "return_statement" and [each.text for each in parts(last)] == [name.encode()])
-
-
 def _code(hit: Hit, owner: Obj | None, schema: Value) -> tuple[Value, ...]:
     """The handler, or else the functions that are defined beside the name."""
     handlers = [each for value in candidates(hit, hit.site.rule.handler) for each in options(value)]
@@ -176,7 +200,7 @@ def _code(hit: Hit, owner: Obj | None, schema: Value) -> tuple[Value, ...]:
         code = [Code(method, hit.scope)] if method else []
     if not code and owner:
         code = _functions_of(owner, hit)
-    if not code and not hit.site.rule.guess and hit.site.rule.kind == "tool":
+    if not code and not hit.site.rule.is_guess and hit.site.rule.kind == "tool":
         code = [Code(node, hit.scope)] if any(isinstance(each, Unknown) for each in handlers) else []
     return (*code, *(schema.code if isinstance(schema, Schema) else ())) if code else ()
 

@@ -37,6 +37,7 @@ class Unknown:
     package: str = ""  # Where it was imported from, or "global".
     path: tuple[str, ...] = ()  # The members taken since.
     arguments: tuple[Value, ...] = ()  # Of the call that gave it.
+    added: dict[str, Func] | None = None  # Methods that the code has put on the result of a call.
 
 
 class Text(str):
