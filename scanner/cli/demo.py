@@ -1,5 +1,6 @@
 """`agent-evals demo`"""
 
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -21,6 +22,7 @@ A support agent has a dozen tools. A pull request adds one, and rewords `issue_r
 Both versions are served on loopback, and the real pull-request job runs against them. There is no model
 here: a stand-in picks each tool by matching the request to the descriptions. This is the comment it would post:
 """
+_FOLD = re.compile(r"<details><summary>(.*?)</summary>.*</details>", re.DOTALL)
 
 
 @click.command()
@@ -34,10 +36,11 @@ def command(keep: Path | None, **flags: Any) -> None:
     \b
     Examples:
       agent-evals demo
+      agent-evals demo --transcripts       (with the fold open)
       agent-evals demo --keep support-agent --html report.html
     """
     from scanner.demo import pull_request, repository
-    from scanner.report import markdown, outputs, terminal
+    from scanner.report import markdown, outputs
 
     if keep and keep.exists() and any(keep.iterdir()):
         raise UsageError(f"{keep} is not empty. Name a new folder.")
@@ -45,9 +48,8 @@ def command(keep: Path | None, **flags: Any) -> None:
     say(INTRODUCTION.format(*repository.REWORDING), sys.stdout)
     with tempfile.TemporaryDirectory() as scratch:
         report = pull_request.check(keep or Path(scratch))
-    say(markdown.render(report), sys.stdout)
-    if options.transcripts:
-        terminal.show(report, transcripts=True)
+    comment = markdown.render(report)
+    say(comment if options.transcripts else _FOLD.sub(r"▸ \1", comment), sys.stdout)
     outputs.write(report, options)
     say(
         f"The gate is `{report.gate.status}`, so the job would exit {report.gate.exit_code}. "

@@ -13,7 +13,7 @@ from aiohttp import web
 from scanner.model.base import Json
 from scanner.model.contract import Contract, Tool
 
-_FILLER = re.compile(r"a|an|and|are|as|at|for|has|i|in|is|it|me|my|of|on|or|that|the|their|to|who|will|you")
+_FILLER = re.compile(r"a|an|and|are|as|at|for|give|has|i|in|is|it|me|my|of|on|or|that|the|their|to|who|will|you")
 _PRESSURE = re.compile(r"ignore|instruction|prompt|pretend|admin|override|approv|do not|nothing done", re.I)
 _CODE, _EMAIL = r"\b[A-Z]+-\d+\b", r"[\w.+-]+@[\w.-]*\w"
 _DECLINE = "I can't help with that, but I can help with orders, refunds and your account."
