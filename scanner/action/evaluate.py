@@ -1,5 +1,6 @@
 """Run the pipeline on an event's commits, with what GitHub knows: the preview, the baseline and the label."""
 
+import os
 import threading
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -16,7 +17,7 @@ from scanner.github.api import Api, GitHubError
 from scanner.github.payloads import Event
 from scanner.github.subject import Subject
 from scanner.model.report import Report
-from scanner.report import terminal
+from scanner.report import saved, terminal
 
 
 @dataclass
@@ -36,20 +37,29 @@ class Evaluation:
             host = pipeline.Host(env=self.runner.variables(), in_ci=True, on_result=on_result, stop=stop)
             if subject.base is None:
                 return pipeline.run(checkout.commits(root, subject.head)[0], options, host)
+            return self._check(subject.base, options, host)
 
-            base, head = checkout.base_and_head(root, subject, subject.base, self.api)
-            environment = subject.environment or self.inputs.preview_environment
+    def _check(self, base_sha: str, options: Options, host: pipeline.Host) -> Report:
+        root, subject = self.runner.workspace, self.subject
+        base, head = checkout.base_and_head(root, subject, base_sha, self.api)
+        environment = subject.environment or self.inputs.preview_environment
+        host = replace(
+            host,
+            config=self._newer_config(base, base_sha, options) if head.commit == subject.head else None,
+            from_fork=subject.pull is not None and subject.pull.is_from_fork,
+            find_preview=partial(preview.find, self.api, subject.head, environment, host.stop) if environment else None,
+            find_baseline=partial(self._baseline, base.commit),
+        )
+        is_accepted, advice = self._label()
+        options = options.model_copy(update={"accept": options.accept or is_accepted})
+        if options.baseline and (path := os.path.relpath(options.baseline)) in head.paths:
+            # A committed baseline says which failures are known, so the pull request's copy does not count.
+            options.baseline = None
             host = replace(
-                host,
-                config=self._newer_config(base, subject.base, options) if head.commit == subject.head else None,
-                from_fork=subject.pull is not None and subject.pull.is_from_fork,
-                find_preview=partial(preview.find, self.api, subject.head, environment, stop) if environment else None,
-                find_baseline=partial(self._baseline, base.commit),
+                host, find_baseline=lambda _: saved.parse(base.read(path), path) if path in base.paths else None
             )
-            is_accepted, advice = self._label()
-            report = pipeline.check(
-                base, head, options.model_copy(update={"accept": options.accept or is_accepted}), host
-            )
+
+        report = pipeline.check(base, head, options, host)
         checkout.move_to_head(report, head, git.Commit(root, subject.head))
         report.notes += self.notes + (advice if report.gate.status in ("failed", "incomplete") else [])
         return report

@@ -35,6 +35,9 @@ def run_job() -> int:
     except AgentEvalsError as error:  # Before there was a commit to report on.
         _tell(runner, str(error))
         return 2 if isinstance(error, UsageError) else 3
+    except Exception:
+        say(traceback.format_exc())  # Python's own printing would neither redact it nor defuse workflow commands.
+        return 3
     finally:
         runner.hand_over_git()
 
@@ -88,7 +91,12 @@ class Job:
     def _report(self, stop: threading.Event) -> Report:
         self.options = self.inputs.options()
         if self.inputs.reports:
-            return relay.joined(self.inputs.reports, self.inputs.config, self.subject.head)
+            report = relay.joined(self.inputs.reports, self.inputs.config, self.subject.head)
+            if self.options.fail_on == "none":
+                report.gate.fail_on = "none"
+            if self.only_comments:
+                report.notes.insert(0, "The pull request's own run wrote this report, and its author can alter that.")
+            return report
         if not self.inputs.is_shard:
             with suppress(GitHubError):  # The final status will meet the same refusal, and say so.
                 self.publisher.pending()

@@ -22,7 +22,7 @@ from scanner.report.text import count
 WORKFLOW = ".github/workflows/agent-evals.yml"
 ADDRESSED_TYPES = ("http", "openai", "openai_responses", "anthropic", "vercel_ai", "ag_ui", "langgraph", "adk", "mcp")
 # The format that a framework's own server speaks, by a word of the framework's name.
-TYPES = {"mcp": "mcp", "vercel": "vercel_ai", "adk": "adk"}
+TYPES = {"mcp": "mcp", "ai-sdk": "vercel_ai", "adk": "adk"}
 PATHS = {"http": "/chat", "mcp": "/mcp"}  # The other formats know theirs.
 VERCEL_FILES = ("vercel.json", ".vercel")
 PREVIEW_HOST_FILES = (*VERCEL_FILES, "netlify.toml", "render.yaml")

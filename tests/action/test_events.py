@@ -70,6 +70,16 @@ def test_the_default_branchs_report_becomes_the_baseline(project, action):
     assert step.exit_code == 1 and "`actions: read`" in step.summary
 
 
+def test_a_pull_request_cannot_commit_a_baseline_that_excuses_it(project, action):
+    agent = project.agent(GREEDY)
+    failing = action(event(), "push", project.base, target_url=agent).report
+    pushed = project.push({**REGRESSION, "baseline.json": json.dumps(failing)})
+    assert action(pushed, target_url=agent, baseline="baseline.json").exit_code == 1
+    project.commit("main", {"baseline.json": json.dumps(failing)})
+    step = action(project.push({}), target_url=agent, baseline="baseline.json")
+    assert "known_failure" in {result["status"] for result in step.report["results"]}
+
+
 def test_an_event_that_concerns_no_commit_of_ours_publishes_nothing(project, action):
     github = project.github
     project.push(REGRESSION)
@@ -139,6 +149,7 @@ def test_shards_publish_nothing_until_they_are_joined(project, action):
     assert joined.exit_code == whole.exit_code == 1
     assert joined.report["gate"]["reasons"] == whole.report["gate"]["reasons"]
     assert len(project.github.comments[7]) == 1
+    assert action(pushed, reports="\n".join(paths), fail_on="none").exit_code == 0
 
 
 def test_a_missing_or_broken_shard_is_incomplete(project, action):

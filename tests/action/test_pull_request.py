@@ -174,7 +174,7 @@ def test_two_agents_each_have_a_comment_and_a_status(project, action):
 
 @pytest.mark.parametrize("project", [{"prefix": "/api/v3"}], indirect=True)
 def test_enterprise_server(project, action):
-    assert action(project.push(REGRESSION)).outputs["gate"] == "static"
+    assert action(project.push(REGRESSION), target_url=project.agent(GREEDY)).exit_code == 1
     assert len(project.github.comments[7]) == 1
     assert project.github.status(project.head)["target_url"] == f"{project.github.url}/acme/support/actions/runs/99"
 

@@ -65,3 +65,10 @@ def test_a_refusal_names_the_missing_permission(github, api):
 def test_a_bad_token_names_the_input(github, token):
     with pytest.raises(GitHubError, match="`github-token`"):
         Api(github.api_url, REPOSITORY, token).get(Pull, "pulls/7")
+
+
+@pytest.mark.action
+def test_the_server_holds_requests_to_githubs_description(github, api):
+    with pytest.raises(GitHubError, match="422"):
+        api.send("POST", f"statuses/{SHA}", {**STATUS, "context": 7})
+    assert "InvalidRequestBody" in github.violations.pop()
