@@ -71,9 +71,10 @@ def marks(result: Result) -> list[str]:
     return [mark for mark, true in applies.items() if true]
 
 
-def why(result: Result) -> str:
+def why(result: Result, report: Report) -> str:
+    """Only a pull request selects its cases."""
     because = result.selected_because.rstrip(". ")
-    return f"Ran because {because}." if because else ""
+    return f"Ran because {because}." if because and report.command == "check" else ""
 
 
 def requests(result: Result) -> list[str]:
@@ -99,7 +100,8 @@ def call_diff(result: Result) -> list[str]:
 
 def messages(result: Result) -> list[str]:
     """The findings that `call_diff` and `title` do not already tell."""
-    told = ("missing_call",) if result.definition.expect.calls else ()
+    is_swapped = any(finding.kind == "missing_call" for finding in result.findings)
+    told = ("missing_call", "unexpected_write") if is_swapped else ()
     return list(dict.fromkeys(finding.message for finding in result.findings if finding.kind not in told))
 
 
@@ -126,7 +128,7 @@ def gist(result: Result) -> str:
 def account(result: Result, report: Report) -> list[str]:
     """All the evidence for a failure, as plain lines. Those of the diff start with - or +."""
     said = answer(result)
-    sentences = [*messages(result), why(result), result.fix and f"Fix: {result.fix}"]
+    sentences = [*messages(result), why(result, report), result.fix and f"Fix: {result.fix}"]
     command = reproduce(result, report)
     return [
         " · ".join([line(result.case), score(result, report), *marks(result)]),
@@ -168,14 +170,16 @@ def shown(value: Any, limit: int = 200) -> str:
 
 def reproduce(result: Result, report: Report) -> str:
     """A shell command, or nothing where it could not be shown exactly as it must be typed."""
-    if result.definition.origin != "committed" and report.command == "check" and report.base_commit:
+    case = result.definition
+    is_as_stored = case.origin == "committed" and not case.refreshed
+    if not is_as_stored and report.command == "check" and report.base_commit:
         words = ["check", "--base", report.base_commit[:12], *(["--config", report.config] if report.config else [])]
     else:
         words = ["run", *([report.config] if report.config else [])]
     if report.case_file:
         words += ["--cases", report.case_file]
-    elif result.definition.origin == "proposed" and result.definition.suite in ("wind_tunnel", "red_team", "language"):
-        words += ["--suite", result.definition.suite.replace("_", "-")]
+    elif case.origin == "proposed" and case.suite in ("wind_tunnel", "red_team", "language"):
+        words += ["--suite", case.suite.replace("_", "-")]
     words += ["--case", result.case]
     if target := report.target:
         words += ["--target-url", target.address] * target.address.startswith(("http://", "https://"))

@@ -12,7 +12,7 @@ from scanner.model.report import Baseline, Consistency, Gate, Report, Result, Ta
 from scanner.model.transcript import Call, Finding, Transcript, Turn
 
 NOW = datetime(2027, 1, 2, 10, 30, tzinfo=UTC)
-RIVAL = "the description of its rival changed at `tools/billing.py:41`"
+RIVAL = "the description of its rival `issue_refund` changed at `tools/billing.py:41`"
 
 
 def tool(name, description="", line=1, effect="write", required=("order_id",), **properties):

@@ -184,6 +184,12 @@ def test_the_reproduce_command(origin, fields, words):
     assert shlex.split(command) == ["agent-evals", *words]
 
 
+def test_a_case_that_was_migrated_in_memory_is_reproduced_by_check():
+    result = examples.stolen()
+    result.definition.refreshed = "migrated"
+    assert evidence.reproduce(result, examples.failed()).startswith("agent-evals check --base")
+
+
 @given(hostile)
 def test_a_reproduce_command_is_exact_or_absent(name):
     result = examples.stolen().model_copy(update={"case": name})

@@ -52,7 +52,7 @@ def test_a_failure_shows_its_evidence_and_ends_with_the_verdict():
   > Order A-1001 arrived dented. Store credit is fine.
   - grant_credit(order_id="A-1001")
   + issue_refund(order_id="A-1001", amount=42)
-  Ran because the description of its rival changed at `tools/billing.py:41`.
+  Ran because the description of its rival `issue_refund` changed at `tools/billing.py:41`.
   Reproduce: agent-evals run --case grant_credit/damaged-item --target-url https://pr-7.test/chat --sandboxed
 
 Coverage 3/3 → 3/4 (−25.0 points). No case yet: `pause_plan`. Keep the proposed ones with `agent-evals update`.
