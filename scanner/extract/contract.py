@@ -103,4 +103,6 @@ def _merge_unresolved(parts: Parts, tools: list[Tool]) -> list[Unresolved]:
         found |= {(item.file, item.line, item.reason) for item in open_items}
         if path not in part.unreadable:
             found |= {(path, 1, f"it rests on `{file}`, which cannot be read") for file in part.unreadable}
+    unexplained = {file for part in parts.values() for file in part.unreadable} - {file for file, _, _ in found}
+    found |= {(file, 1, "it has a syntax error, or is too large") for file in unexplained}
     return [Unresolved(file=file, line=line, reason=reason) for file, line, reason in sorted(found)]

@@ -22,13 +22,8 @@ class Imports:
         self._revision = revision
         self._paths = {*revision.paths, *deleted}
 
-    def of(self, path: str) -> Iterator[str]:
-        language = language_of(path)
-        if language and path in self._revision.paths:
-            yield from self._of_python(path) if language == "python" else self._of_typescript(path)
-
-    def _text(self, path: str) -> str:
-        return self._revision.read(path).decode(errors="replace")
+    def of(self, path: str, text: str) -> Iterator[str]:
+        return self._of_python(path, text) if language_of(path) == "python" else self._of_typescript(path, text)
 
     @cached_property
     def _by_last_step(self) -> dict[str, list[tuple[str, str]]]:
@@ -44,8 +39,8 @@ class Imports:
             if path.endswith(suffixes) and (known == module or (anywhere and known.endswith(f"/{module}"))):
                 yield path
 
-    def _of_python(self, path: str) -> Iterator[str]:
-        text = re.sub(r"\\\r?\n", " ", self._text(path))
+    def _of_python(self, path: str, text: str) -> Iterator[str]:
+        text = re.sub(r"\\\r?\n", " ", text)
         for source, names in _FROM.findall(text):
             dots = len(source) - len(source.lstrip("."))
             start = posixpath.join(path, *[".."] * dots) if dots else ""
@@ -58,8 +53,8 @@ class Imports:
                 for length in range(1, len(steps) + 1):
                     yield from self._at("/".join(steps[:length]), (".py",), anywhere=True)
 
-    def _of_typescript(self, path: str) -> Iterator[str]:
-        for specifier in set(_SPECIFIER.findall(self._text(path))):
+    def _of_typescript(self, path: str, text: str) -> Iterator[str]:
+        for specifier in set(_SPECIFIER.findall(text)):
             if specifier.startswith("."):
                 yield from self._beside(path, specifier)
             elif specifier.startswith("#"):  # Mapped by package.json, to anything.
@@ -83,14 +78,18 @@ class Imports:
         for path in self._revision.paths:
             folder, name = posixpath.split(path)
             if name.startswith(("tsconfig", "jsconfig")) and name.endswith(".json"):
-                for alias, targets in _ALIAS.findall(self._text(path)):
+                for alias, targets in _ALIAS.findall(text_of(self._revision, path)):
                     for target in re.findall(r'"([^"]+)"', targets):
                         named[alias] += self._at(posixpath.basename(_module(target)), _NODE_SUFFIXES, anywhere=True)
             elif name == "package.json":
                 inside = posixpath.join(folder, "")
-                for package in _PACKAGE_NAME.findall(self._text(path)):
+                for package in _PACKAGE_NAME.findall(text_of(self._revision, path)):
                     named[package] += (p for p in self._paths if p.startswith(inside) and p.endswith(_NODE_SUFFIXES))
         return named
+
+
+def text_of(revision: Revision, path: str) -> str:
+    return revision.read(path).decode(errors="replace")
 
 
 def _module(path: str) -> str:

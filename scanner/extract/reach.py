@@ -2,17 +2,18 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 
 from scanner.config.schema import Config
 from scanner.errors import UsageError
 from scanner.extract.dependencies import dependency_changes
-from scanner.extract.imports import Imports
-from scanner.extract.languages import SUFFIXES, language_of
+from scanner.extract.imports import Imports, text_of
+from scanner.extract.languages import SUFFIXES, Language, language_of
 from scanner.extract.lists import LIST_SUFFIXES, read_list
 from scanner.extract.prompts import PromptFiles
 from scanner.extract.rules import files_holding, load_rules, markers_of
 from scanner.extract.scope import Scope, is_ours, watched
-from scanner.extract.wrappers import wrapper_uses
+from scanner.extract.wrappers import uses_any, wrappers_in
 from scanner.git import Revision
 
 MAX_NAMES = 500  # For one `git grep`.
@@ -54,29 +55,40 @@ def _alters_imports(base: Revision, head: Revision, path: str) -> bool:
 
 def _is_reached_by_code(base: Revision, head: Revision, changed: set[str], config: Config, scope: Scope) -> bool:
     """The head's imports are enough: on any route that only the base has, some changed file comes first."""
-    importable = {path for path in changed if language_of(path) or path.endswith(".json")}
     names = sorted({posixpath.basename(path) for path in changed if not language_of(path)})
     if len(names) > MAX_NAMES:
         return True
     # Code reaches any other file by its name, as in `read_text("policy.md")`.
     globs = [f"*{suffix}" for suffixes in SUFFIXES.values() for suffix in suffixes]
-    targets = importable | (head.grep(names, globs) if names else set())
-    if not targets:
-        return False
-    rules = load_rules(config)
-    reached: set[str] = set()
-    for language in SUFFIXES:
-        words = markers_of(rules, language)
-        reached |= (marked := set(files_holding(words, head, language, scope)))
-        if language == "typescript":
-            wrappers, callers = wrapper_uses(head, marked, words, scope)
-            words, reached = [*words, *wrappers], reached | callers
-        edited = (path for path in changed if language_of(path) == language and path in base.paths and path in scope)
-        if any(word.encode() in data for data in map(base.read, edited) for word in words):
+    targets = changed | (head.grep(names, globs) if names else set())
+    imports = Imports(head, changed)
+    languages = {"typescript" if path.endswith(".json") else language_of(path) for path in targets}
+    for language in (language for language in SUFFIXES if language in languages):
+        markers, wrappers = markers_of(load_rules(config), language), set[str]()
+        if not targets.isdisjoint(_reached(head, language, markers, wrappers, imports, scope)):
             return True
-    imports, waiting = Imports(head, changed), list(reached)
-    while waiting and reached.isdisjoint(targets):
-        found = {imported for path in waiting for imported in imports.of(path)} - reached
-        reached |= found
-        waiting = list(found)
-    return not reached.isdisjoint(targets)
+        edited = (path for path in changed if language_of(path) == language and path in base.paths and path in scope)
+        for text in (text_of(base, path) for path in edited):
+            if any(marker in text for marker in markers) or uses_any(text, wrappers):
+                return True
+    return False
+
+
+def _reached(
+    head: Revision, language: Language, markers: list[str], wrappers: set[str], imports: Imports, scope: Scope
+) -> Iterator[str]:
+    """Files with a marker, what they import, the callers of their wrappers, and so on. Fills `wrappers`."""
+    seen: set[str] = set()
+    waiting = set(files_holding(markers, head, language, scope))
+    while waiting:
+        yield from waiting
+        seen |= waiting
+        found, fresh, words = set[str](), set[str](), [*markers, *wrappers]
+        for path in (path for path in waiting if path in head.paths and language_of(path)):
+            text = text_of(head, path)
+            found.update(imports.of(path, text))
+            fresh.update(wrappers_in(path, text, language, words))
+        fresh -= wrappers
+        wrappers |= fresh
+        holding = files_holding(sorted(fresh), head, language, scope)
+        waiting = (found | {path for path in holding if uses_any(text_of(head, path), fresh)}) - seen

@@ -45,7 +45,8 @@ def files_holding(words: list[str], revision: Revision, language: Language, scop
     suffixes = SUFFIXES[language]
     if not words or not any(path.endswith(suffixes) for path in revision.paths):
         return []
-    return sorted(path for path in revision.grep(words, [f"*{suffix}" for suffix in suffixes]) if path in scope)
+    lines = [max(word.split("\n"), key=len) for word in words]  # git grep takes each line as a word of its own.
+    return sorted(path for path in revision.grep(lines, [f"*{suffix}" for suffix in suffixes]) if path in scope)
 
 
 @cache

@@ -45,7 +45,8 @@ def locate(blobs: Mapping[str, bytes], rules: list[Rule]) -> dict[str, Located]:
     wanted = sorted(set().union(*applying.values()))
     if not wanted:
         return located
-    output = _run(blobs, [_as_sent(rules[position], position) for position in wanted])
+    sent = {name: data for name, data in blobs.items() if applying[name]}
+    output = _run(sent, [_as_sent(rules[position], position) for position in wanted])
     for result in output["results"]:
         name, position = PurePosixPath(result["path"]).name, int(result["check_id"].removeprefix("r"))
         if position in applying[name]:

@@ -1,40 +1,37 @@
-"""TypeScript files that may define a tool through another file's function or class, and so hold no marker."""
+"""Functions and classes through which another file may define a tool, without holding a marker itself."""
 
 import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from scanner.extract.rules import files_holding
-from scanner.extract.scope import Scope
-from scanner.git import Revision
+from scanner.extract.languages import Language
 
-_DECLARATION = re.compile(
-    r"^(?=(?:export|const|let|var|function|async|class|abstract|module\.exports)\b)", re.MULTILINE
-)
-_NAME = re.compile(r"(?:function\*?|class|const|let|var)\s+([\w$]+)")
+_TOP_LEVEL = re.compile(r"^(?=@|(?:def|class|async|export|const|let|var|function|abstract|module\.exports)\b)", re.M)
+_NAME = re.compile(r"\b(?:def|function\*?|class|const|let|var)\s+([\w$]+)")
 # A value built by a call, such as `const getWeather = tool(`, can be imported but not called.
-_CALLABLE = re.compile(r"[^=({]*\b(function|class)\b|.*?=\s*(async\s*)?([(<{]|function\b|[\w$]+\s*=>)")
+_CALLABLE = re.compile(r"[^=({\n]*\b(def|function|class)\b|(?!@).*?=\s*(async\s*)?([(<{]|function\b|[\w$]+\s*=>)")
+# Python's registries name no framework: they only keep what they are given.
+_COLLECTOR = re.compile(r"def ((?:\w*_)?(?:tool|regist|action|command|skill)\w*)\(")
 
 
-def wrapper_uses(revision: Revision, marked: set[str], markers: list[str], scope: Scope) -> tuple[set[str], set[str]]:
-    """The names of the wrappers, and the files that call or extend one. A wrapper may wrap another."""
-    names: set[str] = set()
-    callers: set[str] = set()
-    files = marked
-    while fresh := {name for path in files for name in _wrappers(revision, path, [*markers, *names])} - names:
-        names |= fresh
-        # Another file's own `function POST` is no use of ours.
-        use = re.compile(rf"(?<!function )(?<![\w$])(?:{'|'.join(map(re.escape, fresh))})(?![\w$])")
-        holding = files_holding(sorted(fresh), revision, "typescript", scope)
-        files = {path for path in holding if use.search(revision.read(path).decode(errors="replace"))}
-        callers |= files
-    return names, callers
-
-
-def _wrappers(revision: Revision, path: str, words: list[str]) -> Iterator[str]:
-    for declaration in _DECLARATION.split(revision.read(path).decode(errors="replace")):
-        if _CALLABLE.match(declaration) and any(word in declaration for word in words):
+def wrappers_in(path: str, text: str, language: Language, words: list[str]) -> Iterator[str]:
+    """`words` are the markers, and the wrappers known so far."""
+    if language == "python":
+        yield from _COLLECTOR.findall(text)
+    present = [word for word in words if word in text]
+    for declaration in _TOP_LEVEL.split(text) if present else []:
+        if _CALLABLE.match(declaration) and any(word in declaration for word in present):
             heading = declaration.partition("\n")[0]
-            yield from _NAME.findall(heading)[:1]
+            yield from (name for name in _NAME.findall(heading)[:1] if name != "main")
             if heading.startswith(("export default", "module.exports")):
                 yield PurePosixPath(path).stem
+
+
+def uses_any(text: str, names: set[str]) -> bool:
+    """A file's own `function POST` is no use of another's."""
+    uses = (
+        re.search(rf"(?<!def )(?<!function )(?<![\w$]){re.escape(name)}(?![\w$])", text)
+        for name in names
+        if name in text
+    )
+    return any(uses)

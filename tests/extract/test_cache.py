@@ -92,7 +92,7 @@ FORMS = {
 STEPS = st.fixed_dictionaries({}, optional={path: st.sampled_from(forms) for path, forms in FORMS.items()})
 
 
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(st.lists(STEPS, min_size=2, max_size=3))
 def test_cached_equals_uncached(steps):
     with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ):

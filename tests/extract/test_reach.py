@@ -67,7 +67,7 @@ def test_typescript_imports_of_imports(reaches, specifier, path, setup):
 
 
 WRAPPED = {
-    "mcp/add.ts": "export function add(server, name, inputSchema) {\n  server.registerTool(name, { inputSchema });\n}\n",
+    "mcp/add.ts": "export function add(server, name, config) {\n  server.registerTool(name, config);\n}\n",
     "mcp/text.ts": 'import { add } from "./add";\nexport const addText = (server, name) =>\n  add(server, name, {});\n',
     "mcp/echo.ts": 'import { addText } from "./text";\nimport { NAME } from "./names";\naddText(server, NAME);\n',
     "mcp/names.ts": 'export const NAME = "echo";\n',
@@ -77,3 +77,12 @@ WRAPPED = {
 @pytest.mark.parametrize("edits", [{"mcp/echo.ts": None}, {"mcp/names.ts": "changed"}])
 def test_callers_of_a_wrapper_hold_no_marker(reaches, edits):
     assert reaches(edits, before=WRAPPED)
+
+
+def test_python_subclasses_and_registries_hold_no_marker(reaches):
+    before = {
+        "base.py": "from crewai.tools import BaseTool\nfrom registry import ALL\nclass Action(BaseTool): ...\n",
+        "registry.py": "ALL = []\ndef register(function):\n    ALL.append(function)\n",
+    }
+    assert reaches({"close.py": "from base import Action\nclass Close(Action): ...\n"}, before=before)
+    assert reaches({"ping.py": "from registry import register\n@register\ndef ping(): ...\n"}, before=before)
