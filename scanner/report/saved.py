@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from pydantic import ValidationError
+from pydantic_core import to_jsonable_python
 
 from scanner import files
 from scanner.errors import UsageError
@@ -36,7 +37,7 @@ def load(path: Path) -> Report:
 
 def parse(data: bytes, name: str) -> Report:
     try:
-        value = json.loads(data)
+        value = to_jsonable_python(json.loads(data))  # Refuses what is too deep to be written out again.
     except json.JSONDecodeError as error:
         raise UsageError(f"{name}:{error.lineno}:{error.colno}: not valid JSON ({error.msg}). {_HOW}") from None
     except (ValueError, RecursionError):

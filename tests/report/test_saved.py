@@ -65,6 +65,7 @@ def test_keys_from_a_later_release_are_passed_over():
         (b'{"format": 1,\n"gate"', "r.json:2:7: not valid JSON"),
         (b"\x89PNG\r\n", "not JSON text"),
         (b"[" * 100_000, "nested too deeply"),
+        (b'{"format": 1, "x": %b}' % (b"[" * 300 + b"]" * 300), "nested too deeply"),
         (b"[]", "not an agent-evals report"),
         (b'{"tools": []}', "not an agent-evals report"),
         (b'{"format": 2}', "format 2, and this release reads 1. Upgrade"),
