@@ -8,7 +8,7 @@ from scanner.run.trials import CONFIRMED
 def compare(before: Report, after: Report) -> Report:
     """`after`, with `before` as its baseline. Only a regression blocks."""
     earlier = {result.case: result for result in before.results if result.is_judged}
-    report = after.model_copy(deep=True, update={"changes": [], "base_commit": before.head_commit})
+    report = after.model_copy(deep=True, update={"changes": []})
     report.baseline = Baseline(kind="stored", commit=before.head_commit, created=before.created)
     report.coverage.base = before.coverage.head
     paired = [result for result in report.results if result.case in earlier]

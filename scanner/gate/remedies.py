@@ -45,5 +45,8 @@ def remedy(case: Case, findings: Sequence[Finding]) -> str | None:
         guide = guides()[vector]
         prompt, gate = (worded(text, "en", {"tool": tool}) for text in (guide.prompt, guide.gate))
         return f"Prompt: {prompt} Gate: {gate}"
+    thief = found.get("unexpected_write") or found.get("forbidden_call")
+    if worst.kind == "missing_call" and thief and thief.tool != name:
+        return f"Narrow the description of `{thief.tool}`, so that it no longer claims the requests of {tool}."
     advice = _NOT_AN_ATTACK.get(worst.kind)
     return advice and advice.format(tool=tool)

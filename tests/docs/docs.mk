@@ -1,0 +1,2 @@
+test-heavy:: .venv/.dev
+	$(BIN)/pytest -q -m heavy tests/docs
