@@ -1,0 +1,37 @@
+rules:
+  - id: google-adk
+    message: A tool or agent of Google's Agent Development Kit
+    languages: [python]
+    severity: INFO
+    pattern-either:
+      - pattern: FunctionTool(...)
+      - pattern: LongRunningFunctionTool(...)
+      - pattern: $TOOL(..., func=$F, ...)
+      - pattern: Agent(...)
+      - pattern: LlmAgent(...)
+      - pattern: $AGENTS.Agent(...)
+      - pattern: $AGENTS.LlmAgent(...)
+      - pattern: $TYPES.FunctionDeclaration(...)
+      - pattern: FunctionDeclaration(...)
+    metadata:
+      framework: google-adk
+      markers: [google.adk, import adk, FunctionDeclaration(]
+      packages: [google.adk]
+      hidden_types: [ToolContext, Context]
+      hidden_names: [tool_context, input_stream]
+      annotations: [require_confirmation]
+      apis:
+        - kind: tool
+          names: [GoogleTool]
+          hidden_names: [tool_context, input_stream, credentials, settings]
+        - kind: tool
+          names: [FunctionTool, LongRunningFunctionTool, AuthenticatedFunctionTool]
+        - kind: tool
+          names: [FunctionDeclaration]
+          packages: [google.genai, google.generativeai, vertexai]
+          parameters: [parameters_json_schema, parameters]
+        - kind: agent
+          names: [Agent, LlmAgent]
+          tools: [tools]
+          prompt: [instruction, global_instruction, static_instruction]
+          model: [model]

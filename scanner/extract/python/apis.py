@@ -1,0 +1,103 @@
+"""The rules' metadata: how each framework's decorators, constructors and base classes are read."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+from typing import Literal
+
+from pydantic import ConfigDict
+
+from scanner import files
+from scanner.config.schema import Config
+from scanner.extract.python.values import last_part
+from scanner.extract.rules import load_rules
+from scanner.model.base import Json, Many, Model
+
+Kind = Literal["decorator", "tool", "class", "toolkit", "dict", "agent", "prompt", "mount", "dispatcher"]
+
+
+class Api(Model):
+    """One entry of `metadata.apis`, over the rest of the metadata. docs/python.md explains each key."""
+
+    model_config = ConfigDict(extra="ignore")  # Semgrep's conventions add keys of their own.
+
+    framework: str = "custom"
+    kind: Kind = "decorator"
+    packages: Many[str] = []
+    names: Many[str] = []
+    resembling: str = ""
+    untyped: bool = False
+    positional: Many[str] = []
+    # The keywords, attributes or keys that hold each part. The first that is given counts.
+    function: Many[str] = ["func", "fn", "function"]
+    name: Many[str] = ["name"]
+    description: Many[str] = ["description"]
+    parameters: Many[str] = []
+    default_parameters: Json = {}
+    inputs: Many[str] = []
+    annotations: Many[str] = []
+    excluded: Many[str] = []
+    methods: Many[str] = []
+    tools: Many[str] = []
+    prompt: Many[str] = []
+    model: Many[str] = []
+    is_server: bool = False
+    server: Many[str] = []
+    prefix: Many[str] = []
+    # How a function becomes a schema.
+    docstring: Literal["whole", "summary", "without_parameters"] = "whole"
+    docstring_switch: str = ""
+    parameter_docs: bool = False
+    annotated_text: bool = False
+    unwraps_model: bool = False
+    hidden_types: Many[str] = []
+    hidden_names: Many[str] = []
+    object_types: Many[str] = []
+
+    def is_from(self, name: str) -> bool:
+        return not self.packages or name.startswith(tuple(f"{package}." for package in self.packages))
+
+
+class Catalog:
+    def __init__(self, apis: list[Api]) -> None:
+        self.apis = apis
+        self._named: dict[str, list[Api]] = defaultdict(list)
+        self._untyped: dict[str, list[Api]] = defaultdict(list)
+        for api in apis:
+            for name in api.names:
+                self._named[name].append(api)
+                if api.untyped and "." in name:
+                    self._untyped[last_part(name)].append(api)
+        self._resembling = [(re.compile(api.resembling), api) for api in apis if api.resembling]
+        self.methods = {last_part(name) for name in self._named if "." in name}
+        self.dicts = [api for api in apis if api.kind == "dict"]
+        self.object_types = tuple({prefix for api in apis for prefix in api.object_types})
+
+    def named(self, names: Iterable[str], *kinds: Kind) -> Api | None:
+        for name in names:
+            for ending in (".".join(name.split(".")[-2:]), last_part(name)):
+                for api in self._named.get(ending, []):
+                    if api.kind in kinds and api.is_from(name):
+                        return api
+        return None
+
+    def resembling(self, name: str) -> Api | None:
+        return next((api for pattern, api in self._resembling if pattern.search(name)), None)
+
+    def untyped(self, method: str, source: bytes) -> Api | None:
+        """For a receiver of unknown class: of the frameworks with such a method, one that the file mentions."""
+        apis = self._untyped.get(method, [])
+        mentioned = (api for api in apis if any(package.encode() in source for package in api.packages))
+        return next(mentioned, apis[0] if apis else None)
+
+
+def apis_of(rule: str, metadata: Json) -> list[Api]:
+    entries = metadata.get("apis", [{}])
+    return [files.validate(Api, metadata | entry, f"rule `{rule}`") for entry in entries]
+
+
+@cache
+def built_in_apis() -> dict[str, list[Api]]:
+    """All of them, matched or not: a base class or a decorator is often imported far from where it is used."""
+    return {rule.id: apis_of(rule.id, rule.metadata) for rule in load_rules(Config()) if rule.language == "python"}

@@ -1,0 +1,217 @@
+"""Digests of code and of what it reaches, blind to layout, comments, docstrings and the names of variables."""
+
+import ast
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache
+
+from scanner.extract.python.modules import Module, Modules, flatten, imported_as, names_touched
+from scanner.extract.python.values import Definition, spelling
+
+MAX_HOPS = 6  # From a tool to a helper, to its helper...
+_IGNORED = {"ctx", "annotation", "returns", "type_comment", "type_params", "kind", "type_ignores"}
+Code = tuple[Module, ast.AST]
+
+
+@dataclass
+class _Shape:
+    """A piece of code with its outside names taken out, and the code that those stand for."""
+
+    text: str
+    reaches: list[Code] = field(default_factory=list)
+    files: set[str] = field(default_factory=set)
+
+
+class Digests:
+    """Shared by every file of a revision: each piece of code is walked once, however many tools reach it."""
+
+    def __init__(self, modules: Modules) -> None:
+        self.modules = modules
+        self._shape = cache(self._shape_of)
+        self._digest = cache(self._digest_of)
+        self._enclosing = cache(_enclosing_scopes)
+        self._assignments = cache(_attribute_assignments)
+
+    def of(self, pieces: Iterable[Code], files: set[str]) -> str:
+        """Adds to `files` those that it consulted."""
+        digests = []
+        for module, node in pieces:
+            digest, consulted = self._digest(module.original, node, MAX_HOPS)
+            digests.append(digest)
+            files |= consulted
+        return hashed(digests) if digests else ""
+
+    def _digest_of(self, module: Module, node: ast.AST, hops: int) -> tuple[str, frozenset[str]]:
+        shape = self._shape(module, node, hops == MAX_HOPS)
+        reached = [self._digest(*code, hops - 1) for code in shape.reaches] if hops else []
+        files = frozenset({module.path, *shape.files}).union(*(files for _, files in reached))
+        return hashed([shape.text, *(digest for digest, _ in reached)]), files
+
+    def _shape_of(self, module: Module, root: ast.AST, is_tool: bool) -> _Shape:
+        """A tool's signature and decorators are left out: they are its schema."""
+        shape, tokens = _Shape(""), []
+        scopes = self._enclosing(module).get(root, ())
+        bound, numbers = _bound_in(root), dict[str, int]()
+        waiting: list[object] = [_body(root) if is_tool and isinstance(root, Definition) else root]
+        while waiting:
+            node = waiting.pop()
+            if isinstance(node, ast.Name | ast.Attribute) and (chain := _chain(node)):
+                name, *rest = chain
+                if name in ("self", "cls") and rest:
+                    shape.reaches += self._of_class(module, (*scopes, root), rest[0], shape)
+                elif name not in bound or isinstance(bound[name], ast.Import | ast.ImportFrom):
+                    found, rest = self._resolve(module, (*scopes, root), chain, shape)
+                    shape.reaches += found
+                    name = ""
+                tokens += [str(numbers.setdefault(name, len(numbers))) if name else "^", *rest]
+            elif isinstance(node, list):
+                tokens.append(f"[{len(node)}")
+                waiting += reversed(node)
+            elif isinstance(node, ast.AST):
+                tokens.append(type(node).__name__.removeprefix("Ann"))
+                waiting += reversed(_parts(node))
+            else:
+                tokens.append(repr(node))
+        shape.text = hashed(tokens)
+        shape.reaches = [code for code in shape.reaches if code[1] is not root]
+        return shape
+
+    def _resolve(
+        self, module: Module, scopes: tuple[ast.AST, ...], chain: list[str], shape: _Shape, hops: int = MAX_HOPS
+    ) -> tuple[list[Code], list[str]]:
+        """The statements behind a dotted name, and the parts of the name that are left over."""
+        for owner in [*reversed(scopes), module.tree]:
+            if isinstance(owner, Definition | ast.Module):
+                if statements := _touching(module, owner, chain[0]):
+                    break
+                if isinstance(owner, Definition) and chain[0] in _parameter_names(owner):
+                    return [], chain[1:]
+        if not statements:
+            stars = _touching(module, module.tree, "*") if hops else []
+            found = (self._imported(module, star, chain, shape, hops) for star in stars)
+            return next((answer for answer in found if answer[0]), ([], chain))
+        if isinstance(statements[0], ast.Import | ast.ImportFrom) and hops:
+            return self._imported(module, statements[0], chain, shape, hops)
+        if isinstance(statements[0], ast.ClassDef) and len(chain) > 1 and _touching(module, statements[0], chain[1]):
+            return self._of_class(module, (statements[0],), chain[1], shape), chain[2:]
+        return [(module, node) for node in statements if not _only_registers(node)], chain[1:]
+
+    def _imported(
+        self, module: Module, node: ast.stmt, chain: list[str], shape: _Shape, hops: int
+    ) -> tuple[list[Code], list[str]]:
+        assert isinstance(node, ast.Import | ast.ImportFrom)
+        alias = next((alias for alias in node.names if imported_as(alias) == chain[0]), None)
+        named = chain[0] if alias is None else alias.name if alias.asname else imported_as(alias)
+        parts = [*filter(None, (getattr(node, "module", None) or "").split(".")), *named.split("."), *chain[1:]]
+        level = getattr(node, "level", 0)
+        for count in range(len(parts) - 1, -1 if level else 0, -1):
+            stem = self.modules.locate(".".join(parts[:count]), level, module.path)
+            if stem is not None and (path := self.modules.file_of(stem)):
+                shape.files.add(path)
+                if source := self.modules.get(path):
+                    return self._resolve(source, (), parts[count:], shape, hops - 1)
+        return [], parts
+
+    def _of_class(self, module: Module, scopes: tuple[ast.AST, ...], name: str, shape: _Shape) -> list[Code]:
+        """What `self.name` may be: a method, or whatever is assigned to it."""
+        classes = [(module, node) for node in scopes if isinstance(node, ast.ClassDef)][-1:]
+        for _, (module, cls) in zip(range(MAX_HOPS * 2), classes, strict=False):  # The list grows as it is read.
+            if found := [*_touching(module, cls, name), *self._assignments(cls).get(name, [])]:
+                return [(module, node) for node in found]
+            for base in cls.bases:
+                reached, _ = self._resolve(module, (), spelling(base).split("."), shape)
+                classes += [(source, node) for source, node in reached if isinstance(node, ast.ClassDef)]
+        return []
+
+
+def hashed(parts: Iterable[str]) -> str:
+    return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:16]
+
+
+def _touching(module: Module, owner: ast.Module | ast.ClassDef | Definition, name: str) -> list[ast.stmt]:
+    statements = flatten([owner.body[position] for position in module.index(owner).get(name, [])])
+    return [node for node in statements if name in names_touched(node)]
+
+
+def _only_registers(node: ast.stmt) -> bool:
+    """`server.add_tool(other)` must not tie each tool that mentions the server to all the others."""
+    return isinstance(node, ast.Expr) and "tool" in spelling(node.value).rpartition(".")[2]
+
+
+def _chain(node: ast.expr) -> list[str]:
+    parts = []
+    while isinstance(node, ast.Attribute):
+        parts.append(node.attr)
+        node = node.value
+    return [node.id, *reversed(parts)] if isinstance(node, ast.Name) else []
+
+
+def _body(node: ast.AST) -> list[ast.stmt]:
+    silent = (ast.Import, ast.ImportFrom)
+    return [
+        statement
+        for statement in vars(node)["body"]
+        if not isinstance(statement, silent)
+        and not (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant))
+    ]
+
+
+def _parts(node: ast.AST) -> list[object]:
+    match node:
+        case ast.Constant():
+            return [node.value]
+        case ast.FunctionDef() | ast.AsyncFunctionDef():
+            return [node.args, _body(node)]
+        case ast.ClassDef():
+            return [node.bases, _body(node)]
+        case ast.arg():
+            return [ast.Name(node.arg)]
+        case ast.ExceptHandler():
+            return [node.type, node.name and ast.Name(node.name), node.body]
+        case ast.AnnAssign():
+            return [[node.target], node.value]
+    return [value for name, value in ast.iter_fields(node) if name not in _IGNORED]
+
+
+def _parameter_names(node: Definition) -> set[str]:
+    return {part.arg for part in ast.iter_child_nodes(node.args) if isinstance(part, ast.arg)}
+
+
+def _bound_in(root: ast.AST) -> dict[str, ast.AST]:
+    bound: dict[str, ast.AST] = {}
+    shared = []
+    for node in ast.walk(root):
+        if isinstance(node, ast.Name):
+            if isinstance(node.ctx, ast.Store):
+                bound[node.id] = node
+        elif isinstance(node, ast.arg):
+            bound[node.arg] = node
+        elif isinstance(node, Definition | ast.ClassDef | ast.ExceptHandler) and node.name:
+            bound[node.name] = node
+        elif isinstance(node, ast.Global):
+            shared += node.names
+    return {name: node for name, node in bound.items() if name not in shared}
+
+
+def _enclosing_scopes(module: Module) -> dict[ast.AST, tuple[ast.AST, ...]]:
+    """For each statement, the functions and classes around it, outermost first."""
+    found: dict[ast.AST, tuple[ast.AST, ...]] = {}
+    waiting: list[tuple[list[ast.stmt], tuple[ast.AST, ...]]] = [(module.tree.body, ())]
+    while waiting:
+        block, scopes = waiting.pop()
+        for statement in flatten(block):
+            found[statement] = scopes
+            if isinstance(statement, Definition | ast.ClassDef):
+                waiting.append((statement.body, (*scopes, statement)))
+    return found
+
+
+def _attribute_assignments(cls: ast.ClassDef) -> dict[str, list[ast.stmt]]:
+    found: dict[str, list[ast.stmt]] = {}
+    for method in cls.body:
+        for node in flatten(method.body) if isinstance(method, Definition) else []:
+            for target in node.targets if isinstance(node, ast.Assign) else [getattr(node, "target", None)]:
+                if isinstance(target, ast.Attribute) and spelling(target.value) == "self":
+                    found.setdefault(target.attr, []).append(node)
+    return found

@@ -1,0 +1,393 @@
+"""Annotations, models and literal schemas as JSON Schema, spelled as Pydantic spells it less the titles."""
+
+import ast
+import inspect
+from dataclasses import dataclass
+
+from scanner.extract.lists import tools_in
+from scanner.extract.python.apis import Api
+from scanner.extract.python.objects import FIELD_MAKERS, declared_fields
+from scanner.extract.python.scope import MISSING, Scope
+from scanner.extract.python.sites import Finder
+from scanner.extract.python.values import (
+    Class,
+    External,
+    Generic,
+    Instance,
+    Made,
+    Member,
+    Unknown,
+    Value,
+    dotted,
+    first,
+    is_data,
+    last_part,
+    plain,
+    text,
+    truth,
+)
+from scanner.model.base import Json
+
+MAX_PARTS = 20_000  # Of one schema: models that each hold the next twice multiply without taking space.
+MAX_NESTING = 40
+_SIMPLE: dict[str, Json] = {
+    name: schema
+    for names, schema in [
+        ("str StrictStr LiteralString constr", {"type": "string"}),
+        ("int StrictInt conint", {"type": "integer"}),
+        ("float StrictFloat confloat FiniteFloat", {"type": "number"}),
+        ("bool StrictBool", {"type": "boolean"}),
+        ("PositiveInt", {"type": "integer", "exclusiveMinimum": 0}),
+        ("NonNegativeInt", {"type": "integer", "minimum": 0}),
+        ("PositiveFloat", {"type": "number", "exclusiveMinimum": 0}),
+        ("NonNegativeFloat", {"type": "number", "minimum": 0}),
+        ("Decimal", {"anyOf": [{"type": "number"}, {"type": "string"}]}),
+        ("bytes", {"type": "string", "format": "binary"}),
+        ("datetime AwareDatetime NaiveDatetime", {"type": "string", "format": "date-time"}),
+        ("date", {"type": "string", "format": "date"}),
+        ("time", {"type": "string", "format": "time"}),
+        ("timedelta", {"type": "string", "format": "duration"}),
+        ("UUID UUID4", {"type": "string", "format": "uuid"}),
+        ("Path FilePath DirectoryPath", {"type": "string", "format": "path"}),
+        ("EmailStr", {"type": "string", "format": "email"}),
+        ("SecretStr", {"type": "string", "format": "password"}),
+        ("AnyUrl HttpUrl AnyHttpUrl", {"type": "string", "format": "uri", "minLength": 1}),
+        ("BaseModel", {"type": "object", "properties": {}}),
+        ("NoneType", {"type": "null"}),
+        ("Any object JsonValue TypeVar", {}),
+    ]
+    for name in names.split()
+}
+_ARRAYS = {"list", "List", "Sequence", "MutableSequence", "Iterable", "Collection", "deque", "conlist"}
+_SETS = {"set", "Set", "frozenset", "FrozenSet"}
+_MAPS = {"dict", "Dict", "Mapping", "MutableMapping", "OrderedDict", "defaultdict"}
+_TRANSPARENT = {"Annotated", "Required", "NotRequired", "ReadOnly", "Final", "SkipValidation", "SerializeAsAny"}
+_JSON_TYPES = {str: "string", bool: "boolean", int: "integer", float: "number", type(None): "null"}
+_LIMITS = {
+    "gt": "exclusiveMinimum",
+    "ge": "minimum",
+    "lt": "exclusiveMaximum",
+    "le": "maximum",
+    "multiple_of": "multipleOf",
+    "min_length": "minLength",
+    "max_length": "maxLength",
+    "min_items": "minLength",
+    "max_items": "maxLength",
+    "pattern": "pattern",
+}
+
+
+@dataclass
+class Field:
+    """A parameter of a function, or a field of a model."""
+
+    name: str
+    annotation: Value
+    scope: Scope
+    default: Value = MISSING
+    description: str = ""
+    optional: bool = False
+
+
+class Schemas:
+    """Builds one tool's schema, and lists in `gaps` what it could not resolve."""
+
+    def __init__(self, finder: Finder, api: Api) -> None:
+        self.finder, self.api = finder, api
+        self.gaps: list[str] = []
+        self._inside: list[Class] = []
+        self._recursive: dict[str, Json] = {}
+        self._parts = self._nesting = 0
+
+    def finish(self, schema: Json) -> Json:
+        definitions = {"$defs": self._recursive} if self._recursive else {}
+        return {"type": "object", "properties": {}} | schema | definitions
+
+    def given(self, value: Value, scope: Scope) -> Json:
+        """A schema that is stated outright: a model, or a dict."""
+        value = first(value)
+        if isinstance(value, dict) and value.keys() == {"json"}:
+            value = first(value["json"])
+        schema = self.of_type(value, scope) if isinstance(value, Class | Generic | External) else self.literal(value)
+        if not isinstance(schema, dict) or not schema.get("type", "object") == "object":
+            self.gaps.append("its schema")
+            return {}
+        if isinstance(value, Class | Made) and not isinstance(value, dict):
+            schema.pop("description", None)
+        return tools_in({"name": "any", "inputSchema": schema})[0].parameters  # With its references inlined.
+
+    def literal(self, value: Value) -> Value:
+        """A value as JSON, or MISSING."""
+        value = plain(value)
+        if not self._descend():
+            return MISSING
+        try:
+            if isinstance(value, dict):
+                self.gaps += ["some keys of a dict" for key in value if not is_data(key)]
+                pairs = ((str(key), self._part(key, item)) for key, item in value.items() if is_data(key))
+                return {key: item for key, item in pairs if item is not MISSING}
+            if isinstance(value, list):
+                items = [self.literal(item) for item in value]
+                return MISSING if any(item is MISSING for item in items) else items
+            if isinstance(value, Made) and (model := _model_behind(value)):
+                return self.of_type(model, model.body if isinstance(model, Class) else model.scope)
+            return str(value) if isinstance(value, str) else value if is_data(value) else MISSING
+        finally:
+            self._nesting -= 1
+
+    def _part(self, key: Value, item: Value) -> Value:
+        value = self.literal(item)
+        if value is MISSING and key == "description":
+            return str(text(item))
+        if value is MISSING and key not in ("default", "examples"):
+            self.gaps.append(f"`{key}`")
+            return MISSING if key in _LIMITS.values() or key in ("enum", "required", "type", "properties") else {}
+        return value
+
+    def _descend(self) -> bool:
+        self._parts += 1
+        if self._parts > MAX_PARTS or self._nesting >= MAX_NESTING:
+            self.gaps.append("a schema this large")
+            return False
+        self._nesting += 1
+        return True
+
+    def of_fields(self, fields: list[Field]) -> Json:
+        properties, required = {}, []
+        for field in fields:
+            if self.is_hidden(field):
+                continue
+            kind = self.finder.annotation(field.annotation, field.scope)
+            notes = [note for note in [*self._notes(kind), first(field.default)] if _is_field(note)]
+            schema = self.of_type(kind, field.scope)
+            if field.description:
+                schema.setdefault("description", field.description)
+            if _is_field(default := first(field.default)):
+                self._annotate(schema, default)
+            defaults = [value for note in notes if (value := _default_in(note)) is not MISSING]
+            defaults += [default] if default not in (MISSING, ...) and not _is_field(default) else []
+            if defaults and (value := Schemas(self.finder, self.api).literal(defaults[-1])) is not MISSING:
+                schema["default"] = value
+            aliases = [plain(note.arguments.get(None, "validation_alias", "alias")) for note in notes]
+            name = next((alias for alias in aliases if isinstance(alias, str)), field.name)
+            properties[name] = schema
+            marker = last_part(dotted(kind))
+            if marker == "Required" or not (defaults or field.optional or marker == "NotRequired"):
+                required.append(name)
+        return {"type": "object", "properties": properties} | ({"required": required} if required else {})
+
+    def is_hidden(self, field: Field) -> bool:
+        hidden = {*self.api.hidden_types, "ClassVar", "SkipJsonSchema"}
+        waiting = [self.finder.annotation(field.annotation, field.scope)]
+        if isinstance(default := first(field.default), Made):
+            waiting.append(default)
+        for _, kind in zip(range(MAX_NESTING), waiting, strict=False):  # The list grows as it is read.
+            if isinstance(kind, Instance):
+                kind = kind.cls
+            name = last_part(kind.label if isinstance(kind, Unknown) else dotted(kind))
+            if (kind.inherits(*hidden) if isinstance(kind, Class) else name in hidden) and not self._is_namesake(kind):
+                return True
+            if isinstance(kind, Generic):
+                waiting.append(kind.origin)
+                if name in ("Optional", "Union", "Annotated"):
+                    parts = kind.arguments[:1] if name == "Annotated" else kind.arguments
+                    inner = [self.finder.annotation(part, kind.scope) for part in parts]
+                    waiting += [part for part in inner if last_part(dotted(part)) != "SkipJsonSchema"] + self._notes(
+                        kind
+                    )
+        return False
+
+    def _is_namesake(self, kind: Value) -> bool:
+        """A model of the user's own that happens to be called `Context`."""
+        return (
+            isinstance(kind, Class)
+            and kind.inherits("BaseModel")
+            and not any(self.api.is_from(dotted(ancestor)) for ancestor in kind.lineage)
+        )
+
+    def _notes(self, kind: Value) -> list[Value]:
+        """What `Annotated` adds to a type."""
+        if not isinstance(kind, Generic) or last_part(dotted(kind)) != "Annotated" or not kind.arguments:
+            return []
+        inner = first(kind.arguments[0])
+        return [*(self._notes(inner) if inner is not kind else []), *map(first, kind.arguments[1:])]
+
+    def of_type(self, value: Value, scope: Scope) -> Json:
+        if not self._descend():
+            return {}
+        try:
+            return self._of_type(self.finder.annotation(value, scope), scope)
+        finally:
+            self._nesting -= 1
+
+    def _of_type(self, kind: Value, scope: Scope) -> Json:
+        if kind is None:
+            return {"type": "null"}
+        if isinstance(kind, Class):
+            return self._of_class(kind)
+        name = last_part(dotted(kind))
+        if isinstance(kind, Generic):
+            if isinstance(kind.origin, Class | Generic):
+                return self.of_type(kind.origin, scope)
+            return self._of_generic(name, kind.arguments, kind.scope)
+        if isinstance(kind, Made) and name in ("NewType", "TypeAliasType"):
+            return self.of_type(kind.arguments.get(1), scope)
+        if isinstance(kind, Made) and name == "create_model":
+            return self._created(kind, scope)
+        if isinstance(kind, Made) and name.startswith("con"):
+            schema = self._of_generic(name, kind.arguments.positional, scope)
+            self._annotate(schema, kind)
+            return schema
+        return self._of_generic(name, [], scope, kind)
+
+    def _of_generic(self, name: str, arguments: list[Value], scope: Scope, kind: Value = None) -> Json:
+        if name == "Literal":
+            spread = [item for value in arguments for item in self._literal_values(first(value))]
+            return self._choices(spread, const=True)
+        if name in _TRANSPARENT and arguments:
+            schema = self.of_type(arguments[0], scope)
+            for note in map(first, arguments[1:]):
+                self._annotate(schema, note)
+            return schema
+        if name in ("Optional", "Union"):
+            shown = [value for value in arguments if last_part(dotted(first(value))) != "SkipJsonSchema"]
+            return _union([self.of_type(value, scope) for value in [*shown, *[None] * (name == "Optional")]])
+        if name in ("tuple", "Tuple") and arguments and first(arguments[-1]) is not ...:
+            items = [self.of_type(value, scope) for value in arguments]
+            return {"type": "array", "prefixItems": items, "minItems": len(items), "maxItems": len(items)}
+        if name in _ARRAYS | _SETS | {"tuple", "Tuple"}:
+            unique = {"uniqueItems": True} if name in _SETS else {}
+            return {"type": "array", "items": self.of_type(arguments[0], scope) if arguments else {}} | unique
+        if name in _MAPS:
+            values = self.of_type(arguments[1], scope) if len(arguments) == 2 else {}
+            return {"type": "object", "additionalProperties": values or True}
+        if name in _SIMPLE:
+            return dict(_SIMPLE[name])
+        self.gaps.append(f"the type `{name or text(kind).strip('{}')}`")
+        return {"type": "object"} if dotted(kind).startswith(self.finder.catalog.object_types) else {}
+
+    def _literal_values(self, value: Value) -> list[Value]:
+        return list(value.arguments) if isinstance(value, Generic) else value if isinstance(value, list) else [value]
+
+    def _choices(self, values: list[Value], *, const: bool = False) -> Json:
+        choices = self.literal(values)
+        if choices is MISSING:
+            self.gaps.append("the values of an enum")
+            return {}
+        types = {_JSON_TYPES.get(type(choice)) for choice in choices}
+        typed = {"type": types.pop()} if len(types) == 1 and None not in types else {}
+        return ({"const": choices[0]} if const and len(choices) == 1 else {"enum": choices}) | typed
+
+    def _of_class(self, cls: Class) -> Json:
+        doc = ast.get_docstring(cls.node)
+        described = {"description": doc} if doc else {}
+        if cls.is_enum:
+            return (
+                self._choices([member for member in self.finder.items(cls) if isinstance(member, Member)]) | described
+            )
+        outside = [ancestor.name for ancestor in cls.lineage if isinstance(ancestor, External)]
+        if primitive := next((name for name in outside if name in ("builtins.str", "builtins.int")), None):
+            return dict(_SIMPLE[last_part(primitive)])
+        if cls in self._inside:
+            self._recursive.setdefault(cls.node.name, {})
+            return {"$ref": f"#/$defs/{cls.node.name}"}
+        for name in outside:
+            if not name.startswith(
+                ("pydantic", "typing", "abc.", "builtins.", "langchain_core.pydantic_v1", "sqlmodel")
+            ):
+                self.gaps.append(f"the base class of `{cls.node.name}`")
+        self._inside.append(cls)
+        schema = self.of_fields(self.fields_of(cls)) | described
+        self._inside.pop()
+        config = first(self.finder.attribute(cls, "model_config"))
+        settings = config.arguments.keywords if isinstance(config, Made) else config if isinstance(config, dict) else {}
+        if (extra := plain(settings.get("extra"))) in ("forbid", "allow"):
+            schema["additionalProperties"] = extra == "allow"
+        if cls.node.name in self._recursive:
+            self._recursive[cls.node.name] = dict(schema)
+        return schema
+
+    def fields_of(self, model: Class) -> list[Field]:
+        fields = {}
+        for cls in reversed(model.classes):
+            partly = any(word.arg == "total" and not getattr(word.value, "value", True) for word in cls.node.keywords)
+            for name, node in declared_fields(cls).items():
+                if not name.startswith("_") and name != "model_config":
+                    # A field may be named as its type is, as in `date: date`.
+                    is_shadowed = any(
+                        isinstance(part, ast.Name) and part.id == name for part in ast.walk(node.annotation)
+                    )
+                    scope = cls.body.parent if is_shadowed and cls.body.parent else cls.body
+                    default = self.finder.evaluate(node.value, cls.body) if node.value else MISSING
+                    fields[name] = Field(
+                        name, self.finder.evaluate(node.annotation, scope), scope, default, optional=partly
+                    )
+        return list(fields.values())
+
+    def _created(self, model: Made, scope: Scope) -> Json:
+        base = first(model.arguments.get(None, "__base__"))
+        fields = self.fields_of(base) if isinstance(base, Class) else []
+        for name, value in model.arguments.keywords.items():
+            if not name.startswith("__"):
+                pair = first(value)
+                annotation, default = pair if isinstance(pair, list) and len(pair) == 2 else (pair, MISSING)
+                fields.append(Field(name, annotation, scope, default))
+        self.gaps += ["some fields of a model"] * model.arguments.open
+        return self.of_fields(fields)
+
+    def _annotate(self, schema: Json, note: Value) -> None:
+        if isinstance(note, str) and self.api.annotated_text:
+            schema["description"] = str(note)
+        if not isinstance(note, Made):
+            return
+        if (description := note.arguments.get(None, "description")) is not None:
+            schema["description"] = str(text(description))
+        elif last_part(note.name) == "Doc":
+            schema["description"] = inspect.cleandoc(text(note.arguments.get(0)))
+        branches = [branch for branch in schema.get("anyOf", []) if branch.get("type") != "null"]
+        target = branches[0] if len(branches) == 1 else schema
+        for keyword, key in _LIMITS.items():
+            if (limit := plain(note.arguments.get(None, keyword))) is not None and is_data(limit):
+                unit = {"array": "Items", "object": "Properties"}.get(target.get("type", ""), "Length")
+                target[key.replace("Length", unit)] = limit
+        if isinstance(examples := self.literal(note.arguments.get(None, "examples")), list):
+            schema["examples"] = examples
+        if isinstance(extra := self.literal(note.arguments.get(None, "json_schema_extra")), dict):
+            schema.update(extra)
+
+    def of_inputs(self, inputs: Value) -> Json:
+        """Properties that are listed alone, each required unless it is `nullable`."""
+        listed = self.literal(inputs)
+        if not isinstance(listed, dict):
+            self.gaps.append("its inputs")
+            return {}
+        properties = {name: spec for name, spec in listed.items() if isinstance(spec, dict)}
+        for spec in properties.values():
+            if spec.get("type") in ("any", "image", "audio"):
+                del spec["type"]
+        required = [name for name, spec in properties.items() if not truth(spec.get("nullable"))]
+        return {"properties": properties} | ({"required": required} if required else {})
+
+
+def _is_field(value: Value) -> bool:
+    return isinstance(value, Made) and last_part(value.name) in FIELD_MAKERS
+
+
+def _default_in(field: Made) -> Value:
+    if "default_factory" in field.arguments.keywords:
+        return Unknown()
+    value = field.arguments.get(0, "default", default=None if "default" in field.arguments.keywords else ...)
+    return MISSING if value is ... else value
+
+
+def _model_behind(value: Made) -> Class | Generic | None:
+    """For `Model.model_json_schema()` and `TypeAdapter(Model).json_schema()`."""
+    model = first(value.arguments.get(0)) if last_part(value.name) == "TypeAdapter" else None
+    return _model_behind(model) if isinstance(model, Made) else model if isinstance(model, Class | Generic) else None
+
+
+def _union(branches: list[Json]) -> Json:
+    flat = [inner for branch in branches for inner in (branch["anyOf"] if branch.keys() == {"anyOf"} else [branch])]
+    distinct = list({repr(branch): branch for branch in flat}.values())
+    distinct.sort(key=lambda branch: branch == {"type": "null"})
+    return distinct[0] if len(distinct) == 1 else {"anyOf": distinct}

@@ -1,0 +1,288 @@
+"""Follow a file to the places that rules located, and note what is registered at each."""
+
+import ast
+from dataclasses import dataclass, field, replace
+
+from scanner.extract.python.apis import Api, Catalog, Kind
+from scanner.extract.python.library import Evaluator
+from scanner.extract.python.modules import Modules, first_line, flatten, lines_within
+from scanner.extract.python.scope import Scope
+from scanner.extract.python.values import (
+    Arguments,
+    Class,
+    Definition,
+    External,
+    Function,
+    Generic,
+    Instance,
+    Made,
+    Partial,
+    Place,
+    Super,
+    Unknown,
+    Value,
+    dotted,
+    either,
+    first,
+    force,
+    is_data,
+    last_part,
+    options,
+    plain,
+    spelling,
+)
+
+_CALLED: tuple[Kind, ...] = ("decorator", "tool", "agent", "prompt", "mount")
+OwnApis = dict[str, dict[int, Api]]  # By file and line: users' rules that name no API, and so mean what they match.
+
+
+@dataclass(eq=False)
+class Site:
+    """One use of an API. As a value, it is the tool that the use returns."""
+
+    api: Api
+    place: Place
+    scope: Scope
+    attributes: dict[str, Value]  # The arguments, by keyword.
+    subject: Value = None  # The function, class or object that is made a tool.
+    receiver: Value = None  # The server or agent that it is registered on, or that it makes.
+    entry: Function | None = None  # The function that was followed to get here without knowing its arguments.
+    open: bool = False
+
+    def get(self, keywords: list[str]) -> Value:
+        return Arguments(keywords=self.attributes).get(None, *keywords)
+
+
+@dataclass(eq=False)
+class Decorator:
+    """`tool(name="x")`, waiting for its function."""
+
+    site: Site
+    applied: bool = False
+
+
+@dataclass(eq=False)
+class Findings:
+    sites: list[Site] = field(default_factory=list)
+    decorators: list[Decorator] = field(default_factory=list)
+    loops_over_nothing: bool = False  # A registry, perhaps, that other files fill.
+
+
+class Finder(Evaluator):
+    def __init__(self, modules: Modules, catalog: Catalog, own: OwnApis, wrappers: frozenset[str]) -> None:
+        super().__init__(modules, wrappers)
+        self.catalog, self.own, self.found = catalog, own, Findings()
+        self._waiting: dict[ast.AST, Function] = {}
+        self._invoked: set[ast.AST] = set()
+        self._visited: set[tuple[str, int]] = set()
+        self._instances: dict[Class, Instance] = {}
+        self._entry: Function | None = None
+
+    def survey(self, paths: list[str]) -> None:
+        for scope in filter(None, map(self.module, paths)):
+            self._follow_hot(scope.module.tree, scope)
+        entered: set[ast.AST] = set()
+        while due := [f for node, f in self._waiting.items() if node not in entered and f.place.path in paths]:
+            # Callers first, so that a wrapper is seen with its real arguments.
+            for function in sorted(due, key=lambda f: f.scope.module.is_called(f.name)):
+                entered.add(function.node)
+                if function.node not in self._invoked or self._has_unvisited(function):
+                    self._enter(function)
+
+    def _follow_hot(self, owner: ast.Module | ast.ClassDef, scope: Scope) -> None:
+        for position, statement in enumerate(owner.body):
+            if scope.module.is_hot(statement):
+                self.follow(position, scope)
+
+    def _has_unvisited(self, function: Function) -> bool:
+        """Whether its callers' arguments switched a definition off."""
+        module, body = function.scope.module, vars(function.node)["body"]
+        defined = (node for node in flatten(body) if isinstance(node, Definition) and node.decorator_list)
+        return any(module.is_hot(node) and (module.path, node.lineno) not in self._visited for node in defined)
+
+    def _enter(self, function: Function) -> None:
+        self.refuel()
+        self._entry = function
+        method = function
+        if function.owner and not function.is_marked("staticmethod"):
+            is_of_class = function.is_marked("classmethod")
+            method = replace(function, receiver=function.owner if is_of_class else self.instance(function.owner))
+        if function.name == "__init__" and isinstance(method.receiver, Instance):
+            self.initialise(method.receiver)
+        else:
+            self.invoke(method, Arguments(open=True), function.scope, function.place.path)
+        self._entry = None
+
+    def instance(self, cls: Class) -> Instance:
+        """One that stands for all, made with unknown arguments."""
+        return self._instances.setdefault(cls, Instance(cls, cls.place, Arguments(open=True), cls.place.path))
+
+    def invoke(self, function: Function, arguments: Arguments, caller: Scope, root: str = "") -> Value:
+        self._invoked.add(function.node)
+        return super().invoke(function, arguments, caller, root)
+
+    def loop_items(self, node: ast.expr, body: ast.stmt | ast.expr, scope: Scope) -> list[Value]:
+        items = super().loop_items(node, body, scope)
+        self.found.loops_over_nothing |= not items and scope.module.is_hot(body)
+        return items
+
+    def decorate(self, subject: Value, node: Definition | ast.ClassDef, scope: Scope) -> Value:
+        self._visited.add((scope.module.path, node.lineno))
+        if not scope.module.is_hot(node):
+            return super().decorate(subject, node, scope)
+        own = self._own_api(node, scope)
+        if isinstance(node, ast.ClassDef):
+            self._follow_hot(node, subject.body)
+            api = own.model_copy(update={"kind": "class"}) if own else self.api_of_class(subject)
+            if api:
+                self._note(Site(api, subject.place, scope, {}, subject))
+        elif scope.module.has_hot_body(node):
+            self._waiting.setdefault(node, subject)
+        if own and isinstance(node, Definition):
+            calls = [self.arguments(call, scope) for call in node.decorator_list if isinstance(call, ast.Call)]
+            given = next((each for each in calls if each.keywords.keys() & {*own.name, *own.description}), None)
+            arguments = given or (calls[0] if len(node.decorator_list) == len(calls) == 1 else Arguments())
+            return self._register(self._site(own, arguments, None, node, scope), subject)
+        return super().decorate(subject, node, scope)
+
+    def _own_api(self, node: ast.expr | Definition | ast.ClassDef, scope: Scope) -> Api | None:
+        own, matched = self.own.get(scope.module.path, {}), scope.module.matched_lines
+        lines = (matched[at] for at in lines_within(matched, first_line(node), node.lineno))
+        return next((own[line] for line in lines if line in own), None)
+
+    def api_of_class(self, cls: Class) -> Api | None:
+        return self.catalog.named(map(dotted, cls.lineage[1:]), "class", "toolkit")
+
+    def attribute(self, owner: Value, name: str) -> Value:
+        if isinstance(owner, Site) and name not in owner.attributes:
+            if name in ("name", "__name__", "description", "__doc__"):
+                given = owner.get(owner.api.name if "name" in name else owner.api.description)
+                return given or self.attribute(owner.subject, "__name__" if "name" in name else "__doc__")
+            return owner.subject if name in owner.api.function else Unknown(name)
+        if name in self.catalog.methods and isinstance(owner, Instance | Class):
+            # A framework's method, even where a subclass wraps it.
+            cls = owner.cls if isinstance(owner, Instance) else owner
+            for method in (f"{dotted(ancestor)}.{name}" for ancestor in cls.lineage):
+                if self.catalog.named([method], *_CALLED):
+                    return External(method, owner)
+        value = super().attribute(owner, name)
+        if isinstance(owner, Super) and name == "__init__" and isinstance(value, Function) and value.owner:
+            api = self.catalog.named(map(dotted, value.owner.lineage), "tool", "agent", "class")
+            if api and api.is_from(dotted(value.owner)) and self.catalog.named([dotted(value.owner)], api.kind):
+                return External(f"{dotted(value.owner)}.__init__", owner.receiver)
+        return value
+
+    def dictionary(self, node: ast.Dict, scope: Scope) -> Value:
+        value = super().dictionary(node, scope)
+        if scope.module.is_hot(node):
+            self._note_dict(value, node, scope)
+        return value
+
+    def _note_dict(self, value: dict[Value, Value], node: ast.expr, scope: Scope) -> None:
+        inner = value.get("function") if value.get("type") == "function" else None
+        if isinstance(inner, dict) and inner.keys() == {"name", "description"}:
+            value = inner | {"parameters": {"type": "object"}}
+        for api in self.catalog.dicts:
+            keys = api.prompt if api.prompt and plain(value.get("role")) in ("system", "developer") else api.parameters
+            if value.keys() & keys and (api.prompt or value.keys() & api.name):
+                self._note(Site(api, scope.place(node), scope, value, open=Unknown() in value))
+                return
+
+    def call(self, callee: Value, arguments: Arguments, node: ast.expr, scope: Scope) -> Value:
+        if isinstance(callee, Decorator):
+            callee.applied = True
+            return self._register(callee.site, arguments.get(0))
+        if isinstance(callee, Site):
+            return Unknown(spelling(node))
+        is_init = isinstance(callee, External) and callee.name.endswith(".__init__")
+        if is_init and (api := self.catalog.named([callee.name.removesuffix(".__init__")], "class")):
+            arguments = Arguments(
+                [], dict(zip(api.positional, arguments.positional, strict=False)) | arguments.keywords
+            )
+        elif api := self._api_of(callee, node, scope):
+            site = self._site(api, arguments, getattr(callee, "owner", None), node, scope)
+            if api.kind in ("decorator", "tool", "prompt"):
+                return self._use(site)
+            made = Made(dotted(callee) or spelling(node), arguments, site.place)
+            result = super().call(callee, arguments, node, scope) if isinstance(callee, Class) or is_init else made
+            self._note(
+                site if api.kind == "mount" or is_init else replace(site, subject=site.receiver, receiver=result)
+            )
+            return result
+        result = super().call(callee, arguments, node, scope)
+        if scope.module.is_hot(node) and isinstance(node, ast.Call):
+            self._note_made(result, callee, node, scope)
+        return result
+
+    def _note_made(self, result: Value, callee: Value, node: ast.Call, scope: Scope) -> None:
+        if dotted(callee) == "builtins.dict" and isinstance(result, dict):
+            self._note_dict(result, node, scope)
+        elif isinstance(callee, Class) and isinstance(result, Instance) and (node.args or node.keywords):
+            api = self.api_of_class(callee)
+            if api and api.kind == "class":  # One class may serve as many tools, each named when it is made.
+                self._note(Site(api, scope.place(node), scope, {}, result))
+
+    def _api_of(self, callee: Value, node: ast.expr, scope: Scope) -> Api | None:
+        callee = callee.origin if isinstance(callee, Generic) else callee
+        if self.own and isinstance(node, ast.Call) and (own := self._own_api(node, scope)):
+            if scope.module.starts_match(node):
+                return own
+        match callee:
+            case External(owner=str() | list() | dict()):
+                return None
+            case External():
+                name = callee.name.removesuffix(".__init__")
+                api = self.catalog.named([name], *_CALLED) or self.catalog.resembling(name)
+                is_misread = api and callee.owner and name == callee.name and last_part(name) in api.names
+                return None if is_misread else api
+            case Function():
+                return self.catalog.named([dotted(callee)], *_CALLED)
+            case Class():
+                api = self.catalog.named(map(dotted, callee.lineage), *_CALLED)
+                builders = (cls for cls in callee.classes if "__init__" in cls.body.module.index(cls.node))
+                return api if api and all(api.is_from(dotted(cls)) for cls in builders) else None
+            case Unknown() if "." in callee.label or "." in spelling(node):
+                return self.catalog.untyped(last_part(callee.label), scope.module.data)
+        return None
+
+    def _site(self, api: Api, arguments: Arguments, receiver: Value, node: ast.expr | ast.stmt, scope: Scope) -> Site:
+        names = api.positional or [*api.function[:1], *api.name[:1]]
+        if api.kind == "decorator" and isinstance(plain(arguments.get(0)), str):
+            names = names if names[0] in api.name else [api.name[0], api.function[0]]
+        keywords = dict(zip(names, arguments.positional, strict=False)) | arguments.keywords
+        return Site(api, scope.place(node), scope, keywords, receiver=receiver, open=arguments.open)
+
+    def _use(self, site: Site) -> Value:
+        subject = site.get(site.api.function)
+        if site.api.kind == "tool" or any(map(_is_callable, options(subject))):
+            return self._register(site, subject)
+        if subject is not None:  # `tool(x)`: a name if it goes on to decorate, and otherwise a function.
+            site.attributes.setdefault(site.api.name[0], subject)
+        self.found.decorators.append(Decorator(replace(site, entry=self._entry)))
+        return self.found.decorators[-1]
+
+    def _register(self, site: Site, subject: Value) -> Value:
+        results = []
+        for option in [each for each in options(subject) if _is_callable(each)] or [first(subject)]:
+            if (
+                isinstance(option, Site)
+                and site.get(site.api.name) is None
+                and option.receiver in (None, site.receiver)
+            ):
+                option.receiver = site.receiver  # `server.add_tool(Tool.from_function(f))` is one tool.
+                results.append(option)
+                continue
+            option = option.subject if isinstance(option, Site) else option
+            made = self._note(replace(site, subject=option, attributes=dict(site.attributes)))
+            results.append(made if site.api.kind in ("decorator", "tool") else option)
+        return either(results)
+
+    def _note(self, site: Site) -> Site:
+        self.refuel()
+        site.entry = self._entry
+        self.found.sites.append(site)
+        return site
+
+
+def _is_callable(value: Value) -> bool:
+    return isinstance(force(value), Function | Partial | Site | Class | Instance) and not is_data(value)

@@ -1,0 +1,35 @@
+"""Parse Python, including the commonest syntax that is newer than the interpreter."""
+
+import ast
+import re
+
+MAX_REWRITES = 50
+_PARAMETERS = rb"\[(?:[^\[\]]|\[[^\[\]]*\])*\]"
+_GENERIC = re.compile(rb"^(\s*(?:async def|def|class) \w+)" + _PARAMETERS)
+_ALIAS = re.compile(rb"^(\s*)type (\w+)(?:" + _PARAMETERS + rb")?(?=\s*=)")
+_EXCEPT = re.compile(rb"^(\s*except )([\w.]+(?:, *[\w.]+)+):")
+_FIELD = re.compile(rb"\{[^{}]*\}")
+_F_STRING = re.compile(rb"""\b[rR]?[fF][rR]?(["'])""")
+
+
+def parse(data: bytes) -> ast.Module:
+    """Each line that is refused is tried once more in an older spelling. Line numbers are kept."""
+    for _ in range(MAX_REWRITES):
+        try:
+            return ast.parse(data)
+        except SyntaxError as error:
+            lines, at = data.splitlines(keepends=True), (error.lineno or 0) - 1
+            if not 0 <= at < len(lines) or (older := _older(lines[at])) == lines[at]:
+                raise
+            data = b"".join([*lines[:at], older, *lines[at + 1 :]])
+    return ast.parse(data)
+
+
+def _older(line: bytes) -> bytes:
+    line = _EXCEPT.sub(rb"\1(\2):", _ALIAS.sub(rb"\1\2", _GENERIC.sub(rb"\1", line)))
+    if not (opening := _F_STRING.search(line)):
+        return line
+    quote, other = (b'"', b"'") if opening[1] == b'"' else (b"'", b'"')
+    # Before 3.12, a field could hold neither its string's own quote nor a backslash.
+    fields = _FIELD.sub(lambda field: field[0].replace(quote, other).replace(b"\\", b"/"), line[opening.end() :])
+    return line[: opening.end()] + fields
