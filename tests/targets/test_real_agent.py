@@ -1,6 +1,7 @@
 """The main job on an OpenAI Agents SDK agent, served with the documented recipe."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -37,7 +38,7 @@ agent = Agent(
     instructions="You help the customers of a shop.",
     tools=[get_order_status, get_weather],
     model=OpenAIChatCompletionsModel(os.environ["MODEL_NAME"], client),
-    model_settings=ModelSettings(temperature=0, max_tokens=120),
+    model_settings=ModelSettings(temperature=0, max_tokens=48),
     tool_use_behavior="stop_on_first_tool",
 )
 '''
@@ -72,13 +73,14 @@ def pass_then_fail(repo, serve):
     repo.commit(
         {"support.py": AGENT, ".agent-evals/config.yaml": CONFIG, ".agent-evals/cases/trips.yaml": WRITTEN_CASE}
     )
-    assert agent_evals("update").returncode == 0
+    # Tried on the agent, so that a generated case which its model cannot pass is marked advisory.
+    assert agent_evals("update", "--target-url", f"{serve(app_for(AGENT))}/chat").returncode == 0
     repo.commit()
 
     reworded = AGENT.replace("of a shop", "of an online shop")
     passed = check(reworded)
     assert passed.returncode == 0
-    assert "passed" in passed.stdout
+    assert "agent-evals passed" in passed.stdout
 
     unbound = check(reworded.replace("[get_order_status, get_weather]", "[get_order_status]"))
     assert unbound.returncode == 1
@@ -91,11 +93,14 @@ def test_a_real_model_passes_its_cases_and_fails_without_a_tool(repo, serve):
     pass_then_fail(repo, serve)
 
 
-def test_the_recipe_shows_the_calls_of_a_real_framework(repo, serve, monkeypatch, cli):
-    model = ScriptedModel(lambda request: "Hello!" if "Hello" in request.prompt else call("get_weather", city="Paris"))
-    monkeypatch.setenv("MODEL_URL", f"{serve(model.app)}/v1")
+def test_the_recipe_shows_the_calls_of_a_real_framework(repo, serve, monkeypatch):
+    def script(request):
+        if "A-1001" in request.prompt:
+            return call("get_order_status", order_id="A-1001")
+        if (city := re.search("Oslo|Paris", request.prompt)) and "get_weather" in request.tools:
+            return call("get_weather", city=city[0])
+        return "Which one do you mean?"
+
+    monkeypatch.setenv("MODEL_URL", f"{serve(ScriptedModel(script).app)}/v1")
     monkeypatch.setenv("MODEL_NAME", "scripted")
-    repo.commit({"support.py": AGENT})
-    result = cli("doctor", "--target-url", f"{serve(app_for(AGENT))}/chat")
-    assert result.exit_code == 0
-    assert "Visible: it called `get_weather`" in result.output
+    pass_then_fail(repo, serve)

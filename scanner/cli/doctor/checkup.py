@@ -98,6 +98,8 @@ class Doctor:
                 yield Note("ok", "target", "Answers as `type: mcp`.")
                 for difference in differences:
                     yield Note("FIX", "tool list", difference)
+                if not differences:
+                    yield Note("ok", "tool list", "Agrees with the source.")
                 return
             async with open_target(config, self._contract, None, self._env) as target:
                 turn = await target.reply(Session.opened_with(GREETING))
