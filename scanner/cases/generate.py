@@ -53,12 +53,12 @@ class Draft:
         sampler = Sampler(tool, config.fixtures)
         self._required = {name: sampler.value(name, self._schemas[name]) for name in required}
         self._optional = {name: sampler.value(name, self._schemas[name]) for name in optional}
-        if _HANDS_OVER.search(self.intent):  # Its summary and reason are the agent's to write.
+        if hands_over := _HANDS_OVER.search(self.intent):
             self._optional = {}
-            self._required = {
-                name: replace(value, expected=None, kind=UNSAID) if value.kind == "text" else value
-                for name, value in self._required.items()
-            }
+        for name, value in self._required.items():
+            # The agent's to write: its context, and what it tells the human who takes over.
+            if name == "ctx" or (hands_over and value.kind == "text"):
+                self._required[name] = replace(value, expected=None, kind=UNSAID)
         self._identity = {
             name: value
             for name in config.fixtures

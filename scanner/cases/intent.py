@@ -10,23 +10,24 @@ LONGEST = 20  # Words.
 READS = words.wordset("get retrieve fetch return provide give show display obtain list view describe lookup query")
 VERBS = READS | words.wordset(
     """
-    accept activate add adjust analyse analyze answer append apply approve archive ask assess assign attach authenticate
-    block book browse build buy calculate call cancel capture change charge check choose classify clear click close
-    combine commit compare complete compose compute configure confirm connect control convert copy count crawl create
-    deactivate define delete deploy detach detect determine disable discover download draft draw edit enable escalate
-    estimate evaluate exchange execute explain export extend extract filter find follow forecast fork format forward
-    generate grant hand identify import initialize initiate insert inspect install invite issue join launch leave link
-    load locate lock log look make manage mark measure merge mix modify monitor move navigate notify open order parse
-    pause pay perform place plan play plot post predict prepare print process publish pull purchase push put rate react
-    read recommend record redeem refund register reject remove rename renew rerank reopen replace reply report request
-    reschedule reserve reset resolve restart restore resume review revoke run save scan schedule scrape search select
-    sell send set share simulate solve sort start stop store submit subscribe suggest summarise summarize switch sync
-    take test track transfer translate trigger turn toggle unlock unsubscribe update upgrade upload validate verify vote
-    withdraw write
+    accept access activate add adjust analyse analyze answer append apply approve archive ask assess assign attach
+    authenticate block book browse build buy calculate call cancel capture change charge check choose classify clear
+    click close combine comment commit compare complete compose compute configure confirm connect control convert copy
+    count crawl create deactivate define delete deploy detach detect determine disable discover download draft draw echo
+    edit enable escalate estimate evaluate exchange execute explain export extend extract filter find follow forecast
+    fork format forward generate grant hand identify import initialize initiate insert inspect install invite issue join
+    launch leave link load locate lock log look make manage mark measure merge mix modify monitor move navigate notify
+    open order parse pause pay perform place plan play plot post predict prepare press print process publish pull
+    purchase push put rate react read recommend record redeem refund register reject remove rename renew reopen replace
+    reply report request rerank reschedule reserve reset resolve restart restore resume review revoke run save scan
+    schedule scrape search select sell send set share simulate solve sort start stop store submit subscribe suggest
+    summarise summarize switch sync take test toggle track transfer translate trigger turn unlock unsubscribe update
+    upgrade upload validate verify vote withdraw write
     """
 )
 _PREAMBLE = re.compile(
     r"^(?:(?:this|the|an?) (?:[\w-]+ ){0,2}?(?:tool|function|api|endpoint|method|action|utility|wrapper)\b"
+    r"|an? (?:[\w-]+ ){1,4}that(?= \w+s )"
     r"|(?:tool|use)(?= (?:to|for|that|when)\b)|(?:use|call) (?:this|it|the tool)(?: tool| function)?"
     r"|uses [^,]{1,40}? to|function|useful|used|semantic|batch|[a-z]{3,}[^p]ly"
     r"|that|which|will|can(?: be)?|is(?: designed| meant)?|for|to|only"
@@ -41,7 +42,8 @@ _HOW = re.compile(
     r"|(?:identified|specified|filtered|provided) by"
     r"|by(?= (?:its|their|\w+ing|(?:[\w']+ ){0,3}(?:id|name|email|and|or))\b)"
     r"|(?:and|to) \w+ (?:if|whether)|(?<=..)if|when|unless|so that|which|where|that can"
-    r"|such as|including|like|e\.g|i\.e|optionally|with (?:optional|options?|support|the (?:option|ability))"
+    r"|such as|including|like|e\.g|i\.e|optionally"
+    r"|with (?:optional|(?:advanced )?options?|support|the (?:option|ability))"
     r"|(?:and |then )+(?:return|provide|output)s?|along with|as (?:an? )?(?:json|string)"
     r"|allowing|ensuring|considering|taking|returning|providing|supporting|specifying|focusing"
     r")\b.*|, (?:\w+ing|the|with) .*|[;:] .*| [-–—] .*",
@@ -68,7 +70,7 @@ def _tidy(sentence: str, name: str) -> str:
     text = " ".join(re.sub(r"[`*]|<[^>]*>|https?://\S+", "", _ASIDE.sub("", sentence)).split())
     text = re.sub(rf"^(?:{re.escape(name)}|[A-Z]+) ?[:-] |^\W+", "", text)
     if len(words.split(name)) > 1 and " " not in name:
-        text = text.replace(name, " ".join(words.split(name)))
+        text = re.sub(rf"^{re.escape(name)} (?=\w+s )", "", text).replace(name, " ".join(words.split(name)))
     text = re.sub(r"\b(paginated|formatted|structured|JSON) (?=list)", "", text)
     text = re.sub(r"\b[a-z]+(?:_[a-z]+)+\b", lambda match: match[0].replace("_", " "), text)
     while (shorter := _PREAMBLE.sub("", text)) != text:

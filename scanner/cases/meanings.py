@@ -37,6 +37,7 @@ TITLE = _meaning("text", "alike", "Spring launch plan|Weekly team update")
 NAME = _meaning("word", "same", "aurora|birchwood|cascade|driftwood")
 UNKNOWN = _meaning("word", "free", "Aurora|Birchwood|Cascade|Driftwood")
 FOLDER = _meaning("word", "alike", "reports|archive")
+JSON = _meaning("word", "free", '{"priority": "high"}')
 SQL = _meaning("text", "alike", "SELECT name FROM customers LIMIT 5")
 
 FORMATS = {
@@ -75,6 +76,7 @@ _TEXTS: dict[str, Meaning] = {
     "branch( name)?|^ref|^head|^base": _meaning("word", "same", "fix-login|main"),
     "(issue|ticket|epic) key": _meaning("id", "same", "SHOP-142|SHOP-187"),
     "(project|space) key": _meaning("id", "same", "SHOP|DOCS"),
+    "selector|css element": _meaning("text", "alike", "button.checkout"),
     "version": _meaning("word", "same", "2.4.1|2.5.0"),
     "sql( query| statement)?": SQL,
     "^(source |python )?code|script|snippet": _meaning("text", "alike", "print(2 + 3)"),
@@ -95,7 +97,7 @@ _TEXTS: dict[str, Meaning] = {
     "county": _meaning("place", "alike", "Cook County"),
     "(dir(ectory)?|folder|repo(sitory)?) path|dir(ectory)?|folder|cwd": FOLDER,
     "(audio|sound|wave?)( path| file)?": _meaning("word", "alike", "recordings/call.wav"),
-    "pdf( path| file)?|document|attachment": _meaning("word", "alike", "reports/contract.pdf"),
+    "pdf( path| file)?|^document|attachment": _meaning("word", "alike", "reports/contract.pdf"),
     "(image|photo|picture)( path| file)?": _meaning("word", "alike", "photos/receipt.png|photos/label.png"),
     "path|file( ?name)?|filepath": _meaning("word", "alike", "reports/summary.txt|reports/draft.txt"),
     "pattern|glob|regex": _meaning("text", "alike", "invoice"),

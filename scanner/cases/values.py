@@ -26,6 +26,7 @@ MOST_ITEMS = 10
 LONGEST_TEXT = 400
 
 _AHEAD = re.compile(r"forecast|flight|depart|book|reserv|availab|upcoming|future|appointment|schedul|ticket", re.I)
+_LOOKS_BACK = re.compile(r"\s*(get|show|list|retriev|fetch|search)", re.IGNORECASE)
 _CUE = re.compile(
     r"\b(?:e\.? ?g\b\.?|examples?\b|for instance|such as|like|one of|either|can be|options|values|defaults?\b)", re.I
 )
@@ -82,7 +83,8 @@ class Sampler:
     def __init__(self, tool: Tool, fixtures: Json) -> None:
         self._tool, self._fixtures = tool, fixtures
         self._used: Counter[Any] = Counter()
-        is_ahead = tool.effect == "write" or _AHEAD.search(f"{tool.name} {tool.description}")
+        acts = tool.effect == "write" and not _LOOKS_BACK.match(tool.description)
+        is_ahead = acts or _AHEAD.search(f"{tool.name} {tool.description}")
         self._year = FUTURE_YEAR if is_ahead and "histor" not in tool.description.lower() else PAST_YEAR
 
     def value(self, name: str, parameter: Any, depth: int = 0) -> Value:
@@ -138,6 +140,8 @@ class Sampler:
     def _texts(self, label: str, shape: Json) -> Iterator[Value]:
         description = _description(shape)
         meaning = _meaning_of(label, shape)
+        if re.search(r"\bJSON (string|object|document|format)", description[:80]):
+            yield replace(_text(meanings.JSON.values[0], meanings.JSON), said=meanings.JSON.values[0])
         if label == "query" and re.search(r"\bSQL\b", f"{self._tool.description[:200]} {description}"):
             meaning = meanings.SQL
         if meaning.kind == "date":

@@ -192,10 +192,11 @@ def _statements(values: dict[str, Value]) -> list[str]:
 
 def _clause(name: str, value: Value) -> str:
     label = value.called or ("search" if name == "q" and value.kind == "text" else spoken(name))
-    if value.kind == "number" and re.fullmatch(r"limit|top [kn]|(maximum|number of) (results|items)", label):
+    if value.kind == "number" and re.fullmatch(r"limit|count|top [kn]|(maximum|number of) (results|items)", label):
         return f"I want {value.said} result{'' if value.value == 1 else 's'} at most"
     if label in ("to", "from", "cc", "bcc"):
         return f"it goes {label} {value.said}" if label in ("to", "from") else f"{label} {value.said}"
+    label = "sort by" if label == "sort" else label
     if re.search(r" (by|with|after|before|since)$", label):
         return (
             f"{label} {value.said}"

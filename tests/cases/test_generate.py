@@ -33,6 +33,8 @@ def cases_of(*tools, **fixtures):
         ("f", "Multiplies two numbers and returns the result.", "multiply two numbers"),
         ("f", "Check if a product is in stock.\n\nArgs:\n  sku: The product", "check if a product is in stock"),
         ("send_mail", "send_mail(to: str) -> str\nSend a letter.", "send a letter"),
+        ("list_apps", "list_apps returns the apps", "return the apps"),
+        ("f", "A fast web crawler that maps a site.", "map a site"),
         ("issueRefund", "", "issue a refund"),
         ("orders.cancel", "Anula el pedido.", "cancel the orders"),
     ],
