@@ -16,16 +16,22 @@ def compare_tools(base: Contract, head: Contract) -> tuple[list[Change], list[To
     tools = Pairing(base.tools, head.tools)
     _pair_namesakes(tools)
     doubtful = _files_in_doubt(base, head)
-    unknown = [tool for tool in tools.old if doubtful.intersection([tool.file, *tool.found_in])]
-    tools.old = [tool for tool in tools.old if not doubtful.intersection([tool.file, *tool.found_in])]
-    # With the file that mounts it unreadable, a tool shows under its own name: that is no new tool.
-    unmounted = {(tool.file, tool.defined_as) for tool in unknown}
-    tools.new = [tool for tool in tools.new if (tool.file, tool.name) not in unmounted]
+
+    def is_unknown(tool: Tool) -> bool:
+        return not doubtful.isdisjoint([tool.file, *tool.found_in])
+
+    # With the file that mounts it unreadable, a tool shows under its own name: that is no rename.
+    unmounted = Pairing(tools.old, tools.new)
+    unmounted.by_unique_key(lambda tool: (tool.file, tool.defined_as or tool.name))
+    hidden = {id(tool) for old, new in unmounted.pairs if is_unknown(old) and old.defined_as for tool in (old, new)}
+    unknown = [tool for tool in tools.old if id(tool) in hidden]
+    tools.old, tools.new = ([tool for tool in side if id(tool) not in hidden] for side in (tools.old, tools.new))
     _pair_renamed(tools)
+    unknown += filter(is_unknown, tools.old)
     changes = [
         *filter(None, (_edited(old, new) for old, new in tools.pairs)),
         *(_added(tool, base) for tool in tools.new),
-        *map(_removed, tools.old),
+        *(_removed(tool) for tool in tools.old if not is_unknown(tool)),
     ]
     return sorted(changes, key=lambda change: (change.file, change.line, change.tool)), unknown
 
@@ -76,7 +82,7 @@ def _rename_likeness(old: Tool, new: Tool) -> float:
 
 def _files_in_doubt(base: Contract, head: Contract) -> set[str]:
     """Where a tool that is missing from the head may only have gone out of sight."""
-    before, after = (Counter((item.file, item.reason) for item in side.unresolved) for side in (base, head))
+    before, after = (Counter((item.file, item.reason) for item in side.blind_spots) for side in (base, head))
     doubtful = {*head.unreadable, *(file for file, _ in after - before)}
     base_files = {file for tool in base.tools for file in (tool.file, *tool.found_in)}
     if set(head.unreadable) - set(base.unreadable) - base_files:

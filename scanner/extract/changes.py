@@ -6,22 +6,18 @@ from scanner.extract.contract import extract_both
 from scanner.extract.dependencies import dependency_changes
 from scanner.extract.scope import Scope, watched
 from scanner.git import Revision, changed_paths
-from scanner.model.contract import AgentChange, Contract, Diff
+from scanner.model.contract import AgentChange, Diff
 
 
 def read_diff(base: Revision, head: Revision, config: Config) -> Diff:
     diff = compare(*extract_both(base, head, config))
     changed = changed_paths(base, head)
+    # An edit to a tool that we do not see would not show as that tool's change.
+    opaque = {*diff.head.unreadable, *(item.file for item in diff.head.blind_spots)}
     reported = {change.file for change in diff.agent_changes if change.kind == "unreadable"}
     diff.agent_changes += [
-        *(unreadable_change(path, diff.head) for path in sorted((_opaque(diff.head) & changed) - reported)),
+        *(unreadable_change(path, diff.head) for path in sorted((opaque & changed) - reported)),
         *dependency_changes(base, head, changed, Scope(config)),
         *(AgentChange(kind="watched", detail=f"`{path}` changed", file=path) for path in watched(changed, config)),
     ]
     return diff
-
-
-def _opaque(contract: Contract) -> set[str]:
-    """Files that may define a tool that we do not see at all, so that an edit to it would not show."""
-    seen = {(tool.file, tool.line) for tool in contract.tools}
-    return {*contract.unreadable, *(item.file for item in contract.unresolved if (item.file, item.line) not in seen)}

@@ -1,6 +1,6 @@
 """A revision's Contract: what its code, its tool lists and its prompt files define, as one."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from scanner.config.schema import Config
@@ -40,15 +40,15 @@ def _read_parts(revisions: Sequence[Revision], config: Config) -> list[Parts]:
 
 def _out_of_sight(before: Parts, after: Parts, head: Revision, scope: Scope) -> Parts:
     """Files whose tools are all gone because the head cannot read them, which the head alone does not show."""
-    remaining = {tool.name for part in after.values() for tool in part.tools}
+    fewer = _count_names(before) - _count_names(after)
     lost = {
-        file
-        for path, part in before.items()
-        for tool in part.tools
-        if tool.name not in remaining
-        for file in (path, tool.file)
+        file for path, part in before.items() for tool in part.tools if tool.name in fewer for file in (path, tool.file)
     }
     return {path: failure for path in sorted(lost - after.keys()) if (failure := _failure(head, path, scope))}
+
+
+def _count_names(parts: Parts) -> Counter[str]:
+    return Counter(name for name, _ in {(tool.name, tool.file) for part in parts.values() for tool in part.tools})
 
 
 def _failure(revision: Revision, path: str, scope: Scope) -> Contract | None:

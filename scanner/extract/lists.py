@@ -12,7 +12,7 @@ from scanner.git import Revision
 from scanner.model.base import Json
 from scanner.model.contract import Contract, Tool
 
-LIST_SUFFIXES = (".json", ".yaml", ".yml")
+LIST_SUFFIXES = (".json", ".yaml", ".yml", ".JSON", ".YAML", ".YML")
 _SCHEMA_KEYS = {"inputSchema": "mcp", "input_schema": "anthropic", "parameters": "openai"}
 _MARKERS = [*_SCHEMA_KEYS, "function"]
 # OpenAPI, CI and chart files have `parameters` too. These spare us parsing them, and reporting them when they fail to.
@@ -57,7 +57,7 @@ def read_list(revision: Revision, path: str, *, expected: bool = False) -> Contr
 
 
 def _parse(data: bytes, path: str) -> Any:
-    if not path.endswith(".json"):
+    if not path.lower().endswith(".json"):
         return files.parse_yaml(data, path)
     try:
         value = json.loads(data)

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
 
 from scanner.errors import UsageError
-from scanner.extract.languages import language_of
+from scanner.extract.languages import SUFFIXES, language_of
 from scanner.extract.rules import Rule
 from scanner.model.base import Json, Model
 
@@ -74,7 +74,15 @@ def _applying(rules: list[Rule], name: str, data: bytes) -> set[int]:
 def _as_sent(rule: Rule, position: int) -> Json:
     """Ids are positions, so that a user's may repeat ours. `paths` cannot apply to a blob."""
     body = {key: value for key, value in rule.body.items() if key not in ("metadata", "paths")}
-    return body | {"id": f"r{position}", "languages": [rule.language], "message": "-", "severity": "INFO"}
+    body |= {"id": f"r{position}", "languages": [rule.language], "message": "-", "severity": "INFO"}
+    if _is_regex(body):  # Under a real language, Semgrep would parse each file that matches, for nothing.
+        body |= {"languages": ["regex"], "paths": {"include": [f"*{suffix}" for suffix in SUFFIXES[rule.language]]}}
+    return body
+
+
+def _is_regex(body: Json) -> bool:
+    operators = body.get("pattern-either", [body])
+    return isinstance(operators, list) and all(isinstance(item, dict) and "pattern-regex" in item for item in operators)
 
 
 def _record(error: Json, located: dict[str, Located], rules: list[Rule]) -> None:

@@ -8,14 +8,13 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from scanner.errors import UsageError
-from scanner.extract.languages import SUFFIXES, Language, language_of
+from scanner.extract.languages import SUFFIXES, Language
 from scanner.extract.scope import Scope
 from scanner.git import Commit, Revision, git
 from scanner.model.base import Model
 from scanner.model.contract import Contract, Unresolved
 
 MAX_SOURCE_BYTES = 2 * 2**20
-MAX_MINIFIED_BYTES = 100_000
 
 
 class Answers(Model):
@@ -90,8 +89,6 @@ def read_source(revision: Revision, path: str) -> bytes:
         raise UsageError(
             f"{path}: larger than the limit of {limit} for source. Split it, or list it in `scan.exclude`."
         )
-    if len(data) > MAX_MINIFIED_BYTES and data.count(b"\n") < len(data) / 1000 and language_of(path):
-        raise UsageError(f"{path}: minified. Commit its source, and list this file in `scan.exclude`.")
     return data
 
 

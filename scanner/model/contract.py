@@ -75,6 +75,12 @@ class Contract(Model):
         return next((tool for tool in self.tools if tool.name == name), None)
 
     @property
+    def blind_spots(self) -> list[Unresolved]:
+        """Places that may define a tool which is not listed at all, not even in part."""
+        listed = {(tool.file, tool.line) for tool in self.tools}
+        return [item for item in self.unresolved if (item.file, item.line) not in listed]
+
+    @property
     def prompt(self) -> str:
         return "\n\n".join(prompt.text for prompt in self.prompts)
 

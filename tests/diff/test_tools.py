@@ -129,3 +129,12 @@ def test_order_changes_nothing(tools, random):
 def test_every_tool_is_accounted_for(before, after):
     kinds = [change.kinds for change in compare(Contract(tools=before), Contract(tools=after)).changes]
     assert len(before) + kinds.count(["added"]) - kinds.count(["removed"]) == len(after)
+
+
+def test_a_gap_in_a_listed_tool_hides_no_rename_or_removal():
+    def side(name, *others):
+        gap = Unresolved(file="tools.py", line=9, reason=f"`{name}` has an unknown type")
+        return Contract(tools=[tool(name, "Add an item.", line=9, partial=True), *others], unresolved=[gap])
+
+    diff = compare(side("push", REFUND), side("append"))
+    assert ([change.kinds for change in diff.changes], diff.agent_changes) == ([["removed"], ["renamed"]], [])

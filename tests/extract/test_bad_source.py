@@ -18,7 +18,6 @@ BROKEN = {
     "huge": {BILLING: FILES[BILLING] + "x = 1\n" * 400_000},
     "moved and broken": {BILLING: None, "shop/refunds.py": FILES[BILLING] + "def ("},
     "typescript syntax error": edit(WEATHER, "tool({", "tool({{{ ("),
-    "minified": {WEATHER: FILES[WEATHER].replace("\n", "") + "a=b(c);" * 20_000},
 }
 
 
@@ -96,3 +95,12 @@ def test_semgrep_cannot_be_told_to_look_away(repo, monkeypatch):
 def test_a_file_saved_on_windows_is_the_same(repo):
     saved = {path: b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode() for path, text in FILES.items()}
     assert summary(diff_of(repo, saved)) == []
+
+
+def test_a_namesake_elsewhere_does_not_make_it_removed(repo):
+    before = FILES | {"other/weather.ts": FILES[WEATHER]}
+    assert summary(diff_of(repo, {WEATHER: "export const ("}, before=before)) == ["unreadable"]
+
+
+def test_a_minified_file_is_read(repo):
+    assert summary(diff_of(repo, {WEATHER: FILES[WEATHER].replace("\n", "") + "a=b(c);" * 20_000})) == []
