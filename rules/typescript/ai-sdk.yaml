@@ -5,7 +5,7 @@ rules:
     metadata:
       framework: ai-sdk
       markers: ["tool(", "tool<", "tool)(", "tool as ", dynamicTool]
-      imported_from: [ai, "ai-v*", "@ai-sdk/*"]
+      packages: [ai, "ai-v*", "@ai-sdk/*"]
       named_by_key: true
       name: []
       description: 0.description
@@ -18,7 +18,7 @@ rules:
     metadata:
       framework: ai-sdk
       markers: [generateText, streamText, generateObject, streamObject, streamUI, ToolLoopAgent, Experimental_Agent]
-      imported_from: [ai, "ai/*", "ai-v*", "@ai-sdk/*"]
+      packages: [ai, "ai/*", "ai-v*", "@ai-sdk/*"]
       kind: agent
     <<: *common
 

@@ -8,5 +8,5 @@ rules:
     metadata:
       framework: claude-agent-sdk
       markers: ["@anthropic-ai/claude-"]
-      imported_from: ["@anthropic-ai/claude-*"]
+      packages: ["@anthropic-ai/claude-*"]
       handler: 3

@@ -5,7 +5,7 @@ rules:
     metadata: &tool
       framework: langchain
       markers: [langchain]
-      imported_from: &packages [langchain, "langchain/*", "@langchain/*"]
+      packages: &packages [langchain, "langchain/*", "@langchain/*"]
       name: "*.name"
       description: "*.description"
       parameters: "*.schema"
@@ -23,7 +23,7 @@ rules:
     metadata:
       framework: langchain
       markers: [langchain, deepagents]
-      imported_from: [langchain, "langchain/*", "@langchain/*", deepagents]
+      packages: [langchain, "langchain/*", "@langchain/*", deepagents]
       kind: agent
       prompt: [0.systemPrompt, 0.prompt, 0.stateModifier, 0.messageModifier]
       model: [0.model, 0.llm]
@@ -43,7 +43,7 @@ rules:
     metadata:
       framework: langchain
       markers: [langchain]
-      imported_from: *packages
+      packages: *packages
       kind: prompt
       model: 0
     <<: *common

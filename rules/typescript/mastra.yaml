@@ -5,7 +5,7 @@ rules:
     metadata:
       framework: mastra
       markers: [createTool]
-      imported_from: ["@mastra/*"]
+      packages: ["@mastra/*"]
       named_by_key: true
       name: 0.id
       description: 0.description
@@ -19,6 +19,6 @@ rules:
     metadata:
       framework: mastra
       markers: ["@mastra/"]
-      imported_from: ["@mastra/*"]
+      packages: ["@mastra/*"]
       kind: agent
     <<: *common

@@ -1,7 +1,7 @@
 # The MCP TypeScript SDK. These rules only point at a word; the reader checks the syntax around it.
 rules:
   - id: mcp-register-tool
-    pattern-regex: '\bregister(App)?Tool(Task)?(?=\)?\s*[(<])'
+    pattern-regex: '\bregister(App)?Tool(Task)?(?=\)?\s*[(<]|\.(call|apply|bind)\()'
     metadata:
       framework: mcp
       markers: [registerTool, registerAppTool]
@@ -13,10 +13,10 @@ rules:
 
   # server.tool(name, description?, shape?, annotations?, handler)
   - id: mcp-tool
-    pattern-regex: '(?<=\.)tool(?=\s*[(<])'
+    pattern-regex: '(?<=\.)tool(?=\s*[(<]|\.(call|apply|bind)\()'
     metadata:
       framework: mcp
-      markers: [".tool(", ".tool<"]
+      markers: [".tool(", ".tool<", .tool.call(, .tool.apply(, .tool.bind(]
       min_arguments: 2
       name: 0
       description: 1

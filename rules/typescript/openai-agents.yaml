@@ -4,7 +4,7 @@ rules:
     metadata:
       framework: openai-agents
       markers: ["@openai/agents"]
-      imported_from: ["@openai/agents*"]
+      packages: ["@openai/agents*"]
       name: 0.name
       description: 0.description
       parameters: 0.parameters
@@ -27,6 +27,6 @@ rules:
     metadata:
       framework: openai-agents
       markers: ["@openai/agents"]
-      imported_from: ["@openai/agents*"]
+      packages: ["@openai/agents*"]
       kind: agent
     <<: *common

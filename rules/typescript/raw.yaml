@@ -15,12 +15,24 @@ rules:
 
   # `schema` alone could be a form's or a response's.
   - id: raw-tool-with-handler
-    pattern-regex: '[{,\n]\s*\Kschema(?=\s*[:,}])'
+    pattern-regex: &handler '[{,\n]\s*(async\s+)?\K(execute|handler)(?=\s*[:(,}])'
     metadata:
       <<: *tool
-      markers: ["handler:", "handler(", "execute:", "execute("]
+      markers: &handlers ["handler:", "handler(", "execute:", "execute("]
       requires: [description, parameters, handler]
       parameters: 0.schema
+    <<: *common
+
+  # The AI SDK's shape, without its `tool`.
+  - id: raw-tool-named-by-key
+    pattern-regex: *handler
+    metadata:
+      <<: *tool
+      markers: *handlers
+      requires: [description, parameters, handler]
+      without: [0.name, 0.id]
+      named_by_key: true
+      name: []
     <<: *common
 
   # What calls itself a function needs no description.

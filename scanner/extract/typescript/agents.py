@@ -66,7 +66,9 @@ def _entry(value: Value, key: str | None, hit: Hit) -> Found | None:
     rule = hit.site.rule
     if isinstance(value, Obj) and value.hit:
         made = value.hit.site.rule
-        return read_tool(value.hit, key if made.named_by_key else None)
+        found = read_tool(value.hit, key if made.named_by_key else None)
+        if found or not made.is_guess:
+            return found
     if rule.kind == "toolset":
         return None
     if isinstance(value, Obj) and (key is None or "description" in value.props):

@@ -1,12 +1,14 @@
 """Calling functions and constructing classes, and noting each arrival at a site."""
 
 import re
+from dataclasses import dataclass
 from functools import partial
 
 from tree_sitter import Node
 
 from scanner.extract.typescript import builtins, expressions, members, methods, statements, zod
 from scanner.extract.typescript.scopes import Frame, Scope
+from scanner.extract.typescript.sites import Site
 from scanner.extract.typescript.syntax import bare, field, has_keyword, parts, text
 from scanner.extract.typescript.values import (
     Binding,
@@ -21,11 +23,19 @@ from scanner.extract.typescript.values import (
     either,
     is_open,
     options,
+    settled,
 )
 
 MAX_RECURSION = 6
 UNKNOWN_ARGUMENTS = [Unknown("", open=True)] * 8  # Each takes its label from the parameter that receives it.
 _PARAMETER_PROPERTY = ("accessibility_modifier", "readonly")
+
+
+@dataclass(frozen=True, eq=False)
+class Watched:
+    """`server.tool.bind(server)`: each call of it arrives at the site."""
+
+    sites: list[Site]
 
 
 def evaluate_call(node: Node, scope: Scope) -> Value:
@@ -41,18 +51,33 @@ def evaluate_call(node: Node, scope: Scope) -> Value:
         if isinstance(scope.frame.this, Obj) and scope.frame.home:
             _construct_parent(scope.frame.home, scope.frame.this, arguments)
         return None
-    if arguments and isinstance(arguments[0], Schema) and zod.CONVERTER.search(text(target)[-60:]):
-        return zod.as_json_schema(arguments[0])
-    hits_before = run.hit_count
+    if arguments and isinstance(schema := settled(arguments[0]), Schema) and zod.CONVERTER.search(text(target)[-60:]):
+        return zod.as_json_schema(schema)
     run.callers.append(scope.place(node))
-    result = call(callee, arguments, scope)
+    sites = scope.module.sites.get(node.id)
+    if not sites:
+        result = call(callee, arguments, scope)
+    elif (indirect := text(field(target, "property"))) == "bind":
+        result = Watched(sites)
+    else:
+        passed = arguments[1:] if indirect in ("call", "apply") else arguments
+        passed = members.items(passed[0], scope) if indirect == "apply" and passed else passed
+        result = _arrive(sites, callee, arguments, passed, scope)
     run.callers.pop()
-    # A local function that reached a site of its own was only a wrapper around it.
-    for site in scope.module.sites.get(node.id, ()) if run.hit_count == hits_before else ():
-        if site.rule.accepts(callee):
-            hit = run.record(site, arguments, scope)
+    return result
+
+
+def _arrive(sites: list[Site], callee: Value, arguments: list[Value], passed: list[Value], scope: Scope) -> Value:
+    run = scope.run
+    hits_before = run.hit_count
+    result = call(callee, arguments, scope)
+    if run.hit_count > hits_before:  # A local function that reached a site of its own is only a wrapper.
+        return result
+    for site in sites:
+        if site.rule.accepts(callee) and len(passed) >= site.rule.min_arguments:
+            hit = run.record(site, passed, scope)
             if site.rule.kind == "tool" and isinstance(result, Unknown):
-                result = members.entries(next((each for each in arguments if isinstance(each, Obj)), None), scope)
+                result = members.entries(next((each for each in passed if isinstance(each, Obj)), None), scope)
                 result.gap, result.hit = Unknown("tool"), hit
     return result
 
@@ -74,6 +99,8 @@ def call(callee: Value, arguments: list[Value], scope: Scope) -> Value:
         return instantiate(callee, arguments)
     if isinstance(callee, Method):
         return methods.call_method(callee.receiver, callee.name, arguments, scope)
+    if isinstance(callee, Watched):
+        return _arrive(callee.sites, Unknown(), arguments, arguments, scope)
     if isinstance(callee, Either):
         with scope.run.doubting():
             return either([call(option, arguments, scope) for option in callee.options])

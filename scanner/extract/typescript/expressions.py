@@ -132,7 +132,9 @@ def _object(node: Node, scope: Scope) -> Value:
             members.put(result, key_of(field(part, "name"), scope), property_of(part, result, scope))
     scope.run.visited.add(node.id)
     for site in scope.module.sites.get(node.id, ()):
-        scope.run.record(site, [result], scope)
+        hit = scope.run.record(site, [result], scope)
+        if site.rule.named_by_key and result.hit is None and "name" not in result.props:
+            result.hit = hit
     return result
 
 
@@ -186,6 +188,8 @@ def combine(sign: str, left: Value, right_node: Node | None, scope: Scope) -> Va
         with suppress(ArithmeticError):
             result = _tidy(_ARITHMETIC[sign](float(left), float(right)))
             return Unknown() if isinstance(result, complex) else result
+    if sign == "instanceof" and isinstance(right, Class) and not isinstance(left, Unknown | Either):
+        return isinstance(left, Obj) and left.cls is not None and right in left.cls.lineage()
     if sign == "in" and is_known_text(left) and isinstance(right, Obj) and not right.cls:
         return left in right.props or (right.gap or False)
     return unknown_from(left, right)

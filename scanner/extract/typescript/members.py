@@ -4,6 +4,7 @@ from scanner.extract.typescript import calls, modules, zod
 from scanner.extract.typescript.scopes import Module, Scope
 from scanner.extract.typescript.syntax import field, has_keyword, text
 from scanner.extract.typescript.values import (
+    CIRCULAR,
     MAX_ITEMS,
     Class,
     Either,
@@ -30,7 +31,11 @@ _NAMING_KEYS = ("name", "id", "method", "toolName")
 
 
 def member(value: Value, key: str, scope: Scope) -> Value:
+    if value is CIRCULAR and key in zod.MODIFIERS | {"array"}:
+        return Method(Schema({}), key)
     if isinstance(value, Unknown):
+        if value.open and key in scope.run.stand_ins:
+            return scope.run.stand_ins[key]
         if value.added and key in value.added:
             return _bound(value.added[key], value)
         return Unknown(key, value.open, value.package, (*(value.path or (value.label,))[-3:], key))

@@ -51,6 +51,8 @@ def call_method(receiver: Value, name: str, arguments: list[Value], scope: Scope
         return calls.call(padded[0], [receiver], scope)
     if isinstance(receiver, Func):
         return _of_function(receiver, name, arguments, scope)
+    if isinstance(receiver, calls.Watched) and name in ("call", "apply"):
+        return calls.call(receiver, arguments[1:] if name == "call" else members.items(padded[1], scope), scope)
     if isinstance(receiver, Obj):
         return _of_map(receiver, name, padded, scope)
     if isinstance(receiver, list):

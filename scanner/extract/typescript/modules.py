@@ -11,7 +11,7 @@ from scanner.extract.languages import language_of
 from scanner.extract.typescript import expressions, members, statements
 from scanner.extract.typescript.convert import from_json
 from scanner.extract.typescript.project import declared_by
-from scanner.extract.typescript.scopes import Frame, Module, Run, Scope
+from scanner.extract.typescript.scopes import BYTES_PER_STEP, Frame, Module, Run, Scope
 from scanner.extract.typescript.syntax import Place, ancestors, field, has_keyword, parts, spelling, text
 from scanner.extract.typescript.values import Binding, Obj, Unknown, Value, written
 
@@ -28,8 +28,8 @@ def load(path: str, run: Run) -> Module | None:
             return None
         module = run.modules[path] = Module(file, run, run.project.sites(file))
         module.scope = Scope(module, None, Frame(Unknown("this")), run.project.declarations(file.root))
-        run.allowance += len(file.data)
-        run.steps += len(file.data)
+        run.allowance += len(file.data) // BYTES_PER_STEP
+        run.steps += len(file.data) // BYTES_PER_STEP
     return run.modules[path]
 
 

@@ -17,8 +17,15 @@ def candidates(hit: Hit, paths: list[str]) -> Iterator[Value]:
         ]
         for key in keys:
             holders = [value for value in values if any(isinstance(each, Obj | Unknown) for each in options(value))]
-            values = [members.member(holder, key, hit.scope) for holder in holders]
+            values = [_member(holder, key, hit) for holder in holders]
         yield from (settled(value) for value in values if not is_nullish(value))
+
+
+def _member(holder: Value, key: str, hit: Hit) -> Value:
+    """A class with a name, and no such field, leaves it to its framework. One without waits for a subclass."""
+    value = members.member(holder, key, hit.scope)
+    is_concrete = isinstance(holder, Obj) and holder.cls and isinstance(holder.props.get("name"), str)
+    return None if is_concrete and key not in holder.props and isinstance(value, Unknown) else value
 
 
 def pick(hit: Hit, paths: list[str], fits: Callable[[Value], bool]) -> Value:

@@ -113,10 +113,21 @@ def _scope_inside(node: Node, scope: Scope) -> Scope:
 
 def callers(node: Node, module: Module) -> Iterator[tuple[Node, Module]]:
     """Where the functions and classes around `node` may be called or extended, judging by name."""
+    _stand_in(node, module)
     for name in _names_around(node, module):
         for path in module.run.project.sources.containing(name)[:MAX_MENTIONING_FILES]:
             if other := modules.load(path, module.run):
                 yield from ((use, other) for use in _uses(name, other))
+
+
+def _stand_in(node: Node, module: Module) -> None:
+    """`server.addReadTool(...)` is taken to call the method of that name, when `server` is a parameter."""
+    for method in (each for each in ancestors(node) if each.type in FUNCTIONS):
+        name = _name_of(method)
+        if name and "tool" in name.lower() and method.type != "function_declaration":
+            functions = module.run.attempt(partial(_functions, method, module))
+            if isinstance(functions, list) and functions:
+                module.run.stand_ins[name] = functions[0]
 
 
 def _names_around(node: Node, module: Module) -> list[str]:

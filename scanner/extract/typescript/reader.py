@@ -19,7 +19,7 @@ from scanner.extract.typescript.values import Unknown, Value
 from scanner.model.contract import Agent, Contract, Tool, Unresolved
 
 MAX_CALLER_LEVELS = 4
-MAX_CALLERS = 5_000
+_TOO_MUCH = "it takes too much code to work out the tools here"
 
 
 class TypeScriptReader:
@@ -40,6 +40,7 @@ class _FileReader:
         self._module, self._run = module, module.run
         self._sites = [site for sites in module.sites.values() for site in sites]
         self._digests = Digests(module.run)
+        self._given_up: list[Site] = []
         self._readings: dict[Hit, Reading] = {}
 
     def read(self) -> Contract:
@@ -51,8 +52,11 @@ class _FileReader:
             reach.drive(site.node, self._module)
         for site in sites:
             self._ask_callers(site)
-        found: list[Found] = []
+        found = [Found(site.place, problem=_TOO_MUCH) for site in self._given_up]
+        claimed = self._claimed()
         for site in sites:
+            if site.rule.is_guess and site.node.id in claimed:
+                continue
             readings = self._best_readings(site)
             found += (each for _, reading in readings for each in reading.found)
             for _, reading in readings:
@@ -65,11 +69,19 @@ class _FileReader:
         contract.unresolved = [Unresolved(file=file, line=line, reason=reason) for file, line, reason in problems]
         return contract
 
+    def _claimed(self) -> set[int]:
+        """The objects given straight to a framework, which a guess need not read again."""
+        made = (site for site in self._sites if site.rule.kind == "tool" and self._run.hits[site])
+        read = (
+            site for site in made if any(each.tool for hit in self._run.hits[site] for each in self._reading(hit).found)
+        )
+        return {argument.id for site in read for argument in parts(field(site.node, "arguments"))}
+
     def _reading(self, hit: Hit) -> Reading:
         # A list may have grown since it was last read.
         if hit not in self._readings or hit.site.rule.kind == "list":
             reading = self._run.attempt(partial(read_hit, hit))
-            too_much = Found(hit.site.place, problem="too much code to evaluate")
+            too_much = Found(hit.site.place, problem=_TOO_MUCH)
             self._readings[hit] = Reading([too_much]) if isinstance(reading, Unknown) else reading
         return self._readings[hit]
 
@@ -80,7 +92,10 @@ class _FileReader:
         seen: set[int] = set()
         for node, module, level in pending:
             for use, other in reach.callers(node, module):
-                if use.id in seen or len(seen) > MAX_CALLERS:
+                if self._run.is_weary:
+                    self._given_up.append(site)
+                    return
+                if use.id in seen:
                     continue
                 seen.add(use.id)
                 known = len(hits)
@@ -186,7 +201,7 @@ def _distinct(found: list[Found]) -> list[Found]:
     """One definition can be reached in several ways: keep the best reading, under the names that bind it."""
     best: dict[tuple[str, int, str], Found] = {}
     superseded: set[tuple[str, int, str | None]] = set()
-    for each in sorted(found, key=lambda each: (not each.tool, each.guess, bool(each.problem), not each.bound)):
+    for each in sorted(found, key=_rank):
         place = each.place.path, each.place.line
         name = each.tool.name if each.tool else each.problem
         if each.bound or (*place, name) not in superseded:
@@ -194,3 +209,8 @@ def _distinct(found: list[Found]) -> list[Found]:
         if each.tool:
             superseded.add((*place, each.tool.defined_as))
     return [best[key] for key in sorted(best)]
+
+
+def _rank(found: Found) -> tuple[bool, ...]:
+    partial_schema = found.tool is None or found.tool.partial
+    return found.tool is None, found.guess, partial_schema, found.vague, bool(found.problem), not found.bound

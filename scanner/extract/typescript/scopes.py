@@ -18,8 +18,9 @@ if TYPE_CHECKING:
     from scanner.extract.typescript.sites import Site
 
 T = TypeVar("T")
-STEPS = 60_000  # For one attempt, besides one for each byte of the files loaded.
-MAX_EXHAUSTED = 4  # After that many attempts have run out, the rest get only a few steps.
+STEPS = 40_000  # For one attempt. It grows with the size of the files loaded.
+BYTES_PER_STEP = 4
+TOTAL_STEPS = 300_000  # For a run, besides one attempt's.
 FEW_STEPS = 2_000
 MAX_DEPTH = 170
 
@@ -92,25 +93,31 @@ class Run:
         self.visited: set[int] = set()
         self.called: set[tuple[int, Scope, int]] = set()
         self.blind_calls: dict[tuple[int, Scope, int, int], Value] = {}
+        self.stand_ins: dict[str, Func] = {}  # Methods that a parameter of unknown class is taken to have.
         self.callers: list[Place] = []
         self.active: list[int] = []
         self.doubt = 0  # How many undecided conditions enclose the code being evaluated.
-        self.allowance, self.steps, self.depth, self.exhausted = STEPS, 0, 0, 0
+        self.allowance, self.steps, self.depth, self.spent = STEPS, 0, 0, 0
+
+    @property
+    def is_weary(self) -> bool:
+        """Past this point callers are not followed, and each attempt gets only a few steps."""
+        return self.spent > TOTAL_STEPS + self.allowance
 
     def spend(self, steps: int) -> None:
         self.steps -= steps
+        self.spent += steps
         if self.steps < 0:
             raise Exhausted
 
     def attempt(self, work: Callable[[], T]) -> T | Unknown:
         """Bounded work, which leaves the run usable when it is cut short."""
         saved = self.steps, self.depth, self.doubt, self.callers, self.active
-        self.steps = self.allowance if self.exhausted < MAX_EXHAUSTED else FEW_STEPS
+        self.steps = FEW_STEPS if self.is_weary else self.allowance
         self.doubt, self.callers, self.active = 0, [], []
         try:
             return work()
         except (Exhausted, RecursionError):
-            self.exhausted += 1
             return Unknown()
         finally:
             self.steps, self.depth, self.doubt, self.callers, self.active = saved

@@ -31,9 +31,10 @@ class Rule(Model):
 
     framework: str = "custom"
     kind: Literal["tool", "list", "dispatcher", "toolset", "agent", "prompt"] = "tool"
-    imported_from: Many[str] = []
+    packages: Many[str] = []
     min_arguments: int = 0
     requires: Many[Literal["description", "parameters", "handler"]] = []
+    without: Many[str] = []
     named_by_key: bool = False
     name: Many[str] = ["0", "*.name", "*.id"]
     description: Many[str] = ["*.description", "1"]
@@ -52,7 +53,7 @@ class Rule(Model):
 
     def accepts(self, callee: Value) -> bool:
         package = callee.package if isinstance(callee, Unknown) else ""
-        return not self.imported_from or any(fnmatchcase(package, pattern) for pattern in self.imported_from)
+        return not self.packages or any(fnmatchcase(package, pattern) for pattern in self.packages)
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,8 +75,7 @@ def sites_in(file: File, matches: list[Match]) -> dict[int, list[Site]]:
             rules[id(match.metadata)] = files.validate(Rule, match.metadata, f"rule `{match.rule}`")
         rule = rules[id(match.metadata)]
         for node in _located(file, match.start, match.end):
-            enough = not rule.min_arguments or len(parts(field(node, "arguments"))) >= rule.min_arguments
-            if enough and not node.has_error and all(site.rule is not rule for site in sites[node.id]):
+            if not node.has_error and all(site.rule is not rule for site in sites[node.id]):
                 sites[node.id].append(Site(rule, file.path, node))
     return dict(sites)
 

@@ -41,6 +41,7 @@ class Found:
     open: bool = False  # A caller of the function around the site may know more.
     code: tuple[Value, ...] = ()
     guess: bool = False
+    vague: bool = False  # Part of the description is unknown.
     bound: bool = False  # An agent or a server takes it under this name.
 
 
@@ -77,9 +78,14 @@ def read_tool(hit: Hit, key: str | None = None) -> Found | None:
         partial=gap is not None,
         defined_as=str(as_text(defined_as)),
     )
-    opened = any(map(is_open, (name, description, gap)))
     return Found(
-        place, tool, _problem(shown, key or name, description, gap), opened, _code(hit, owner, schema), rule.is_guess
+        place,
+        tool,
+        _problem(shown, key or name, description, gap),
+        open=any(map(is_open, (name, description, gap))),
+        code=_code(hit, owner, schema),
+        guess=rule.is_guess,
+        vague=not is_known_text(description),
     )
 
 
@@ -95,7 +101,9 @@ def _is_convincing(hit: Hit, name: Value, description: Value, schema: Value) -> 
         "parameters": any(_is_evident_schema(option) for option in options(schema)),
         "handler": any(map(_is_function, candidates(hit, hit.site.rule.handler))),
     }
-    return is_known_text(name) and bool(TOOL_NAME.fullmatch(name)) and all(map(present.get, hit.site.rule.requires))
+    rule = hit.site.rule
+    named = rule.named_by_key or (is_known_text(name) and bool(TOOL_NAME.fullmatch(name)))
+    return named and all(map(present.get, rule.requires)) and not any(True for _ in candidates(hit, rule.without))
 
 
 def _is_evident_schema(value: Value) -> bool:

@@ -40,6 +40,9 @@ class Unknown:
     added: dict[str, Func] | None = None  # Methods that the code has put on the result of a call.
 
 
+CIRCULAR = Unknown("circular")  # What a variable holds while its own value is being computed.
+
+
 class Text(str):
     """A string that remembers where it was written."""
 
@@ -117,7 +120,7 @@ class Binding:
 
     def get(self) -> Value:
         if compute := self.compute:
-            self.compute, self.value = None, Unknown("circular")
+            self.compute, self.value = None, CIRCULAR
             try:
                 self.value = compute()
             except BaseException:

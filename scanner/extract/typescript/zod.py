@@ -7,6 +7,7 @@ from scanner.extract.typescript import calls, members
 from scanner.extract.typescript.convert import ToJson, from_json, schema_keywords
 from scanner.extract.typescript.scopes import Scope
 from scanner.extract.typescript.values import (
+    CIRCULAR,
     NULL,
     Either,
     Func,
@@ -75,6 +76,8 @@ def schema_of(value: Value) -> Schema:
     value = settled(forced(value))
     if isinstance(value, Either):
         return _union(list(value.options))
+    if value is CIRCULAR:  # A recursive schema is spelt out once, and accepts anything where it recurs.
+        return Schema({})
     return value if isinstance(value, Schema) else Schema({}, gap=unknown_from(value))
 
 
@@ -87,6 +90,8 @@ def object_of(shape: Value, scope: Scope, keywords: Json | None = None) -> Schem
 def build(callee: Unknown, arguments: list[Value], scope: Scope) -> Value:
     """`z.something(...)`"""
     name, first = callee.label, arguments[0]
+    if name == "toJSONSchema":
+        return as_json_schema(schema_of(first))
     if name in _PLAIN:
         json = _PLAIN["datetime" if name == "date" and "iso" not in callee.path else name]
         # Zod 3 calls a field optional when it would accept undefined.
@@ -105,10 +110,9 @@ def build(callee: Unknown, arguments: list[Value], scope: Scope) -> Value:
 def _composite(name: str, arguments: list[Value], scope: Scope) -> Schema:
     first, second = arguments[:2]
     match name:
-        case "enum" | "nativeEnum" if isinstance(first, Obj):
-            return _choice(
-                [*(forced(v) for key, v in first.props.items() if not key.isdecimal()), *filter(None, [first.gap])]
-            )
+        case "enum" | "nativeEnum" if isinstance(first, Obj):  # A compiled enum also maps its numbers back to names.
+            values = [forced(value) for key, value in first.props.items() if not key.isdecimal()]
+            return _choice([*values, first.gap] if first.gap else values)
         case "enum" | "nativeEnum":
             return _choice(members.items(first, scope))
         case "literal":
@@ -126,8 +130,7 @@ def _composite(name: str, arguments: list[Value], scope: Scope) -> Schema:
         case "intersection":
             return _both(schema_of(first), schema_of(second))
         case "lazy":
-            inner = calls.call(first, [], scope)
-            return Schema({}) if isinstance(inner, Unknown) and inner.label == "circular" else schema_of(inner)
+            return schema_of(calls.call(first, [], scope))
         case "preprocess":
             return replace(schema_of(second), code=_code(arguments))
     # `z.optional(x)` is `x.optional()`.
@@ -186,6 +189,8 @@ def member(schema: Schema, key: str) -> Value:
             return schema.json.get("enum") or schema.json.get("anyOf")
         case "enum" | "Enum" | "Values":
             return Obj({str(value): value for value in schema.json.get("enum", [])}, gap=schema.gap)
+        case "value":
+            return next(iter(schema.json.get("enum", [])), Unknown(key))
         case "element":
             return schema.json.get("items")
         case "_def" | "def":
