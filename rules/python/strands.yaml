@@ -22,6 +22,7 @@ rules:
       parameters: [inputSchema]
       apis:
         - names: [tool]
+        - kind: dict
         - kind: agent
           names: [Agent]
           positional: [model]

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
 from typing import Literal
 
 from pydantic import ConfigDict
@@ -61,7 +61,6 @@ class Api(Model):
 
 class Catalog:
     def __init__(self, apis: list[Api]) -> None:
-        self.apis = apis
         self._named: dict[str, list[Api]] = defaultdict(list)
         self._untyped: dict[str, list[Api]] = defaultdict(list)
         for api in apis:
@@ -71,12 +70,13 @@ class Catalog:
                     self._untyped[last_part(name)].append(api)
         self._resembling = [(re.compile(api.resembling), api) for api in apis if api.resembling]
         self.methods = {last_part(name) for name in self._named if "." in name}
-        self.dicts = [api for api in apis if api.kind == "dict"]
+        self.dicts = cache(partial(_mentioned_first, [api for api in apis if api.kind == "dict"]))
+        self._likeliest = cache(lambda method, source: _mentioned_first(self._untyped.get(method, []), source))
         self.object_types = tuple({prefix for api in apis for prefix in api.object_types})
 
-    def named(self, names: Iterable[str], *kinds: Kind) -> Api | None:
+    def named(self, names: Iterable[str], *kinds: Kind, is_method: bool = False) -> Api | None:
         for name in names:
-            for ending in (".".join(name.split(".")[-2:]), last_part(name)):
+            for ending in (".".join(name.split(".")[-2:]), last_part(name))[: 1 if is_method else 2]:
                 for api in self._named.get(ending, []):
                     if api.kind in kinds and api.is_from(name):
                         return api
@@ -87,9 +87,11 @@ class Catalog:
 
     def untyped(self, method: str, source: bytes) -> Api | None:
         """For a receiver of unknown class: of the frameworks with such a method, one that the file mentions."""
-        apis = self._untyped.get(method, [])
-        mentioned = (api for api in apis if any(package.encode() in source for package in api.packages))
-        return next(mentioned, apis[0] if apis else None)
+        return next(iter(self._likeliest(method, source)), None)
+
+
+def _mentioned_first(apis: list[Api], source: bytes) -> list[Api]:
+    return sorted(apis, key=lambda api: not any(f"from {package}".encode() in source for package in api.packages))
 
 
 def apis_of(rule: str, metadata: Json) -> list[Api]:

@@ -42,7 +42,7 @@ from scanner.extract.python.values import (
 
 MAX_DEPTH = 70
 MAX_STEPS = 3_000_000  # For one file.
-FUEL = 30_000  # Steps between one sign of progress and the next.
+FUEL = 8_000  # Steps between one sign of progress and the next.
 _ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -56,6 +56,7 @@ _ORDER: dict[type, Callable[[Any, Any], Any]] = {
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
 }
+_DEFINES = re.compile(r"(get|list|load|build|create)_\w*(tools|prompt|instructions?)$")  # Other awaits are I/O.
 _PERCENT = re.compile(r"%(?:\((\w+)\))?[-.\d]*([sdrf%])")
 
 
@@ -131,7 +132,7 @@ class Expressions(ABC):
             case ast.FormattedValue():
                 value = plain(self.evaluate(node.value, scope))
                 return repr(value) if node.conversion == ord("r") and type(value) is str else value
-            case ast.Await():
+            case ast.Await() if scope.module.is_hot(node) or _DEFINES.search(spelling(node)):
                 return self.evaluate(node.value, scope)
             case ast.BinOp():
                 return self._chain(node, scope)

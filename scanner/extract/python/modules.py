@@ -63,7 +63,7 @@ class Module:
         return bool(lines_within(self._hot_lines, first_line(node), node.end_lineno))
 
     def has_hot_body(self, node: Definition) -> bool:
-        return bool(lines_within(self._hot_lines, node.body[0].lineno, node.end_lineno))
+        return bool(lines_within(self._hot_lines, first_line(node.body[0]), node.end_lineno))
 
     def is_called(self, name: str) -> bool:
         return name in self._uses
@@ -82,7 +82,7 @@ class Module:
         lines = sorted({*self.matched_lines, *(line for name in self._wrappers for line in self._uses.get(name, []))})
         functions = list(definitions(self.tree.body)) if lines else []
         for _ in range(MAX_WRAPPERS):
-            names = {node.name for node in functions if lines_within(lines, node.body[0].lineno, node.end_lineno)}
+            names = {node.name for node in functions if lines_within(lines, first_line(node.body[0]), node.end_lineno)}
             lines = sorted({*lines, *(line for name in names - {"__init__"} for line in self._uses.get(name, []))})
         return lines
 

@@ -4,6 +4,7 @@ import ast
 from dataclasses import replace
 from functools import partial
 
+from scanner.extract.python.modules import flatten
 from scanner.extract.python.scope import MISSING, Frame, Scope
 from scanner.extract.python.statements import Statements, Unlikely
 from scanner.extract.python.values import (
@@ -34,6 +35,8 @@ from scanner.extract.python.values import (
     spelling,
 )
 
+MAX_CALLS = 5
+MAX_STATEMENTS = 40
 FIELD_MAKERS = ("Field", "field", "PrivateAttr", "FieldInfo")
 
 
@@ -52,10 +55,12 @@ class Objects(Statements):
 
     def decorate(self, subject: Value, node: Definition | ast.ClassDef, scope: Scope) -> Value:
         for decorator in reversed(node.decorator_list):
-            result = first(self.call(self.evaluate(decorator, scope), Arguments([subject]), decorator, scope))
+            callee = self.evaluate(decorator, scope)
+            result = first(self.call(callee, Arguments([subject]), decorator, scope))
             # A decorator that cannot be followed is taken to keep the name and signature, as nearly all do.
             is_wrapper = isinstance(result, Function) and result.node.args.kwarg and not result.attributes
-            if not (is_wrapper or result is None or isinstance(result, Unknown | Made | External)):
+            is_opaque = is_wrapper or result is None or isinstance(result, Unknown | Made | External)
+            if not is_opaque or dotted(callee) == "functools.wraps":
                 subject = result
         return subject
 
@@ -219,9 +224,10 @@ class Objects(Statements):
 
     def invoke(self, function: Function, arguments: Arguments, caller: Scope, root: str = "") -> Value:
         node = function.node
-        if self._active.count(node) > 1 or not self.step():
+        calls = max(caller.frame.calls, len(self._active)) + 1
+        if node in self._active[:-1] or not _is_worth_following(function, calls) or not self.step():
             return Unknown(function.name)
-        frame = Frame(function.scope.module, node, function.scope, root or caller.frame.root, function)
+        frame = Frame(function.scope.module, node, function.scope, root or caller.frame.root, function, calls)
         scope = Scope(frame)
         self._bind(function, arguments, scope)
         self._active += (node,)
@@ -273,6 +279,15 @@ def declared_fields(cls: Class) -> dict[str, ast.AnnAssign]:
         for node in cls.node.body
         if isinstance(node, ast.AnnAssign) and isinstance(node.target, ast.Name)
     }
+
+
+def _is_worth_following(function: Function, calls: int) -> bool:
+    """Code that builds a definition is short and near. The rest is the program at work, and costly to follow."""
+    node, module = function.node, function.scope.module
+    if isinstance(node, ast.Lambda) or module.has_hot_body(node):
+        return calls <= 2 * MAX_CALLS
+    is_long = sum(1 for _ in flatten(node.body)) > MAX_STATEMENTS and node.name != "__init__"
+    return calls <= MAX_CALLS and not is_long
 
 
 def _is_marker(base: External) -> bool:

@@ -1,6 +1,7 @@
 """What one file defines: survey it, widen the survey where other files complete it, and gather the answer."""
 
 import re
+from functools import cached_property
 
 from scanner.extract.found import EVERY_MATCH, Match, Sources
 from scanner.extract.python.agents import Agents
@@ -12,7 +13,7 @@ from scanner.extract.python.modules import Modules, definitions, flatten, names_
 from scanner.extract.python.mounts import mounted, prefix_of
 from scanner.extract.python.sites import Finder, OwnApis, Site
 from scanner.extract.python.tools import Outcome, Tools
-from scanner.extract.python.values import Function, Unknown
+from scanner.extract.python.values import Function
 from scanner.extract.sources import unreadable
 from scanner.model.contract import Contract, Unresolved
 
@@ -58,13 +59,17 @@ class _Revision:
             reading = _Reading(self, path, frozenset(), [])
             for _ in range(MAX_WIDENINGS):
                 wrappers = reading.finder.wrappers | reading.wrappers()
-                callers = {file for name in wrappers for file in self.modules.sources.containing(name)}
+                callers = {file for name in wrappers for file in self._users(name)}
                 if wrappers == reading.finder.wrappers or len(callers) > MAX_CALLERS:
                     break
                 reading = _Reading(self, path, wrappers, sorted(callers - {path}))
             return reading.answer()
         except TooComplex:
             return unreadable(path, "it takes too many steps to follow. Commit its tool list as JSON"), {EVERY_MATCH}
+
+    def _users(self, name: str) -> set[str]:
+        uses = (f"{name}(", f"@{name}", f".{name}\n", f".{name}\r", f"({name}")
+        return {path for use in uses for path in self.modules.sources.containing(use)}
 
 
 class _Reading:
@@ -99,16 +104,17 @@ class _Reading:
     def wrappers(self) -> frozenset[str]:
         """The functions and classes whose callers may supply what is missing here."""
         names = set()
-        for outcome in self.outcomes:
-            site = outcome.site
-            if outcome.tool is None and site.place.path == self.path and site.api.kind == "class":
+        for site in (
+            outcome.site for outcome in self.outcomes if outcome.is_open and outcome.site.place.path == self.path
+        ):
+            if site.api.kind == "class":
                 names.add(getattr(site.subject, "cls", site.subject).node.name)
-            elif site.entry and (outcome.tool is None or isinstance(site.subject, Unknown)):
-                names |= _names_of(site.entry)
-        if self.finder.found.loops_over_nothing:
-            names |= self._collectors()
+            elif site.api.kind != "dict":
+                names |= _names_of(site.entry) if site.entry else set()
+                names |= self._collectors if self.finder.found.loops_over_nothing else set()
         return frozenset(names)
 
+    @cached_property
     def _collectors(self) -> set[str]:
         """Functions that put what they are given into a registry."""
         names = set()

@@ -30,6 +30,7 @@ from scanner.model.base import Json
 
 MAX_PARTS = 20_000  # Of one schema: models that each hold the next twice multiply without taking space.
 MAX_NESTING = 40
+_TYPES = (Class, Generic, External)
 _SIMPLE: dict[str, Json] = {
     name: schema
     for names, schema in [
@@ -108,8 +109,10 @@ class Schemas:
         value = first(value)
         if isinstance(value, dict) and value.keys() == {"json"}:
             value = first(value["json"])
-        schema = self.of_type(value, scope) if isinstance(value, Class | Generic | External) else self.literal(value)
-        if not isinstance(schema, dict) or not schema.get("type", "object") == "object":
+        if isinstance(value, dict) and value and all(isinstance(first(kind), _TYPES) for kind in value.values()):
+            return self.of_fields([Field(text(name), kind, scope) for name, kind in value.items()])
+        schema = self.of_type(value, scope) if isinstance(value, _TYPES) else self.literal(value)
+        if not isinstance(schema, dict) or schema.get("type", "object") != "object":
             self.gaps.append("its schema")
             return {}
         if isinstance(value, Class | Made) and not isinstance(value, dict):
@@ -364,7 +367,7 @@ class Schemas:
         properties = {name: spec for name, spec in listed.items() if isinstance(spec, dict)}
         for spec in properties.values():
             if spec.get("type") in ("any", "image", "audio"):
-                del spec["type"]
+                spec["type"] = "string"  # Not types of JSON Schema; a model writes a string for each.
         required = [name for name, spec in properties.items() if not truth(spec.get("nullable"))]
         return {"properties": properties} | ({"required": required} if required else {})
 

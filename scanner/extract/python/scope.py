@@ -28,6 +28,7 @@ class Frame:
     parent: Scope | None
     root: str  # The file whose code led here.
     function: Function | None = None
+    calls: int = 0  # How many lie between the file's own code and here.
     cls: Class | None = None
     history: dict[str, list[tuple[Moment, Value]]] = field(default_factory=dict)
     log: list[str] = field(default_factory=list)
@@ -61,7 +62,7 @@ class Scope:
         return Scope(self.frame, self.position, min(self.clock, len(self.frame.log)), self.likely)
 
     def child(self, node: ast.AST) -> Scope:
-        return Scope(Frame(self.module, node, self, self.frame.root))
+        return Scope(Frame(self.module, node, self, self.frame.root, calls=self.frame.calls))
 
     def bind(self, name: str, value: Value) -> None:
         frame = self.frame

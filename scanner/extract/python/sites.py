@@ -65,7 +65,7 @@ class Decorator:
 class Findings:
     sites: list[Site] = field(default_factory=list)
     decorators: list[Decorator] = field(default_factory=list)
-    loops_over_nothing: bool = False  # A registry, perhaps, that other files fill.
+    loops_over_nothing: bool = False  # Over a registry, perhaps, that other files fill.
 
 
 class Finder(Evaluator):
@@ -109,9 +109,24 @@ class Finder(Evaluator):
             method = replace(function, receiver=function.owner if is_of_class else self.instance(function.owner))
         if function.name == "__init__" and isinstance(method.receiver, Instance):
             self.initialise(method.receiver)
-        else:
-            self.invoke(method, Arguments(open=True), function.scope, function.place.path)
+        elif not self._framework_method(method.receiver, function.name):
+            result = self.invoke(method, Arguments(open=True), function.scope, function.place.path)
+            self._enter_lambda(result, function)
         self._entry = None
+
+    def _enter_lambda(self, result: Value, maker: Function) -> None:
+        last = vars(maker.node)["body"][-1]
+        if isinstance(last, ast.Return) and isinstance(last.value, ast.Lambda) and isinstance(first(result), Function):
+            self.invoke(first(result), Arguments(open=True), maker.scope, maker.place.path)
+
+    def _enter_inherited(self, cls: Class) -> None:
+        """A base class may declare a tool from what each subclass sets."""
+        for base in cls.classes[1:]:
+            for node in base.node.body:
+                if isinstance(node, Definition) and base.body.module.has_hot_body(node):
+                    method = first(self.attribute(self.instance(cls), node.name))
+                    if isinstance(method, Function) and method.node is node and node.name != "__init__":
+                        self.invoke(method, Arguments(open=True), cls.body)
 
     def instance(self, cls: Class) -> Instance:
         """One that stands for all, made with unknown arguments."""
@@ -123,7 +138,9 @@ class Finder(Evaluator):
 
     def loop_items(self, node: ast.expr, body: ast.stmt | ast.expr, scope: Scope) -> list[Value]:
         items = super().loop_items(node, body, scope)
-        self.found.loops_over_nothing |= not items and scope.module.is_hot(body)
+        if not items and scope.module.is_hot(body):
+            self.found.loops_over_nothing = True
+            return [Unknown("item")]  # To see what the loop would do with one.
         return items
 
     def decorate(self, subject: Value, node: Definition | ast.ClassDef, scope: Scope) -> Value:
@@ -133,6 +150,8 @@ class Finder(Evaluator):
         own = self._own_api(node, scope)
         if isinstance(node, ast.ClassDef):
             self._follow_hot(node, subject.body)
+            if self.wrappers and subject.inherits(*self.wrappers):
+                self._enter_inherited(subject)
             api = own.model_copy(update={"kind": "class"}) if own else self.api_of_class(subject)
             if api:
                 self._note(Site(api, subject.place, scope, {}, subject))
@@ -159,18 +178,21 @@ class Finder(Evaluator):
                 given = owner.get(owner.api.name if "name" in name else owner.api.description)
                 return given or self.attribute(owner.subject, "__name__" if "name" in name else "__doc__")
             return owner.subject if name in owner.api.function else Unknown(name)
-        if name in self.catalog.methods and isinstance(owner, Instance | Class):
-            # A framework's method, even where a subclass wraps it.
-            cls = owner.cls if isinstance(owner, Instance) else owner
-            for method in (f"{dotted(ancestor)}.{name}" for ancestor in cls.lineage):
-                if self.catalog.named([method], *_CALLED):
-                    return External(method, owner)
-        value = super().attribute(owner, name)
+        value = self._framework_method(owner, name) or super().attribute(owner, name)
         if isinstance(owner, Super) and name == "__init__" and isinstance(value, Function) and value.owner:
             api = self.catalog.named(map(dotted, value.owner.lineage), "tool", "agent", "class")
             if api and api.is_from(dotted(value.owner)) and self.catalog.named([dotted(value.owner)], api.kind):
                 return External(f"{dotted(value.owner)}.__init__", owner.receiver)
         return value
+
+    def _framework_method(self, owner: Value, name: str) -> External | None:
+        """Even where a subclass wraps it."""
+        if name in self.catalog.methods and isinstance(owner, Instance | Class):
+            cls = owner.cls if isinstance(owner, Instance) else owner
+            for method in (f"{dotted(ancestor)}.{name}" for ancestor in cls.lineage):
+                if self.catalog.named([method], *_CALLED, is_method=True):
+                    return External(method, owner)
+        return None
 
     def dictionary(self, node: ast.Dict, scope: Scope) -> Value:
         value = super().dictionary(node, scope)
@@ -182,7 +204,7 @@ class Finder(Evaluator):
         inner = value.get("function") if value.get("type") == "function" else None
         if isinstance(inner, dict) and inner.keys() == {"name", "description"}:
             value = inner | {"parameters": {"type": "object"}}
-        for api in self.catalog.dicts:
+        for api in self.catalog.dicts(scope.module.data):
             keys = api.prompt if api.prompt and plain(value.get("role")) in ("system", "developer") else api.parameters
             if value.keys() & keys and (api.prompt or value.keys() & api.name):
                 self._note(Site(api, scope.place(node), scope, value, open=Unknown() in value))
@@ -232,9 +254,8 @@ class Finder(Evaluator):
                 return None
             case External():
                 name = callee.name.removesuffix(".__init__")
-                api = self.catalog.named([name], *_CALLED) or self.catalog.resembling(name)
-                is_misread = api and callee.owner and name == callee.name and last_part(name) in api.names
-                return None if is_misread else api
+                is_method = callee.owner is not None and name == callee.name
+                return self.catalog.named([name], *_CALLED, is_method=is_method) or self.catalog.resembling(name)
             case Function():
                 return self.catalog.named([dotted(callee)], *_CALLED)
             case Class():

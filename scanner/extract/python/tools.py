@@ -38,6 +38,11 @@ class Outcome:
     tool: Tool | None
     gap: Unresolved | None = None
 
+    @property
+    def is_open(self) -> bool:
+        """Whether the name or the function is missing."""
+        return self.tool is None or isinstance(self.site.subject, Unknown)
+
 
 class Tools:
     def __init__(self, finder: Finder, digests: Digests, handlers: Handlers) -> None:
