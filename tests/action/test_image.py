@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import time
 from itertools import count
+from urllib.request import urlopen
 
 import pytest
 
@@ -18,12 +19,12 @@ pytestmark = pytest.mark.action
 
 ENGINE = os.environ.get("ENGINE", "docker")
 IMAGE = "localhost/agent-evals:test"
+RUN = [ENGINE, "run", "--rm", "--pull", "never", "--network", "host"]
 TYPO, REGRESSION = {"README.md": "The support agent\n"}, {"tools.py": tools(GREEDY)}
 
 
 def container(*args):
-    command = [ENGINE, "run", "--rm", "--pull", "never", "--network", "host", *map(str, args)]
-    return subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    return subprocess.run([*RUN, *map(str, args)], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -153,3 +154,14 @@ def test_with_arguments_the_image_is_the_command(project):
     assert [tool["name"] for tool in json.loads(done.stdout)["tools"]] == ["grant_credit", "issue_refund"]
     assert "grant_credit" in container(IMAGE, "demo").stdout
     assert container("--entrypoint", "python", IMAGE, "-c", "import google.auth").returncode == 0
+
+
+def test_the_image_serves_the_web_ui(project):
+    command = [*RUN, "-v", f"{project.origin.root}:/src", "--workdir", "/src", IMAGE, "serve", "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            address = next(filter(None, (re.search(r"http://127\.0\.0\.1:\d+", line) for line in server.stderr)))[0]
+            with urlopen(address) as page:
+                assert b"agent-evals" in page.read()
+        finally:
+            server.terminate()

@@ -20,4 +20,4 @@ def documented():
     """By name. The README's is `agent-evals`."""
     blocks = [block for page in (*ROOT.glob("docs/*.md"), ROOT / "README.md") for block in yaml_blocks(page)]
     workflows = [block for block in blocks if re.search(r"^jobs:", block, re.MULTILINE)]
-    return {re.search(r"^name: (.*)", text, re.MULTILINE)[1]: text for text in [starter(), *workflows]}
+    return {re.search(r"^name: (.*)", text, re.MULTILINE)[1]: text for text in workflows}
