@@ -1,6 +1,7 @@
 """`agent-evals init`"""
 
 import os
+import re
 import sys
 from collections import Counter
 from pathlib import Path
@@ -10,7 +11,7 @@ import click
 import yaml
 
 from scanner import files, git, resources
-from scanner.config.load import USUAL_PATHS, load_config
+from scanner.config.load import _SECRET_NAME, USUAL_PATHS, load_config
 from scanner.config.options import Options
 from scanner.config.schema import DEFAULT_PATH
 from scanner.config.target import check_url
@@ -24,6 +25,7 @@ ADDRESSED_TYPES = ("http", "openai", "openai_responses", "anthropic", "vercel_ai
 # The format that a framework's own server speaks, by a word of the framework's name.
 TYPES = {"mcp": "mcp", "ai-sdk": "vercel_ai", "adk": "adk"}
 PATHS = {"http": "/chat", "mcp": "/mcp"}  # The other formats know theirs.
+SHORTEST_KEY = 20  # A query value this long counts as a key, whatever its name.
 VERCEL_FILES = ("vercel.json", ".vercel")
 PREVIEW_HOST_FILES = (*VERCEL_FILES, "netlify.toml", "render.yaml")
 
@@ -81,6 +83,7 @@ def command(
     kind = kind or _type_for(contract)
     if path is None and not urlsplit(target_url or "").path.strip("/"):
         path = PATHS.get(kind)
+    target_url, secrets = _without_secrets(target_url)
     values = {"url": target_url, "path": path, "preview_environment": preview_environment}
     values = {name: value and _scalar(value) for name, value in values.items()}
 
@@ -94,9 +97,9 @@ def command(
     if workflow := _existing_workflow(root):
         _tell(f"Kept {workflow}.")
     else:
-        _write(root, WORKFLOW, "workflow.yml.j2", **values)
+        _write(root, WORKFLOW, "workflow.yml.j2", secrets=secrets, **values)
     if not has_config:
-        _tell("\n".join(["", *_next_steps(target_url, preview_environment, sandboxed)]))
+        _tell("\n".join(["", *_next_steps(target_url, preview_environment, sandboxed, secrets)]))
 
 
 def _ask_for_address() -> tuple[str | None, str | None]:
@@ -126,6 +129,21 @@ def _type_for(contract: Contract) -> str:
     return agents.pop() if len(agents) == 1 else "http"
 
 
+def _without_secrets(url: str | None) -> tuple[str | None, dict[str, str]]:
+    """The address with a variable for each key in its query, and the parameter that each variable stands for."""
+    secrets: dict[str, str] = {}
+
+    def replace(match: re.Match[str]) -> str:
+        name, value = match.groups()
+        if "${" in value or not (_SECRET_NAME.search(name) or len(value) >= SHORTEST_KEY):
+            return match[0]
+        variable = f"AGENT_SECRET_{len(secrets) + 1}" if secrets else "AGENT_SECRET"
+        secrets[variable] = name
+        return f"{name}=${{{variable}}}"
+
+    return url and re.sub(r"(?<=[?&])([^=&#]+)=([^&#]+)", replace, url), secrets
+
+
 def _scalar(text: str) -> str:
     """As one YAML value, quoted if it must be."""
     if not text.isprintable():
@@ -145,18 +163,25 @@ def _write(root: Path, path: str, template: str, /, **values: object) -> None:
     _tell(f"Wrote {path}.")
 
 
-def _next_steps(url: str | None, preview_environment: str | None, sandboxed: bool) -> list[str]:
-    steps = []
+def _next_steps(
+    url: str | None, preview_environment: str | None, sandboxed: bool, secrets: dict[str, str]
+) -> list[str]:
+    steps = [
+        f"The address's `{name}` was not saved. Set {variable} to it, in your shell and as a repository secret."
+        for variable, name in secrets.items()
+    ]
     if not (url or preview_environment):
         steps.append(f"No case runs until `target` in {DEFAULT_PATH} says where the agent answers.")
     elif not sandboxed:
         steps.append("The target is not sandboxed, so a change to a tool that writes will be reported as incomplete.")
     if urlsplit(url or "").hostname in ("localhost", "127.0.0.1", "::1"):
         steps.append("A workflow cannot reach this machine: give it `target-url` or `preview-environment`.")
-    steps += ["Next:", "  agent-evals update    write cases for the tools"]
-    if url or preview_environment:
-        steps.append("  agent-evals doctor    check the agent" + ("" if url else ", with --target-url of any preview"))
-    return [*steps, "Then commit the files, and open a pull request."]
+    return [
+        *steps,
+        "Next, commit these files and open a pull request. Once the agent answers at a URL:",
+        "  agent-evals doctor --target-url URL    check it",
+        "  agent-evals update --target-url URL    write cases, and try them there before they can block",
+    ]
 
 
 def _tell(text: str) -> None:

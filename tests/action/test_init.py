@@ -53,6 +53,16 @@ def test_what_is_typed_is_what_the_files_say(repo, cli, name):
     assert (steps[1]["with"], target(repo).url, target(repo).type) == ({"preview-environment": name}, url, "openai")
 
 
+def test_a_key_in_the_address_becomes_a_variable(repo, cli):
+    keys = {"AGENT_SECRET": "hunter22", "AGENT_SECRET_2": "Zk3" * 9}
+    url = "https://staging.example.com/chat?token={}&v=2&code={}".format(*keys.values())
+    output = cli("init", "--target-url", url).output
+    config, workflow = (repo.root / DEFAULT_PATH).read_text(), (repo.root / WORKFLOW).read_text()
+    assert not any(key in output + config + workflow for key in keys.values()) and "AGENT_SECRET_2" in output
+    assert parse_config(config.encode(), DEFAULT_PATH, Options(), keys).target.url == url
+    assert yaml.safe_load(workflow)["jobs"]["evals"]["steps"][1]["env"].keys() == keys.keys()
+
+
 @pytest.mark.parametrize("url", ["staging.example.com", "https://me:hunter22@staging.example.com"])
 def test_a_bad_address_writes_nothing(repo, cli, url):
     assert cli("init", "--target-url", url).exit_code == 2

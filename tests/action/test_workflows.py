@@ -35,7 +35,7 @@ def test_every_workflow_passes_the_linters(repo, linter):
     shutil.copytree(ROOT / ".github", repo.root / ".github")
     for name in ("action.yml", "Dockerfile"):
         shutil.copy(ROOT / name, repo.root)
-    for index, text in enumerate([starter(None), *documented().values()]):
+    for index, text in enumerate([starter(None, ["AGENT_SECRET"]), *documented().values()]):
         # actionlint checks the inputs of a local action only.
         local = text.replace("org/agent-evals@v1", "./")
         repo.write({f".github/workflows/{index}.yml": text, f".github/workflows/{index}-local.yml": local})

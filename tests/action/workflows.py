@@ -8,8 +8,8 @@ from scanner import resources
 ROOT = Path(__file__).parents[2]
 
 
-def starter(preview_environment="auto"):
-    return resources.render("starter/workflow.yml.j2", preview_environment=preview_environment)
+def starter(preview_environment="auto", secrets=()):
+    return resources.render("starter/workflow.yml.j2", preview_environment=preview_environment, secrets=secrets)
 
 
 def yaml_blocks(page):
