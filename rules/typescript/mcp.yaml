@@ -41,3 +41,13 @@ rules:
       markers: [CallToolRequestSchema, tools/call]
       kind: dispatcher
     <<: *common
+
+  - id: mcp-instructions
+    pattern-regex: '\bnew\s+\K(Mcp)?Server(?=\()'
+    metadata:
+      framework: mcp
+      markers: [new McpServer(, "@modelcontextprotocol/sdk/server/index"]
+      kind: prompt
+      prompt: 1.instructions
+      model: []
+    <<: *common

@@ -101,6 +101,8 @@ def _message_texts(value: Obj | list[Value], hit: Hit) -> list[Value]:
     for item in value if isinstance(value, list) else [value]:
         if isinstance(item, Obj) and item.props.get("role", "system") in ("system", "developer"):
             texts.append(item.props.get("content") or item.props.get("text"))
+        elif isinstance(item, list) and item[:1] == ["system"]:
+            texts += item[1:2]
         else:
             texts.append(item)
     return [each for each in texts if not isinstance(each, Obj | list)]

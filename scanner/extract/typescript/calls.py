@@ -39,19 +39,35 @@ class Watched:
 
 
 def evaluate_call(node: Node, scope: Scope) -> Value:
-    run, target, given = scope.run, field(node, "function") or field(node, "constructor"), field(node, "arguments")
+    chain = [node]  # A long `a.b().c().d()` nests too deep for recursion.
+    while (target := field(chain[-1], "function")) and target.type == "member_expression":
+        receiver = field(target, "object")
+        if receiver is None or receiver.type != "call_expression":
+            break
+        chain.append(receiver)
+    first = chain.pop()
+    value = _call_at(first, _callee(_target(first), scope), scope)
+    for link in reversed(chain):
+        scope.run.spend(2)
+        value = _call_at(link, members.member(value, text(field(_target(link), "property")), scope), scope)
+    return value
+
+
+def _target(node: Node) -> Node:
+    return field(node, "function") or field(node, "constructor") or node.children[0]
+
+
+def _call_at(node: Node, callee: Value, scope: Scope) -> Value:
+    run, target, given = scope.run, _target(node), field(node, "arguments")
     run.visited.add(node.id)
-    if target is None:
-        return Unknown()
     if given and given.type == "template_string":
-        return builtins.tagged(expressions.evaluate(target, scope), expressions.template(given, scope))
-    callee = _callee(target, scope)
+        return builtins.tagged(callee, expressions.template(given, scope))
     arguments = expressions.spread_out(parts(given), scope)
     if target.type == "super":
         if isinstance(scope.frame.this, Obj) and scope.frame.home:
             _construct_parent(scope.frame.home, scope.frame.this, arguments)
         return None
-    if arguments and isinstance(schema := settled(arguments[0]), Schema) and zod.CONVERTER.search(text(target)[-60:]):
+    if arguments and isinstance(schema := settled(arguments[0]), Schema) and zod.CONVERTER.search(_last_name(target)):
         return zod.as_json_schema(schema)
     run.callers.append(scope.place(node))
     sites = scope.module.sites.get(node.id)
@@ -76,17 +92,22 @@ def _arrive(sites: list[Site], callee: Value, arguments: list[Value], passed: li
     for site in sites:
         if site.rule.accepts(callee) and len(passed) >= site.rule.min_arguments:
             hit = run.record(site, passed, scope)
-            if site.rule.kind == "tool" and isinstance(result, Unknown):
+            if site.rule.kind == "tool" and not isinstance(callee, Func):
                 result = members.entries(next((each for each in passed if isinstance(each, Obj)), None), scope)
                 result.gap, result.hit = Unknown("tool"), hit
     return result
 
 
+def _last_name(target: Node) -> str:
+    named = bare(target)
+    named = parts(named)[-1] if named.type == "sequence_expression" else named  # `(0, module.name)`
+    return text(field(named, "property") or named) if named.type in ("identifier", "member_expression") else ""
+
+
 def _callee(target: Node, scope: Scope) -> Value:
     if target.type == "import":
         return builtins.global_value("require", scope)
-    named = bare(target)
-    name = text(field(named, "property") or named) if named.type in ("identifier", "member_expression") else ""
+    name = _last_name(target)
     if name.startswith("_") and (helper := re.sub(r"^_+|\$?\d+$", "", name)) in builtins.COMPILER_HELPERS:
         return Unknown(helper, package="compiler", path=(helper,))
     return expressions.evaluate(target, scope)

@@ -45,7 +45,7 @@ def member(value: Value, key: str, scope: Scope) -> Value:
         return zod.member(value, key)
     if isinstance(value, Module):
         binding = modules.exported(value, key)
-        return binding.get() if binding else None
+        return binding.get() if binding else Unknown(key)
     if isinstance(value, Either):
         return either(member(option, key, scope) for option in value.options if not is_nullish(option))
     if isinstance(value, Class):

@@ -73,7 +73,7 @@ def _source(specifier: str, scope: Scope) -> Value:
     module = load(path, run)
     if module is None:
         return Unknown(specifier.rpartition("/")[2])
-    if any(_exports(module)):
+    if module.file.broken or any(_exports(module)):
         return module
     start(module)
     return module.commonjs.props["exports"]
@@ -111,7 +111,8 @@ def imported(node: Node, scope: Scope) -> Value:
         return exported(source, name) or Unknown(name)
     if name == "default" and not (isinstance(source, Obj) and name in source.props):
         return source
-    return members.member(source, name, scope)
+    found = members.member(source, name, scope)
+    return Unknown(name) if found is None else found
 
 
 def exported(module: Module, name: str, seen: set[Module] | None = None) -> Binding | None:

@@ -78,8 +78,7 @@ class _FileReader:
         return {argument.id for site in read for argument in parts(field(site.node, "arguments"))}
 
     def _reading(self, hit: Hit) -> Reading:
-        # A list may have grown since it was last read.
-        if hit not in self._readings or hit.site.rule.kind == "list":
+        if hit not in self._readings:
             reading = self._run.attempt(partial(read_hit, hit))
             too_much = Found(hit.site.place, problem=_TOO_MUCH)
             self._readings[hit] = Reading([too_much]) if isinstance(reading, Unknown) else reading
@@ -101,6 +100,8 @@ class _FileReader:
                 known = len(hits)
                 reach.drive(use, other)
                 reach.call_inner(site.node, self._module)
+                for hit in hits if site.rule.kind == "list" else ():  # The caller may have added to the list.
+                    self._readings.pop(hit, None)
                 if level < MAX_CALLER_LEVELS and any(self._reading(hit).open for hit in hits[known:]):
                     pending.append((use, other, level + 1))
 

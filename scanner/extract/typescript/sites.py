@@ -74,19 +74,21 @@ def sites_in(file: File, matches: list[Match]) -> dict[int, list[Site]]:
         if id(match.metadata) not in rules:
             rules[id(match.metadata)] = files.validate(Rule, match.metadata, f"rule `{match.rule}`")
         rule = rules[id(match.metadata)]
-        for node in _located(file, match.start, match.end):
+        for node in _located(file, match, rule):
             if not node.has_error and all(site.rule is not rule for site in sites[node.id]):
                 sites[node.id].append(Site(rule, file.path, node))
     return dict(sites)
 
 
-def _located(file: File, start: int, end: int) -> Iterator[Node]:
+def _located(file: File, match: Match, rule: Rule) -> Iterator[Node]:
     """The call, object or class that a match names. A match in a comment or a string names none."""
-    node = file.root.named_descendant_for_byte_range(start, end)
+    node = file.root.named_descendant_for_byte_range(match.start, match.end)
     if node and node.parent and (alias := field(node.parent, "alias")) and node.parent.type == "import_specifier":
         uses = (_site_above(mention) for mention in mentions(file, text(alias)))
         yield from (site for site in uses if site and site.type != "object")
         return
+    if node and node.parent and node.parent.type == "method_definition" and rule.is_guess:
+        node = node.parent.parent
     while node and node.type in _ON_THE_WAY_DOWN and parts(node):
         node = parts(node)[-1]
     if node and (site := _site_above(node)):

@@ -3,15 +3,15 @@
 import re
 from dataclasses import dataclass, replace
 
-from scanner.extract.typescript import members, zod
+from scanner.extract.typescript import members
 from scanner.extract.typescript.convert import ToJson
 from scanner.extract.typescript.digest import Code
 from scanner.extract.typescript.naming import holder_name
+from scanner.extract.typescript.parameters import is_evident_schema, is_schema, parameters_of
 from scanner.extract.typescript.paths import candidates, is_text, pick
 from scanner.extract.typescript.scopes import Hit
 from scanner.extract.typescript.syntax import Place, contains, parts
 from scanner.extract.typescript.values import (
-    Either,
     Func,
     Obj,
     Schema,
@@ -28,7 +28,6 @@ from scanner.model.base import Json
 from scanner.model.contract import Tool
 
 TOOL_NAME = re.compile(r"[\w./:-]{1,128}")
-_JSON_SCHEMA_KEYS = ("properties", "anyOf", "oneOf", "allOf")
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,7 @@ def read_tool(hit: Hit, key: str | None = None) -> Found | None:
     if shown is None:
         problem = f"the name of a tool is known only at run time: `{as_text(name)}`"
         return Found(place, problem=problem, open=is_open(name) or is_open(description))
-    parameters, gap = _parameters(schema, hit)
+    parameters, gap = parameters_of(schema, hit)
     tool = Tool(
         name=str(shown),
         description="" if description is None else str(as_text(description)),
@@ -98,22 +97,12 @@ def _as_written(name: Text) -> Value:
 def _is_convincing(hit: Hit, name: Value, description: Value, schema: Value) -> bool:
     present = {
         "description": description is not None,
-        "parameters": any(_is_evident_schema(option) for option in options(schema)),
+        "parameters": any(is_evident_schema(option) for option in options(schema)),
         "handler": any(map(_is_function, candidates(hit, hit.site.rule.handler))),
     }
     rule = hit.site.rule
     named = rule.named_by_key or (is_known_text(name) and bool(TOOL_NAME.fullmatch(name)))
     return named and all(map(present.get, rule.requires)) and not any(True for _ in candidates(hit, rule.without))
-
-
-def _is_evident_schema(value: Value) -> bool:
-    """Of an object: `{}` or `{ type: "string" }` beside a name could be anything."""
-    if isinstance(value, Obj):
-        fields = any(isinstance(each, Schema) for each in value.props.values())
-        return (
-            fields or value.props.get("type") in ("object", "OBJECT") or isinstance(value.props.get("properties"), Obj)
-        )
-    return isinstance(value, Schema) and (value.shape is not None or "type" not in value.json)
 
 
 def _problem(shown: str, name: Value, description: Value, gap: Unknown | None) -> str:
@@ -126,50 +115,6 @@ def _problem(shown: str, name: Value, description: Value, gap: Unknown | None) -
 
 def _is_function(value: Value) -> bool:
     return isinstance(value, Func)
-
-
-def is_schema(value: Value) -> bool:
-    return isinstance(value, Schema) or (isinstance(value, Obj) and (_is_json_schema(value) or _is_shape(value)))
-
-
-def _is_json_schema(value: Obj) -> bool:
-    keywords = (value.props.get(key) for key in _JSON_SCHEMA_KEYS)
-    return is_text(value.props.get("type")) or any(isinstance(each, Obj | list) for each in keywords)
-
-
-def _is_shape(value: Obj) -> bool:
-    """`{ city: z.string() }`, as opposed to `{ readOnlyHint: true }`."""
-    fields = [option for field in value.props.values() for option in options(field)]
-    return any(isinstance(each, Schema) for each in fields) or all(isinstance(each, Unknown) for each in fields)
-
-
-def _parameters(value: Value, hit: Hit) -> tuple[Json, Unknown | None]:
-    default = hit.site.rule.default_parameters
-    if isinstance(value, Either):
-        variants = [_parameters(option, hit) for option in value.options if is_schema(option)]
-        return _any_of([schema for schema, _ in variants]), next((gap for _, gap in variants if gap), None)
-    if value is None or isinstance(value, Unknown):
-        return default, value
-    if isinstance(value, Obj) and not _is_json_schema(value):
-        value = zod.object_of(value, hit.scope)
-    converter = ToJson()
-    schema = converter.object(value)
-    schema.pop("$schema", None)
-    if schema.setdefault("type", "object") != "object":
-        return default, converter.gap
-    return schema if set(schema) & set(_JSON_SCHEMA_KEYS) else schema | {"properties": {}}, converter.gap
-
-
-def _any_of(variants: list[Json]) -> Json:
-    """A schema chosen at run time has the parameters of every variant. An empty one only stands in for none."""
-    first, *others = [variant for variant in variants if variant.get("properties")] or variants
-    if not others or "properties" not in first:
-        return first
-    properties = {name: each for variant in [*others, first] for name, each in variant.get("properties", {}).items()}
-    required = [
-        name for name in first.get("required", []) if all(name in other.get("required", []) for other in others)
-    ]
-    return first | {"properties": properties, "required": required}
 
 
 def _annotations(hit: Hit) -> Json:

@@ -25,7 +25,7 @@ from scanner.extract.typescript.values import (
 )
 from scanner.model.base import Json
 
-CONVERTER = re.compile(r"(?i)(zod\w*to|to)_?(json|mcp|input|tool)\w*schema\w*\)?$")  # The library's or one's own.
+CONVERTER = re.compile(r"(?i)(zod\w*to|to)_?(json|mcp|input|tool)\w*schema")  # The library's or one's own.
 MODIFIERS = frozenset({"optional", "nullable", "nullish", "describe", "extend"})  # Tell that a value is a schema.
 MAX_CODE = 64
 
@@ -123,8 +123,8 @@ def _composite(name: str, arguments: list[Value], scope: Scope) -> Schema:
             fields = [schema_of(item) for item in members.items(first, scope)]
             return Schema({"type": "array", "prefixItems": fields, "minItems": len(fields), "maxItems": len(fields)})
         case "record" | "partialRecord" | "looseRecord" | "map":
-            values = second if isinstance(second, Schema | Unknown) else first
-            return Schema({"type": "object", "additionalProperties": schema_of(values)})
+            held = second if isinstance(second, Schema | Unknown) else first
+            return Schema({"type": "object", "additionalProperties": schema_of(held)})
         case "union" | "xor" | "discriminatedUnion":
             return _union(members.items(second if name == "discriminatedUnion" else first, scope))
         case "intersection":
