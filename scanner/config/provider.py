@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from scanner.config.target import check_url
+from scanner.config.target import check_url, check_variable
 from scanner.model.base import Model
 
 Role = Literal["generator", "simulator", "judge"]
@@ -29,6 +29,7 @@ class Account(Model):
     location: str | None = None
 
     _check_url = field_validator("base_url")(check_url)
+    _check_variable = field_validator("api_key_env")(check_variable)
 
     @model_validator(mode="after")
     def _settle_name(self) -> Self:

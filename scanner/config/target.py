@@ -44,6 +44,17 @@ def check_url(url: str | None) -> str | None:
     return url or None
 
 
+def check_variable(name: str | None) -> str | None:
+    if name and "${" not in name and not (name.isascii() and name.isidentifier()):
+        raise ValueError("give the name of a variable, such as MY_API_KEY, and keep the key itself out of this file")
+    return name
+
+
+def shown_variable(name: str) -> str:
+    """Anything but a name in capitals may be a key that was pasted in its place."""
+    return f"`{name}`" if re.fullmatch(r"[A-Z]+[0-9]?(_[A-Z0-9]+)*", name) else "the variable in `api_key_env`"
+
+
 class TargetConfig(Model):
     type: TargetType = "http"
     url: str | None = Field(None, description="May be left to `--target-url` or to a discovered preview.")
@@ -82,6 +93,7 @@ class TargetConfig(Model):
     endpoint: str | None = Field(None, description="In place of Google's own host.")
 
     _check_urls = field_validator("url", "base_url")(check_url)
+    _check_variable = field_validator("api_key_env")(check_variable)
 
     @field_validator("endpoint")
     @classmethod

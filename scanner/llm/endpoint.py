@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from scanner.config.provider import Account
+from scanner.config.target import shown_variable
 from scanner.errors import ModelError
-from scanner.log import excerpt, hide
+from scanner.log import hide
 
 
 @dataclass(frozen=True)
@@ -68,10 +69,7 @@ def resolve(account: Account, env: Mapping[str, str]) -> Endpoint:
             if not (key.isascii() and key.isprintable()):
                 raise ModelError(f"`{variable}` holds a line break or an unusual character. Paste the key again.")
             return Endpoint(account.name, address, key, variable)
-    # A key pasted in place of its variable's name must not be printed.
-    named = " or ".join(
-        f"`{excerpt(name)}`" if name.isupper() else "the variable in `api_key_env`" for name in variables
-    )
+    named = " or ".join(map(shown_variable, variables))
     raise ModelError(
         f"This needs a model, and there is no {account.name} key: {named} is unset or empty. Set it in the "
         "environment, or choose another `provider`. Pull requests from forks and Dependabot get no secrets."

@@ -51,7 +51,8 @@ def is_loopback(host: str) -> bool:
 def quoted(value: Any) -> str:
     if isinstance(value, bytes):
         value = value.decode(errors="replace")
-    return excerpt(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+    text = excerpt(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+    return text.replace("`", "'")  # Backticks in a message mark our own code spans.
 
 
 def agent_failed(error: Any) -> TargetError:
@@ -72,7 +73,7 @@ def web_page(url: URL) -> TargetError:
     )
 
 
-def bad_status(url: URL, status: int, headers: Mapping[str, str], body: bytes) -> TargetError:
+def bad_status(url: URL, status: int, headers: Mapping[str, str], body: bytes, answered_before: bool) -> TargetError:
     said = f" ({quoted(body)})" if body.strip() and not body.lstrip().startswith(b"<") else ""
     opening = f"{shown(url)} answered {status}{said}."
     if 300 <= status < 400:
@@ -91,7 +92,8 @@ def bad_status(url: URL, status: int, headers: Mapping[str, str], body: bytes) -
         return FormatError(f"{opening} It failed on the request. {READ_LOGS}", transient=True)
     if status > 500 or status == 408:
         return TargetError(f"{opening} It is failing or not ready yet. {READ_LOGS}", transient=True)
-    return FormatError(f"{opening} {CHECK_FORMAT}")
+    advice = f"It took other requests, so it objects to this one. {READ_LOGS}" if answered_before else CHECK_FORMAT
+    return FormatError(f"{opening} {advice}")
 
 
 def no_answer(url: URL, error: Exception, seconds: float, env: Mapping[str, str]) -> TargetError:
@@ -99,7 +101,7 @@ def no_answer(url: URL, error: Exception, seconds: float, env: Mapping[str, str]
 
     place = shown(url)
     if isinstance(error, TimeoutError):
-        message = f"{place} timed out: no complete reply in {seconds:g} seconds. Raise `target.timeout` if it is slow."
+        message = f"{place} timed out: no complete reply in {seconds:g} s. Raise `target.timeout` if it is slow."
     elif isinstance(error, aiohttp.ClientSSLError):
         return TargetError(
             f"No secure connection to {place}: {quoted(str(error.os_error))}. Use http:// if it has no TLS, "

@@ -45,6 +45,7 @@ class Transport:
         self._proxies = _proxies(env)
         self._routes: dict[tuple[str, str], URL | None] = {}
         self._resume_at = 0.0
+        self._answered = False
         self._client = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=KEEP_ALIVE),
             cookie_jar=aiohttp.DummyCookieJar(),
@@ -91,8 +92,10 @@ class Transport:
                     if "Set-Cookie" in response.headers:
                         session.cookies.update({name: kept.coded_value for name, kept in response.cookies.items()})
                     if 200 <= response.status < 300:
+                        self._answered = True
                         return await _read(url, response, closes)
-                    fault = faults.bad_status(url, response.status, response.headers, await _whole(url, response))
+                    said = await _whole(url, response)
+                    fault = faults.bad_status(url, response.status, response.headers, said, self._answered)
             except (aiohttp.ClientError, OSError) as error:
                 raise faults.no_answer(url, error, self.config.seconds, self.env) from None
             if response.status not in (429, 503):

@@ -3,6 +3,7 @@
 from yarl import URL
 
 from scanner.config.schema import Config
+from scanner.config.target import shown_variable
 from scanner.errors import TargetError
 from scanner.extract.effect import effect_of
 from scanner.log import hide
@@ -58,7 +59,7 @@ class Wire:
         hide(key)
         if name and not (key and key.isprintable()):
             raise TargetError(
-                f"`target.api_key_env` names {faults.quoted(name)}, which is unset, empty or more than one line. "
+                f"The target has no key: {shown_variable(name)} is unset, empty or more than one line. "
                 "Set it in the environment. Pull requests from forks and Dependabot get no secrets."
             )
         return key

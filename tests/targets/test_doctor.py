@@ -100,3 +100,12 @@ def test_it_tries_the_keys(doctor, serve):
 def test_bad_configuration_exits_2(doctor, config, told):
     result = doctor(None, config)
     assert (result.exit_code, told in result.output) == (2, True)
+
+
+@pytest.mark.parametrize("key", ["sk-typed-0123456789", "hf_typed0123456789", "AKIA0123456789ABCDEF"])
+@pytest.mark.parametrize("section", ["target", "provider"])
+def test_a_key_pasted_in_place_of_its_variable_is_not_printed(doctor, section, key):
+    result = doctor(answering({"reply": "Hello."}), f"{section}: {{api_key_env: {key}}}")
+    assert result.exit_code in (2, 3)
+    assert "api_key_env" in result.output
+    assert "0123456789" not in result.output

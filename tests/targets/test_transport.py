@@ -179,3 +179,8 @@ def test_events_are_the_same_however_the_stream_is_cut(events, newline, size):
     stream, parser = text.replace("\n", newline).encode(), EventParser()
     parsed = [event for start in range(0, len(stream), size) for event in parser.feed(stream[start : start + size])]
     assert parsed + parser.finish() == ["\n".join(lines).encode() for lines in events]
+
+
+async def test_a_refusal_after_an_answer_is_not_blamed_on_the_format(serve):
+    with pytest.raises(TargetError, match=r"400 \('content_filter'\).*objects to this one"):
+        await talk("Hi", "Hi", url=serve(answering(HELLO, web.Response(status=400, text="`content_filter`"))))
