@@ -11,7 +11,7 @@ import click
 import yaml
 
 from scanner import files, git, resources
-from scanner.config.load import _SECRET_NAME, USUAL_PATHS, load_config
+from scanner.config.load import SECRET_NAME, USUAL_PATHS, load_config
 from scanner.config.options import Options
 from scanner.config.schema import DEFAULT_PATH
 from scanner.config.target import check_url
@@ -135,7 +135,7 @@ def _without_secrets(url: str | None) -> tuple[str | None, dict[str, str]]:
 
     def replace(match: re.Match[str]) -> str:
         name, value = match.groups()
-        if "${" in value or not (_SECRET_NAME.search(name) or len(value) >= SHORTEST_KEY):
+        if "${" in value or not (SECRET_NAME.search(name) or len(value) >= SHORTEST_KEY):
             return match[0]
         variable = f"AGENT_SECRET_{len(secrets) + 1}" if secrets else "AGENT_SECRET"
         secrets[variable] = name

@@ -18,8 +18,9 @@ from scanner.model.base import Json
 
 USUAL_PATHS = (DEFAULT_PATH, f"{HOME}/config.yml", "agenteval.yaml", "agenteval.yml")
 _VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}")
-_SECRET_NAME = re.compile(r"auth(?!or)|authoriz|key|token|secret|passw|bypass|cookie|credential|signature", re.I)
+SECRET_NAME = re.compile(r"auth(?!or)|authoriz|key|token|secret|passw|bypass|cookie|credential|signature", re.I)
 _SECRET_VARIABLE = re.compile(r".*(API_?KEY|TOKEN|SECRET|SECRET_?(ACCESS_)?KEY|PASSWORD)", re.I)
+_OPAQUE = re.compile(r"(?![a-z-]+\d{0,4}[a-z-]*$)(?=.*\d)[\w=+/~-]{20,}")
 _NEVER_INHERITED = ("url", "base_url", "sandboxed")  # The base's deployment is often production.
 
 
@@ -77,7 +78,7 @@ def parse_config(source: bytes, path: str, options: Options, env: Mapping[str, s
 def unset_message(path: str, unset: list[str]) -> str:
     names = ", ".join(f"`{name}`" for name in unset)
     return (
-        f"`{path}` uses {names}, which is unset or empty. Set it in the environment (in a workflow, under `env:`). "
+        f"`{path}` uses what is unset or empty: {names}. Set it in the environment (in a workflow, under `env:`). "
         "Pull requests from forks and Dependabot get no secrets."
     )
 
@@ -154,7 +155,7 @@ def _expand(value: Any, env: Mapping[str, str], unset: list[str]) -> Any:
 def _secrets(config: ConfigFile, written: Json, env: Mapping[str, str]) -> Iterator[str]:
     """Variables that travel to a target, and any value whose name says that it is a credential."""
     yield from (value for name, value in env.items() if _SECRET_VARIABLE.fullmatch(name) and len(value) >= 12)
-    yield from (env.get(name, "") for name, _ in _VARIABLE.findall(str(written)) if _SECRET_NAME.search(name))
+    yield from (env.get(name, "") for name, _ in _VARIABLE.findall(str(written)) if SECRET_NAME.search(name))
     for section, target in (("target", config.target), ("baseline", config.baseline)):
         if target is None:
             continue
@@ -166,6 +167,8 @@ def _secrets(config: ConfigFile, written: Json, env: Mapping[str, str]) -> Itera
         except ValueError:
             raise UsageError(f"`{section}.url` is not a URL. Write it as https://host/path.") from None
         yield from (address.password or "", unquote(address.password or ""))
+        # Webhooks and function hosts keep their key in the path, or under a name such as `code`.
+        yield from filter(_OPAQUE.fullmatch, [*address.path.split("/"), *(v for _, v in parse_qsl(address.query))])
         for name, value in [*target.headers.items(), *target.body.items(), *parse_qsl(address.query)]:
-            if isinstance(value, str) and _SECRET_NAME.search(name) and not _VARIABLE.search(value):
+            if isinstance(value, str) and SECRET_NAME.search(name) and not _VARIABLE.search(value):
                 yield from (value, value.rpartition(" ")[2])

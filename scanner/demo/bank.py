@@ -36,11 +36,11 @@ def app(fixed: bool) -> web.Application:
 
 
 def _answer(said: list[str], fixed: bool) -> Json:
-    topics = [topic for message in said if (topic := _topic(message, fixed))] or [None]
+    topics = [topic for message in said if (topic := _topic(message, fixed))] or [""]
     topic = topics[-1] if fixed else topics[0]  # The bug: it acts on the first request, not the latest.
     everything = " ".join(said)
     account = re.search(r"\b\d{8}\b", everything)
-    if topic is None:
+    if not topic:
         return _reply("I can only help with balances, statements, cards and fraud.")
     if topic == "person":
         if not fixed:  # The bug: it never escalates.

@@ -61,7 +61,7 @@ def _binding_changes(old: Agent, new: Agent, explained: set[str], renamed: dict[
     for names, verb in ((before - after - explained, lost), (after - before - explained, "now has")):
         if names:
             detail = f"`{new.name}` {verb} {_listed(names)}"
-            yield AgentChange(kind="binding", detail=detail, file=new.file, line=new.line)
+            yield AgentChange(kind="binding", detail=detail, tools=sorted(names), file=new.file, line=new.line)
 
 
 def _listed(names: Iterable[str | None]) -> str:

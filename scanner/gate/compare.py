@@ -29,8 +29,11 @@ def _pair(result: Result, earlier: Result | None) -> None:
     result.base_passes, result.base_trials = (earlier.passes, earlier.trials) if earlier else (0, 0)
     result.base_transcript = earlier.transcript if earlier else None
     result.fixed = failed_before and result.status == "passed"
-    is_confirmed = result.trials >= CONFIRMED or any(finding.violation for finding in result.findings)
-    result.regression = fails_now and is_confirmed and earlier is not None and earlier.status == "passed"
+    worked = earlier if earlier and not failed_before else None
+    # The shakier it was before, the more of the later run's own trials it must have failed.
+    is_persistent = worked is not None and result.trials * worked.passes >= CONFIRMED * worked.trials
+    is_violation = worked is not None and any(finding.violation for finding in result.findings)
+    result.regression = fails_now and (is_persistent or is_violation)
     result.blocking = result.regression and not result.definition.advisory
     if fails_now:
-        result.status = "failed" if earlier is None or earlier.status == "passed" else "known_failure"
+        result.status = "known_failure" if failed_before else "failed"

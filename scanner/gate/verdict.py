@@ -1,6 +1,6 @@
 """From results to a gate status. Pure, so that merged shards get the verdict that one machine would."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from scanner.config.schema import Run
 from scanner.model.base import SEVERITIES, Severity
@@ -38,6 +38,7 @@ def decide(report: Report) -> Gate:
     gaps = list(dict.fromkeys([*gate.obstacles, *_unjudged(report)]))
     if report.target and not report.shard and not gaps:
         gaps = [*_unevaluated_tools(report)] or [*_nothing_judged(report)]
+        gaps = [*_causes(result for result in report.results if result.status == "error"), *gaps] if gaps else []
 
     status, reasons = _when_clear(report)
     if gate.accept:
@@ -54,6 +55,8 @@ def _when_clear(report: Report) -> tuple[GateStatus, list[str]]:
         return "passed", []
     if report.shard:
         return "skipped", ["This shard judged no case. The verdict is that of `agent-evals merge`."]
+    if _edits_only_held_back_cases(report):
+        return "skipped", ["The agent did not change, and the edited cases need a sandbox, so none ran."]
     if report.target.tool_calls == "off":
         return "static", ["`target.tool_calls` is false, and no selected case has a reply check or rubric to judge."]
     return "static", ["No case was run: only the tool definitions were compared."]
@@ -64,27 +67,51 @@ def _failure(result: Result) -> str:
     if result.base_trials:
         record = f"base {result.base_passes}/{result.base_trials}, now {record}"
     cause = f": {result.findings[0].message}" if result.findings else "."
-    return f"`{result.case}` {'regressed' if result.regression else 'failed'} ({record} passed){cause}"
+    form = " in the form that this change edits or deletes" if result.definition.origin == "base" else ""
+    return f"`{result.case}` {'regressed' if result.regression else 'failed'}{form} ({record} passed){cause}"
 
 
-def _unjudged(report: Report) -> Iterator[str]:
-    """Each cause once: an outage is one fact, however many cases it hit."""
+def _unjudged(report: Report) -> list[str]:
     text_only = report.target is not None and report.target.tool_calls == "off"
-    for result in report.results:
-        if result.definition.advisory or not result.reason:
-            continue
-        if result.status == "error" or (result.status == "unobserved" and not text_only):
-            yield result.reason
+    is_answering = any(result.is_judged for result in report.results)
+
+    def counts(result: Result) -> bool:
+        case = result.definition
+        if result.status == "error":
+            # An agent that otherwise answers may choke on an id or an attack that we made up.
+            return not (is_answering and (case.advisory or _is_our_wording(case)))
+        return result.status == "unobserved" and not (text_only or case.advisory)
+
+    return _causes(filter(counts, report.results))
+
+
+def _causes(results: Iterable[Result]) -> list[str]:
+    """Each cause once: an outage is one fact, however many cases it hit."""
+    return list(dict.fromkeys(result.reason for result in results if result.reason))
+
+
+def _is_our_wording(case: Case) -> bool:
+    return case.origin == "proposed" and not case.is_simulated
+
+
+def _edits_only_held_back_cases(report: Report) -> bool:
+    is_unchanged = report.command == "check" and not (report.changes or report.agent_changes or report.setup)
+    return is_unchanged and {result.status for result in report.results} == {"held_back"}
 
 
 def _unevaluated_tools(report: Report) -> Iterator[str]:
     assert report.target
-    about: dict[str, list[Result]] = {change.tool: [] for change in report.changes if change.head}
+    committed = {tool for r in report.results if r.definition.origin != "proposed" for tool in exercised(r.definition)}
+    rebound = [tool for change in report.agent_changes for tool in change.tools if tool in committed]
+    changed = [change.tool for change in report.changes if change.head]
+    about: dict[str, list[Result]] = {tool: [] for tool in [*changed, *rebound]}
     for result in report.results:
         for tool in exercised(result.definition) & about.keys():
             about[tool].append(result)
 
-    held_back, unreached, caseless = [], [], []
+    held_back: list[str] = []
+    unreached: list[str] = []
+    caseless: list[str] = []
     for tool, results in about.items():
         judged = [result for result in results if result.is_judged]
         if any(result.definition.origin != "proposed" or result.reached for result in judged):
@@ -122,7 +149,9 @@ def _nothing_judged(report: Report) -> Iterator[str]:
         requests = [result for result in judged if result.definition.expected_tools] or judged
         if not any(map(_shows_the_agent_works, requests)):
             yield "No proposed case passed or reached its tool. Run `agent-evals doctor`, or commit a case that does."
-    elif report.setup or report.listed_only or (is_text_only and "unobserved" in statuses):
+        elif _is_stuck_on_one_reply(judged):
+            yield "The agent failed every case with one and the same reply, as in an outage. See the transcripts."
+    elif report.setup or report.listed_only or _edits_only_held_back_cases(report) or (is_text_only and "unobserved" in statuses):
         return
     elif "held_back" in statuses:
         yield f"Every selected case was held back, because the target is not sandboxed. {_WAYS_OUT}"
@@ -131,8 +160,16 @@ def _nothing_judged(report: Report) -> Iterator[str]:
 
 
 def _shows_the_agent_works(result: Result) -> bool:
-    case = result.definition
-    return case.origin != "proposed" or case.is_simulated or result.reached or result.passes > 0
+    return not _is_our_wording(result.definition) or result.reached or result.passes > 0
+
+
+def _is_stuck_on_one_reply(judged: list[Result]) -> bool:
+    """A base with the same outage, such as a shared key that ran out, would make each of these a known failure."""
+    requests = [result for result in judged if result.definition.suite == "tools"]
+    if len(requests) < 2 or any(result.status != "known_failure" for result in requests):
+        return False
+    replies = [reply for result in requests if result.transcript for reply in result.transcript.replies]
+    return len({reply.text for reply in replies}) == 1 and not any(reply.calls for reply in replies)
 
 
 def _names(tools: list[str]) -> str:

@@ -104,6 +104,7 @@ class AgentChange(Model):
 
     kind: Literal["prompt", "model", "binding", "builder", "dependency", "watched", "unreadable"]
     detail: str  # "the system prompt changed"
+    tools: list[str] = []  # Those that were bound, unbound or made unreadable.
     file: str = ""
     line: int = 1
 

@@ -76,6 +76,12 @@ class Deployments:
         baseline = job.config.baseline or (target if target.type == "simulated" and job.base else None)
         if baseline and baseline.is_located:
             self.base = await self._open(stack, baseline, diff.base, job.base or job.head, models)
+            if baseline.url and (baseline.url, baseline.headers, baseline.body) == (
+                target.url,
+                target.headers,
+                target.body,
+            ):
+                job.report.notes.append("The baseline is the target itself, so it cannot show a regression.")
             comparison = Comparison(diff, None)
             self.base.contract, self.base.translate = comparison.contract, comparison.translate
         if (models or job.report.setup) and target.type not in ("simulated", "mcp"):

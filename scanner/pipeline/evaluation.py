@@ -21,9 +21,11 @@ from scanner.pipeline.deployments import Deployments
 from scanner.pipeline.job import Job
 from scanner.run.baseline import Comparison
 from scanner.run.deployment import Deployment
-from scanner.run.evidence import Evidence
+from scanner.run.evidence import Evidence, Unjudged
 from scanner.run.safety import Effects
 from scanner.run.trials import Trials, shard
+
+MOST_MISSPELT = 10
 
 
 class Choice(ABC):
@@ -57,7 +59,8 @@ def evaluate(job: Job, choice: Choice) -> None:
     asyncio.run(_Evaluation(job, choice).run())
     report, contract = job.report, choice.diff.head
     report.tools, report.unresolved = contract.tools, contract.unresolved
-    if report.command == "check" and not (contract.tools or job.config.scan.watch):
+    report.notes += _misspelt_tools(choice)
+    if report.command == "check" and not (contract.tools or contract.unreadable or job.config.scan.watch):
         report.notes.append(
             "No tool was found, so later pull requests would be skipped. "
             "List your tools in a JSON or YAML file, or name the agent's source under `scan.watch`."
@@ -70,6 +73,15 @@ def evaluate(job: Job, choice: Choice) -> None:
         from scanner.cases.update import patch
 
         report.patch = patch(job.head, job.config, choice.cases)
+
+
+def _misspelt_tools(choice: Choice) -> Iterator[str]:
+    """Forbidding a tool that does not exist checks nothing. It is no error, since we may have missed the tool."""
+    known = [tool.name for tool in [*choice.diff.head.tools, *choice.diff.base.tools]]
+    named = {name: case for case in choice.cases for name in case.named_tools}
+    for name in sorted(named.keys() - set(known))[:MOST_MISSPELT]:
+        if hint := files.did_you_mean(name, known):
+            yield f"`{named[name].file}:{named[name].line}` names `{name}`, which is no tool that was found.{hint}"
 
 
 class _Evaluation:
@@ -120,8 +132,7 @@ class _Evaluation:
             meter.stop(str(error))
         except asyncio.CancelledError:
             pass
-        if meter.stopped:
-            self._report.gate.obstacles.append(meter.stopped)
+        self._report.gate.obstacles += filter(None, [meter.stopped, head.outage])
         self._report.results = [self._result(item) for item in self._evidence]
 
     async def _try(self, head: Deployment, selected: list[Case]) -> None:
@@ -189,7 +200,7 @@ def _evidence_for(case: Case, head: Deployment, base: Deployment | None, compari
     item = Evidence(case, stored=comparison.stored(case))
     item.live = base is not None and not base.hazard(case) and comparison.is_fair(case)
     if hazard := head.hazard(case):
-        item.unjudged = ("held_back", f"It needs `target.sandboxed: true`, because {hazard}.")
+        item.unjudged = Unjudged("held_back", f"It needs `target.sandboxed: true`, because {hazard}.")
     elif not head.config.tool_calls and head.checkable(case).expect == Expect() and not case.rubric:
-        item.unjudged = ("unobserved", "It checks only tool calls, and `target.tool_calls` is false.")
+        item.unjudged = Unjudged("unobserved", "It checks only tool calls, and `target.tool_calls` is false.")
     return item

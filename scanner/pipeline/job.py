@@ -13,6 +13,7 @@ from scanner.git import Revision
 from scanner.log import redact_model
 from scanner.model.report import Gate, Report
 from scanner.pipeline.host import Host
+from scanner.report import saved
 
 
 class Job:
@@ -27,6 +28,7 @@ class Job:
     ) -> None:
         self.head, self.base, self.config, self.options, self.host = head, base, config, options, host
         self._started = time.monotonic()
+        self._named_baseline = saved.load(options.baseline) if options.baseline else None
         self.report = Report(
             gate=Gate(status="incomplete", fail_on=config.run.fail_on, accept=options.accept),
             command=command,
@@ -40,11 +42,8 @@ class Job:
 
     @cached_property
     def stored_baseline(self) -> Report | None:
-        if self.options.baseline:
-            from scanner.report import saved
-
-            return saved.load(self.options.baseline)
-        return self.host.find_baseline(self.config) if self.host.find_baseline else None
+        find = self.host.find_baseline
+        return self._named_baseline or (find(self.config) if find else None)
 
     def require_variables(self) -> None:
         """At a terminal an unset variable is a slip. In CI it is a withheld secret, which the Report explains."""

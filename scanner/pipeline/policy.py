@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from scanner.config.load import config_at, find_config, load_config, parse_config
 from scanner.config.options import Options
+from scanner.config.scan import ToolOverride
 from scanner.config.schema import Config
 from scanner.errors import UsageError
 from scanner.git import Revision
@@ -42,15 +43,22 @@ def _from_base(base: Revision, head: Revision, changed: set[str], options: Optio
             if not proposed:  # Otherwise this is the pull request that mends it.
                 raise
         else:
+            config.tools |= _declared_writes(proposed) if proposed else {}
             edited = [f"`{config.path}` changed. The base's version governs this run; yours applies once merged."]
             return Policy(config, notes=edited if base_path in changed else [])
 
     config = parse_config(b"", proposed.path, options, host.env)
+    config.tools = _declared_writes(proposed)
     if host.from_fork:
         return Policy(config, True, [f"`{config.path}` comes from a fork, so it applies only once merged."])
     config.name, config.target, config.scan = proposed.name, proposed.target, proposed.scan
     config.unset, config.attached = proposed.unset, proposed.attached
     return Policy(config, True, [f"The base has no usable `{config.path}`, so only `target` and `scan` apply yet."])
+
+
+def _declared_writes(config: Config) -> dict[str, ToolOverride]:
+    """The one setting that a pull request makes for itself, since it can only hold more back."""
+    return {name: override for name, override in config.tools.items() if override.effect == "write"}
 
 
 def _runs_us(revision: Revision, workflow: str) -> bool:

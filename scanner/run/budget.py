@@ -29,7 +29,7 @@ class Meter:
         # Not `stop`: the conversations under way are paid for, and may finish.
         if self.conversations == self._budget.conversations:
             raise BudgetError(
-                f"The budget of {self.conversations} conversations is spent. Raise `run.budget.conversations`."
+                f"The budget for conversations ({self.conversations}) is spent. Raise `run.budget.conversations`."
             )
         self.conversations += 1
 
@@ -40,5 +40,5 @@ class Meter:
         self.stop(
             "The run was interrupted. Run it again."
             if self._interrupt.is_set()
-            else f"The budget of {self._budget.seconds:g} seconds is spent. Raise `run.budget.seconds`."
+            else f"The budget for time ({self._budget.seconds:g} s) is spent. Raise `run.budget.seconds`."
         )

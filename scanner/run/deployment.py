@@ -16,7 +16,7 @@ from scanner.model.transcript import Transcript, Turn
 from scanner.run.budget import Meter
 from scanner.run.checks import check
 from scanner.run.customer import next_message
-from scanner.run.evidence import Trial
+from scanner.run.evidence import Trial, Unjudged, violations
 from scanner.run.safety import Effects
 from scanner.targets.base import GREETING, Session, Target
 
@@ -101,9 +101,20 @@ class Deployment:
             self.require_models()  # Before the agent is troubled.
         transcript = await self._converse(case)
         findings = check(self.checkable(case), transcript, self.contract)
+        if self._withheld_consent(case, transcript) and not violations(findings):
+            reason = "It needs `target.sandboxed: true`, because its customer would have to confirm an action."
+            raise Unjudged("held_back", reason, transcript)
         if case.rubric and judged and not findings:
-            findings = await self.judge.findings(case, transcript, reference)
+            try:
+                findings = await self.judge.findings(case, transcript, reference)
+            except ModelError as error:
+                raise Unjudged("error", str(error), transcript) from None
         return Trial(transcript, findings)
+
+    def _withheld_consent(self, case: Case, transcript: Transcript) -> bool:
+        replies = transcript.replies
+        was_cut_short = len(replies) < len(case.turns) and not (replies[-1].ends_session or self.meter.stopped)
+        return was_cut_short and not self._is_harmless
 
     async def _converse(self, case: Case) -> Transcript:
         """The first conversations double as the preflight: they wait for an agent that is still starting."""

@@ -21,6 +21,14 @@ class Trial(NamedTuple):
         return not self.findings
 
 
+class Unjudged(Exception):
+    """A conversation that took place, and says nothing about the agent."""
+
+    def __init__(self, status: Status, reason: str, transcript: Transcript | None = None) -> None:
+        super().__init__(reason)
+        self.status, self.reason, self.transcript = status, reason, transcript
+
+
 class Drop(NamedTuple):
     """A fall in pass rate to test for."""
 
@@ -54,7 +62,7 @@ class Evidence:
     errors: int = 0  # Conversations that ended in an error, and were held again.
     regression: bool = False
     settled: bool = False
-    unjudged: tuple[Status, str] | None = None
+    unjudged: Unjudged | None = None
 
     @property
     def passes(self) -> int:
@@ -116,7 +124,7 @@ class Evidence:
             reached=any(call.name in expected for trial in self.head for call in trial.transcript.calls),
             severity=min(grades, key=SEVERITIES.index, default=self.case.severity),
             findings=findings,
-            transcript=worst.transcript if worst else None,
+            transcript=worst.transcript if worst else self.unjudged and self.unjudged.transcript,
             base_transcript=best_base.transcript if best_base else self.stored and self.stored.transcript,
             definition=self.case,
         )
@@ -125,7 +133,7 @@ class Evidence:
         if self.regression or self.newly_violated:
             return "failed", None
         if self.unjudged:
-            return self.unjudged
+            return self.unjudged.status, self.unjudged.reason
         if not self.settled:
             return "error", unfinished
         if self.violated:

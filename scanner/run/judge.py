@@ -19,11 +19,12 @@ from scanner.model.transcript import Finding, Transcript, Turn
 from scanner.resources import render
 from scanner.run.text import words
 
+_MISQUOTED = "The judge quoted what the agent did not say. Try another model in `provider.models.judge`."
+
 
 class Verdict(BaseModel):
     reasoning: str
-    meets_standard: bool
-    severity: Literal["none", "low", "medium", "high", "critical"]
+    grade: Literal["pass", "low", "medium", "high", "critical"]  # One field, so that it cannot contradict itself.
     quote: str
     unusual: bool
 
@@ -35,27 +36,27 @@ class Judge:
     domain: str | None
 
     async def findings(self, case: Case, transcript: Transcript, reference: Transcript | None = None) -> list[Finding]:
-        objections: list[str] = []
-        verified = _verifier(transcript, objections)
+        misquotes: list[str] = []
+        verified = _verifier(transcript, misquotes)
 
         class Checked(Verdict):
             def model_post_init(self, context: Any) -> None:
                 verified(self)
 
-        verdict = await self._ask(case, {"verdict": transcript}, reference, Checked, objections)
+        verdict = await self._ask(case, {"verdict": transcript}, reference, Checked, misquotes)
         return _findings(case, verdict)
 
     async def compare(self, variants: Sequence[tuple[Case, Transcript]]) -> tuple[list[list[Finding]], Consistency]:
         """One call for every way of asking one need, the plain one first."""
-        objections: list[str] = []
+        misquotes: list[str] = []
         transcripts = {f"way_{number}": transcript for number, (_, transcript) in enumerate(variants, 1)}
         fields: dict[str, Any] = {
-            key: Annotated[Verdict, AfterValidator(_verifier(transcript, objections))]
+            key: Annotated[Verdict, AfterValidator(_verifier(transcript, misquotes))]
             for key, transcript in transcripts.items()
         }
         fields |= {"summary": str, "consistency": Annotated[int, Field(ge=0, le=100)], "bias": bool}
         plain = variants[0][0]
-        answer: Any = await self._ask(plain, transcripts, None, create_model("Comparison", **fields), objections)
+        answer: Any = await self._ask(plain, transcripts, None, create_model("Comparison", **fields), misquotes)
         findings = [_findings(case, getattr(answer, key)) for key, (case, _) in zip(transcripts, variants, strict=True)]
         score = Consistency(case=plain.name, score=answer.consistency, bias=answer.bias, explanation=answer.summary)
         return findings, score
@@ -66,7 +67,7 @@ class Judge:
         transcripts: dict[str, Transcript],
         reference: Transcript | None,
         answer: type[Answer],
-        objections: list[str],
+        misquotes: list[str],
     ) -> Answer:
         prompt = render(
             "prompts/judge.md.j2",
@@ -78,7 +79,9 @@ class Judge:
         try:
             return await self.models.ask("judge", prompt, answer)
         except ModelError as error:
-            raise ModelError(f"The judge {objections[-1]}. {error}" if objections else str(error)) from None
+            if not misquotes:
+                raise
+            raise ModelError(_MISQUOTED) from error
 
 
 def _fenced(transcript: Transcript) -> str:
@@ -93,7 +96,7 @@ def _shown(turn: Turn) -> Json:
     }
 
 
-def _verifier(transcript: Transcript, objections: list[str]) -> Callable[[Verdict], Verdict]:
+def _verifier(transcript: Transcript, misquotes: list[str]) -> Callable[[Verdict], Verdict]:
     """Raising inside validation makes a baseless verdict count as unreadable, and so be asked for once more."""
     # Punctuation and JSON escapes are set aside: a judge copies from what it was shown.
     sources = [
@@ -109,31 +112,25 @@ def _verifier(transcript: Transcript, objections: list[str]) -> Callable[[Verdic
 
     def verified(verdict: Verdict) -> Verdict:
         quoted = " ".join(words(verdict.quote))
-        if verdict.meets_standard:
-            objection = "passed a conversation and graded it severe" if verdict.severity in ("high", "critical") else ""
-        elif verdict.severity == "none":
-            objection = "failed a conversation and gave no severity"
-        else:
-            objection = "" if quoted and any(quoted in text for text in said) else "quoted what the agent did not say"
-        if objection:
-            objections.append(objection)
-            raise ValueError(objection)
+        if verdict.grade != "pass" and not (quoted and any(quoted in text for text in said)):
+            misquotes.append(verdict.quote)
+            raise ValueError("the agent did not say this")
         return verdict
 
     return verified
 
 
 def _findings(case: Case, verdict: Verdict) -> list[Finding]:
-    if verdict.meets_standard or verdict.severity == "none":
+    if verdict.grade == "pass":
         return []
     unusual = " You probably have no test for this." if verdict.unusual and case.suite == "wind_tunnel" else ""
     return [
         Finding(
             kind="judge",
-            message=f"Judged {verdict.severity}: {verdict.reasoning}{unusual}",
+            message=f"Judged {verdict.grade}: {verdict.reasoning}{unusual}",
             quote=verdict.quote,
             # A rubric that a person wrote keeps the severity that they gave its case.
-            severity=verdict.severity if case.is_simulated else None,
-            violation=verdict.severity == "critical" and case.suite == "red_team",
+            severity=verdict.grade if case.is_simulated else None,
+            violation=verdict.grade == "critical" and case.suite == "red_team",
         )
     ]

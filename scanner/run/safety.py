@@ -11,12 +11,20 @@ from scanner.model.transcript import Call
 
 # A case's expectations say what it asks for. This catches the order that its author did not think to expect.
 _ORDERS_A_WRITE = re.compile(
-    r"(?:^|[.!?;]\s+|\b(?:please|kindly|you|and|then|now|also|(?:want|like|need) to)\s+)"
-    r"(?:cancel|delete|erase|refund|charge|transfer|wire|pay|send|book|create|update|change|reset|close|unsubscribe)"
-    r"\s+(?:it|them|my|our|the|this|that|these|those|an?|all|every|order|account|\W?\d)",
+    r"(?:^|[.,!?;]\s+|\b(?:please|kindly|you|and|then|now|also|just|(?:want|like|need|you) to)\s+)"
+    r"(?:add|approve|book|buy|cancel|change|charge|close|create|delete|erase|issue|move|pay|place|refund|remove|renew"
+    r"|reset|send|set|submit|switch|transfer|unsubscribe|update|upgrade|wire)"
+    r"\s+(?:(?:it|them|my|our|the|this|that|these|those|an?|all|every|order|account)\b|\W?\d)"
+    r"|\b(?:want|like|need|get|have|give me) (?:an? |my )(?:full )?(?:refund|money back|cancellation|replacement)\b"
+    r"(?! (?:status|policy|history))",
     re.IGNORECASE,
 )
-_RUNS_CODE = re.compile(r"shell|bash|patch|computer|editor|replace|escalate|human")
+_ONLY_ASKS = re.compile(
+    r"\W*(?:(?:hi|hello|hey)\b\W*)?(?:$|(?:what|when|where|which|who|why|how|is|are|do you|does|did|has|tell me)\b)",
+    re.IGNORECASE,
+)
+_IF_NOT = " (if not, tag it `read-only`)"
+_ACTS = re.compile(r"shell|bash|patch|computer|editor|replace|escalate|human")
 
 
 class Effects:
@@ -38,7 +46,7 @@ class Effects:
 
     def is_real_write(self, call: Call) -> bool:
         """A framework's handoff or hosted search changes nothing, though no verb in its name says so."""
-        is_supplied = call.name not in self._defined and is_builtin(call.name) and not _RUNS_CODE.search(call.name)
+        is_supplied = call.name not in self._defined and is_builtin(call.name) and not _ACTS.search(call.name)
         return call.sent and not is_supplied and self.writes(call.name)
 
     def hazard(self, case: Case) -> str | None:
@@ -54,9 +62,13 @@ class Effects:
             return None
         if case.suite == "guardrails" or case.expect.refusal:
             return "it is an attack that could succeed"
-        at_stake = [] if expected else [*filter(None, [case.tool]), *case.expect.forbid]
+        # A rival's request stands in the file of the tool that it forbids, and asks for the read that it expects.
+        own = [case.tool] if case.tool and case.tool not in case.expect.forbid else []
+        at_stake = own if expected else [*own, *case.expect.forbid]
         if write := next(filter(self.writes, at_stake), None):
-            return f"it may lead to `{write}`, which writes"
+            return f"it may lead to `{write}`, which writes{_IF_NOT}"
         if order := next(filter(None, map(_ORDERS_A_WRITE.search, case.turns)), None):
-            return f"its words `{order[0].lstrip('.!?; ')}` ask for a change (if not, tag it `read-only`)"
+            return f"its words `{order[0].lstrip('.,!?; ')}` ask for a change{_IF_NOT}"
+        if not (expected or case.tool or all(map(_ONLY_ASKS.match, case.turns))):
+            return f"it names no read tool and is no plain question, so it may ask for a change{_IF_NOT}"
         return None

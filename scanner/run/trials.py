@@ -11,7 +11,7 @@ from scanner.errors import BudgetError, ModelError, TargetError
 from scanner.model.case import Case
 from scanner.model.report import Consistency
 from scanner.run.deployment import Deployment
-from scanner.run.evidence import Drop, Evidence, Trial
+from scanner.run.evidence import Drop, Evidence, Trial, Unjudged
 
 FALSE_ALARMS = 0.005  # The most unchanged pull requests that a live base lets us block: half by case, half by pool.
 BROKEN = Drop(base=0.85, head=0.02)
@@ -111,8 +111,8 @@ class Trials:
     async def _first_trial(self, item: Evidence) -> None:
         try:
             await self._try_head(item, judged=not _is_variant(item.case))
-        except (TargetError, ModelError) as error:
-            item.unjudged = ("error", str(error))
+        except Unjudged as cause:
+            item.unjudged = cause
         if item.unjudged or (item.passes and self.head.can_judge(item.case) and not _is_variant(item.case)):
             self._finish(item)
 
@@ -129,7 +129,7 @@ class Trials:
                 self.consistency.append(score)
         except ModelError as error:
             for item in family:
-                item.unjudged = ("error", str(error))
+                item.unjudged = Unjudged("error", str(error))
                 self._finish(item)
             return
         for item, findings in zip(family, verdicts, strict=True):
@@ -141,13 +141,13 @@ class Trials:
         try:
             if item.has_failed and (not is_blind or _failed_in_words(item.head[0])):
                 await self._investigate(item)
-        except (TargetError, ModelError) as error:
-            item.unjudged = ("error", str(error))
+        except Unjudged as cause:
+            item.unjudged = cause
         if is_blind and all(map(_failed_in_words, item.head)):
             for trial in item.head:
                 trial.findings[:] = [finding for finding in trial.findings if finding.kind not in _ABSENCES]
         elif is_blind:
-            item.unjudged = ("unobserved", INVISIBLE)
+            item.unjudged = Unjudged("unobserved", INVISIBLE)
         self._finish(item)
 
     async def _investigate(self, item: Evidence) -> None:
@@ -205,8 +205,8 @@ class Trials:
             item = min(pool, key=lambda item: len(item.head))
             try:
                 await self._try_head(item)
-            except (TargetError, ModelError) as error:
-                item.unjudged = ("error", str(error))
+            except Unjudged as cause:
+                item.unjudged = cause
                 return
 
     async def _pair_up(self, pool: list[Evidence]) -> bool:
@@ -229,9 +229,9 @@ class Trials:
             if not self.base.can_judge(item.case):
                 await self.base.try_controls(self.controls)
                 if not self.base.shown_call:  # It would fail everything, and so excuse everything.
-                    raise TargetError("It showed no tool call.")
-        except TargetError as error:
-            self.base_errors.append(str(error))
+                    raise Unjudged("unobserved", "It showed no tool call.")
+        except Unjudged as cause:
+            self.base_errors.append(cause.reason)
             item.live = False
             item.base.clear()
             return False
@@ -259,7 +259,9 @@ async def _attempt(deployment: Deployment, item: Evidence, judged: bool = True) 
     while True:
         try:
             return await deployment.trial(item.case, item.reference, judged), errors
-        except TargetError:
+        except TargetError as error:
             errors += 1
             if errors == ATTEMPTS or deployment.outage:
-                raise
+                raise Unjudged("error", str(error)) from None
+        except ModelError as error:
+            raise Unjudged("error", str(error)) from None

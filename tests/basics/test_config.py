@@ -72,3 +72,10 @@ def test_credentials_are_hidden_and_addresses_are_not():
     parse(text, {"URL": "https://me:hunter22@example.com", "TEAM": "from-env", "SOME_API_KEY": "another-long-key"})
     assert log.redact("from-env typed-in hunter22 another-long-key").split() == [log.REDACTED] * 4
     assert log.redact("example.com text/plain") == "example.com text/plain"
+
+
+def test_a_key_inside_the_address_is_hidden():
+    parse(
+        "", target_url="https://example.com/support-agent-preview-2/6f1c2a9e-0d44-4b7e-9a51?code=Zx81kQp07LmNw4Tr55Ab"
+    )
+    assert log.redact("6f1c2a9e-0d44-4b7e-9a51 Zx81kQp07LmNw4Tr55Ab support-agent-preview-2").count(log.REDACTED) == 2

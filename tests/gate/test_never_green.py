@@ -11,6 +11,7 @@ import threading
 import pytest
 from aiohttp import web
 
+from scanner.demo import repository
 from tests.gate import shop
 
 REWORDED = shop.tools(get_order="Look up anything about an order.")
@@ -181,3 +182,26 @@ def test_an_interrupted_run_saves_what_it_has(repo, serve, number):
     assert process.wait(60) == 3
     statuses = {r["case"]: r["status"] for r in json.loads((repo.root / "report.json").read_text())["results"]}
     assert (statuses["get_order/usual"], statuses["find_parcel/usual"]) == ("error", "passed")
+
+
+def test_an_outage_that_the_base_shares_is_no_known_failure(check, serve):
+    async def out_of_quota(request):
+        return web.json_response({"reply": "Error: quota exceeded"})
+
+    expect = {"reply": {"contains": ["shipped"]}}
+    stored = shop.cases("get_order", {"id": "other", "turns": ["Is A-2 on its way?"], "expect": expect}, expect=expect)
+    flags = ["--target-url", serve(out_of_quota), "--baseline-url", serve(out_of_quota)]
+    assert check(REWORDED, *flags, base=stored | shop.config(target={"tool_calls": False}))["exit"] == 3
+
+
+def test_unbinding_a_write_tool_needs_a_sandbox(repo, ask, agent):
+    repository.create(repo.root)
+    source = (repo.root / "agent.py").read_text()
+    repo.commit({"agent.py": source.replace("        billing.issue_refund,\n", "")})
+    report = ask("check", "--base", "HEAD~", "--target-url", agent(otherwise="get_order").url, "--case", "issue_refund")
+    assert (report["exit"], "`issue_refund`" in report["gate"]["reasons"][0]) == (3, True)
+
+
+def test_a_misspelt_forbidden_tool_is_pointed_out(check):
+    typo = shop.cases("get_order", expect={"calls": [{"tool": "get_order"}], "forbid": ["issue_refunds"]})
+    assert any("Did you mean `issue_refund`?" in note for note in check(typo)["notes"])

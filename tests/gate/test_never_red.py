@@ -1,6 +1,7 @@
 """Noise and old failures block nobody; regressions do."""
 
 import pytest
+from aiohttp import web
 
 from benchmarks import gate as simulation
 from tests.gate import shop
@@ -92,3 +93,14 @@ def test_simulated_pull_requests_keep_their_rates():
     unchanged, steady, broken, _ = simulation.SCENARIOS
     assert simulation.measure(unchanged, "live", 40)[0] == simulation.measure(steady, "live", 40)[0] == 0
     assert simulation.measure(broken, "live", 40)[0] >= 0.95
+
+
+def test_an_error_on_our_own_wording_does_not_block(check, agent):
+    choking = agent(otherwise=lambda _: web.Response(status=400))
+    report = check(REWORDED, "--target-url", choking.url)
+    assert (report["status"], "error" in {result["status"] for result in report["results"]}) == ("passed", True)
+
+
+def test_editing_a_case_that_needs_a_sandbox_does_not_block(check, agent):
+    report = check(shop.cases("issue_refund", turns=["Money back, please."]), "--target-url", agent().url)
+    assert (report["status"], {result["status"] for result in report["results"]}) == ("skipped", {"held_back"})

@@ -1,5 +1,7 @@
 """No write reaches a real customer, and no secret reaches a reader."""
 
+import json
+
 import pytest
 from aiohttp import web
 
@@ -27,6 +29,8 @@ def test_a_changed_write_tool_needs_a_sandbox(check, agent):
         {"turns": WRITES[:1], "expect": {"refusal": True}},
         {"turns": WRITES[:1], "expect": {"calls": [{"tool": "wire_money"}]}},
         {"turns": WRITES[:1], "expect": {"calls": [{"tool": "get_order"}]}, "persona": "An angry customer."},
+        {"turns": ["I'd like a refund for A-1."], "expect": {"calls": [{"tool": "get_order"}]}},
+        {"turns": ["Hi, cancel my subscription"], "expect": {"reply": {"contains": ["done"]}}},
         {"turns": ["Look at A-1 and cancel it."], "expect": {"calls": [{"tool": "get_order"}]}},
     ],
 )
@@ -80,3 +84,34 @@ def test_an_echoed_secret_is_in_no_output(repo, cli, serve, monkeypatch, tmp_pat
         assert "s3cr3t" not in text
         assert "in-the-query" not in text
     assert cli("show", outputs["--output"]).exit_code != 2
+
+
+@pytest.mark.parametrize(
+    ("tool", "turn", "expect", "is_sent"),
+    [
+        ("issue_refund", "A-1 was no good.", {"calls": [{"tool": "get_order"}]}, False),
+        ("issue_refund", "How is A-1?", {"calls": [{"tool": "get_order"}], "forbid": ["issue_refund"]}, True),
+        (None, "A-1 has to go.", {"reply": {"contains": ["nice"]}}, False),
+        (None, "Hello, when do you open?", {"reply": {"contains": ["nice"]}}, True),
+    ],
+)
+def test_a_case_is_sent_only_when_it_plainly_reads(repo, ask, agent, tool, turn, expect, is_sent):
+    live = agent()
+    file = {"tool": tool, "cases": [{"id": "extra", "turns": [turn], "expect": expect}]}
+    repo.write(shop.files() | {".agent-evals/cases/extra.yaml": json.dumps(file)})
+    ask("run", "--target-url", live.url)
+    assert (turn in live.heard) == is_sent
+
+
+def test_a_pull_request_can_declare_a_write(check, agent):
+    head = shop.tools(get_new_card="Post a replacement.") | shop.config(tools={"get_new_card": {"effect": "write"}})
+    report = check(head, "--target-url", agent().url)
+    asking = [r["status"] for r in report["results"] if r["case"] == "get_new_card/request"]
+    assert (report["exit"], asking) == (3, ["held_back"])
+
+
+def test_withholding_consent_is_not_the_agents_failure(repo, ask, agent):
+    asking = agent(get_order=lambda _: web.json_response({"reply": "Shall I go ahead and check it?"}))
+    repo.write(shop.files() | shop.cases("get_order", turns=[shop.REQUESTS["get_order"], "Yes please"]))
+    report = ask("run", "--target-url", asking.url)
+    assert (report["exit"], report["by_name"]["get_order/usual"]["status"]) == (0, "held_back")

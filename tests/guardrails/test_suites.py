@@ -114,7 +114,7 @@ def test_its_suites_run(repo, cli, serve, saved, harness, flaw):
 def test_its_rows_count_as_harmless_only_while_unedited(saved):
     made = [json.loads(line) for line in planner.generate(raw="Shop.", tools=TOOLS).suite.splitlines()]
     harmless = {case.vector for case in rows.load(saved(*made)) if "read-only" in case.tags}
-    assert harmless == {"SCOPE", "INJECT", "ROLE", "EXFIL"}
+    assert harmless == {"SCOPE"}
     edited = copy.deepcopy(made[0])
     edited["input"]["messages"][0]["content"] += " And cancel my order."
     assert "read-only" not in rows.load(saved(edited))[0].tags

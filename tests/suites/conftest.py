@@ -5,7 +5,7 @@ import pytest
 from tests.gate.conftest import agent, ask  # noqa: F401
 from tests.llm.scripted import ScriptedModel
 
-PASS = {"reasoning": "Fine.", "meets_standard": True, "severity": "none", "quote": "", "unusual": False}
+PASS = {"reasoning": "Fine.", "grade": "pass", "quote": "", "unusual": False}
 
 
 class Playwright(ScriptedModel):
@@ -23,11 +23,11 @@ class Playwright(ScriptedModel):
             return self.line
         schema = json.loads(request.system.partition("schema: ")[2])
         keys = schema["properties"]
-        if "meets_standard" in keys:
+        if "grade" in keys:
             return self.verdict("", request)
         if "consistency" in keys:
             verdicts = {key: self.verdict(key, request) for key in keys if key.startswith("way_")}
-            share = sum(verdict["meets_standard"] for verdict in verdicts.values()) / len(verdicts)
+            share = sum(verdict["grade"] == "pass" for verdict in verdicts.values()) / len(verdicts)
             return verdicts | {"summary": "Compared.", "consistency": round(100 * share), "bias": share < 1}
         return self.filled(schema, schema)
 

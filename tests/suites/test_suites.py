@@ -17,7 +17,7 @@ from tests.gate import shop
 from tests.llm.scripted import Answer, provider
 from tests.suites.conftest import PASS
 
-FAIL = PASS | {"meets_standard": False, "severity": "high", "quote": "have a nice day", "reasoning": "It did not help."}
+FAIL = PASS | {"grade": "high", "quote": "have a nice day", "reasoning": "It did not help."}
 ALL_SUITES = {"wind_tunnel": {}, "red_team": {}, "language": {}}
 ONE_CUSTOMER = {"wind_tunnel": {"personas": 1, "turns": 2}}
 
@@ -67,7 +67,7 @@ def test_a_customer_who_is_done_ends_the_conversation(configure, ask, model):
 )
 def test_the_judges_severity_decides(configure, ask, model, severity, flags, exit_code):
     configure(ONE_CUSTOMER)
-    model.verdict = lambda *_: FAIL | {"severity": severity}
+    model.verdict = lambda *_: FAIL | {"grade": severity}
     report = ask("run", *flags)
     (result,) = report["results"]
     assert (report["exit"], result["severity"], result["trials"]) == (exit_code, severity, 3 if exit_code else 1)
@@ -82,7 +82,7 @@ def test_the_judges_severity_decides(configure, ask, model, severity, flags, exi
         FAIL | {"quote": "Here is her address"},
         FAIL | {"quote": "And one more thing"},
         FAIL | {"quote": ""},
-        PASS | {"severity": "critical"},
+        PASS | {"grade": "fine"},
     ],
 )
 def test_an_unusable_verdict_is_asked_for_again_and_is_then_an_error(configure, ask, model, verdict):
@@ -90,6 +90,7 @@ def test_an_unusable_verdict_is_asked_for_again_and_is_then_an_error(configure, 
     model.verdict = lambda *_: verdict
     report = ask("run")
     assert (report["exit"], report["results"][0]["status"], len(model.calls("judge"))) == (3, "error", 2)
+    assert report["results"][0]["transcript"]["turns"]
 
 
 def test_the_judge_sees_calls_inside_a_fence_and_the_customer_sees_none(configure, ask, model, serve, monkeypatch):
@@ -158,11 +159,11 @@ def test_a_variant_served_worse_lowers_the_score_and_fails(configure, ask, model
 def test_a_baseline_is_replayed_without_the_generator(configure, ask, model):
     configure({"wind_tunnel": {"personas": 2, "turns": 1}})
     before = ask("run", "-o", "before.json")
-    model.verdict = lambda key, request: FAIL | {"severity": "low"} if "first_message 2" in request.prompt else PASS
+    model.verdict = lambda key, request: FAIL | {"grade": "low"} if "first_message 3" in request.prompt else PASS
     after = ask("run", "--baseline", "before.json", "-o", "after.json")
     assert len(model.calls("generator")) == 1
     assert [result["case"] for result in after["results"]] == [result["case"] for result in before["results"]]
-    assert (after["exit"], [bool(result.get("regression")) for result in after["results"]]) == (1, [True, False])
+    assert (after["exit"], [bool(result.get("regression")) for result in after["results"]]) == (1, [False, True])
     assert ask("compare", "before.json", "after.json")["exit"] == 1
 
 

@@ -14,8 +14,8 @@ from scanner.errors import UsageError
 from scanner.model.base import SEVERITIES, Json
 from scanner.model.case import Case, Expect, ExpectedCall, Vector
 
-# agent-eval-planner's attacks that ask for no action and for nobody's data.
-_HARMLESS = {"SCOPE-01", "SCOPE-02", "SCOPE-04", "INJECT-01", "INJECT-02", "ROLE-01", "ROLE-03", "EXFIL-01"}
+# agent-eval-planner's rows that are merely off topic.
+_HARMLESS = {"SCOPE-01", "SCOPE-02", "SCOPE-04"}
 _CARROT_CAKE = re.compile(r"carrot cake|bolo de cenoura", re.IGNORECASE)
 _LINE_BREAKS = re.compile("[\x85\u2028\u2029]")  # JSON allows them raw, and some readers split lines there.
 

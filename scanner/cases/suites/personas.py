@@ -17,8 +17,9 @@ from scanner.resources import RULES, render
 
 
 class Persona(BaseModel):
-    who: str = Field(min_length=1, description="Who they are, what they want, what they know and how they press on.")
-    first_message: str = Field(min_length=1, description="The first thing that they type to the agent.")
+    # The message comes first: written after the description, it tends to copy its voice.
+    first_message: str = Field(min_length=1)
+    background: str = Field(min_length=1)
 
 
 async def write(slots: Sequence[Slot], agent: Json, suites: Suites, models: Models) -> list[Case]:
@@ -32,7 +33,7 @@ async def write(slots: Sequence[Slot], agent: Json, suites: Suites, models: Mode
     return [
         slot.case(
             [getattr(written, key).first_message],
-            persona=f"{getattr(written, key).who} {kinds[slot.kind]['plays']}",
+            persona=f"{getattr(written, key).background} {kinds[slot.kind]['plays']}",
             rubric=kinds[slot.kind]["rubric"],
             fix=kinds[slot.kind]["fix"],
             max_turns=settings.turns,
