@@ -9,9 +9,15 @@ def compare(base: Contract, head: Contract) -> Diff:
     changes, unknown = compare_tools(base, head)
     unreadable = sorted(set(head.unreadable) - set(base.unreadable))
     agent_changes = [unreadable_change(file, head) for file in unreadable]
+    for change in agent_changes:
+        # A tool whose own files parse was lost through one that does not.
+        files = (({tool.file, *tool.found_in} & {*unreadable}, tool.name) for tool in unknown)
+        change.tools = [name for broken, name in files if change.file in broken or not broken]
     if not unreadable:
         agent_changes += (
-            AgentChange(kind="unreadable", detail=f"`{tool.name}` can no longer be resolved", file=tool.file)
+            AgentChange(
+                kind="unreadable", detail=f"`{tool.name}` can no longer be resolved", file=tool.file, tools=[tool.name]
+            )
             for tool in unknown
         )
     agent_changes += compare_agents(base, head, changes, unknown)

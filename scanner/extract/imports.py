@@ -25,6 +25,16 @@ class Imports:
     def of(self, path: str, text: str) -> Iterator[str]:
         return self._of_python(path, text) if language_of(path) == "python" else self._of_typescript(path, text)
 
+    def through_indexes(self, path: str, text: str) -> set[str]:
+        """What the text imports, and what any `__init__.py` or `index.ts` among that passes on."""
+        found, waiting = set[str](), list(self.of(path, text))
+        while waiting:
+            if (file := waiting.pop()) not in found:
+                found.add(file)
+                if posixpath.basename(file).startswith(("__init__.", "index.")) and file in self._revision.paths:
+                    waiting += self.of(file, text_of(self._revision, file))
+        return found
+
     @cached_property
     def _by_last_step(self) -> dict[str, list[tuple[str, str]]]:
         modules = defaultdict(list)
@@ -64,7 +74,7 @@ class Imports:
                 yield from self._at(posixpath.basename(_module(specifier)), _NODE_SUFFIXES, anywhere=True)
                 steps = specifier.split("/")
                 for name in {specifier, steps[0], "/".join(steps[:2])}:
-                    yield from self._named.pop(name, [])
+                    yield from self._named.get(name, [])
 
     def _beside(self, path: str, specifier: str) -> Iterator[str]:
         return self._at(
@@ -73,7 +83,7 @@ class Imports:
 
     @cached_property
     def _named(self) -> dict[str, list[str]]:
-        """The files behind each tsconfig alias and workspace package. Each entry is given out once."""
+        """The files behind each tsconfig alias and workspace package."""
         named: dict[str, list[str]] = defaultdict(list)
         for path in self._revision.paths:
             folder, name = posixpath.split(path)

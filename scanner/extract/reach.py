@@ -65,21 +65,33 @@ def _is_reached_by_code(base: Revision, head: Revision, changed: set[str], confi
     languages = {"typescript" if path.endswith(".json") else language_of(path) for path in targets}
     for language in (language for language in SUFFIXES if language in languages):
         markers, wrappers = markers_of(load_rules(config), language), set[str]()
-        if not targets.isdisjoint(_reached(head, language, markers, wrappers, imports, scope)):
+        marked = set(files_holding(markers, head, language, scope))
+        if not targets.isdisjoint(_reached(head, language, marked, markers, wrappers, imports, scope)):
             return True
-        edited = (path for path in changed if language_of(path) == language and path in base.paths and path in scope)
-        for text in (text_of(base, path) for path in edited):
-            if any(marker in text for marker in markers) or uses_any(text, wrappers):
+        edited = (path for path in changed if language_of(path) == language and path in scope)
+        for path, text in (
+            (path, text_of(side, path)) for path in edited for side in (base, head) if path in side.paths
+        ):
+            # A file that imports an agent may run or alter it.
+            if any(marker in text for marker in markers) or marked & imports.through_indexes(path, text):
+                return True
+            if uses_any(text, wrappers):
                 return True
     return False
 
 
 def _reached(
-    head: Revision, language: Language, markers: list[str], wrappers: set[str], imports: Imports, scope: Scope
+    head: Revision,
+    language: Language,
+    marked: set[str],
+    markers: list[str],
+    wrappers: set[str],
+    imports: Imports,
+    scope: Scope,
 ) -> Iterator[str]:
     """Files with a marker, what they import, the callers of their wrappers, and so on. Fills `wrappers`."""
     seen: set[str] = set()
-    waiting = set(files_holding(markers, head, language, scope))
+    waiting = marked
     while waiting:
         yield from waiting
         seen |= waiting

@@ -46,7 +46,8 @@ def files_holding(words: list[str], revision: Revision, language: Language, scop
     if not words or not any(path.endswith(suffixes) for path in revision.paths):
         return []
     lines = [max(word.split("\n"), key=len) for word in words]  # git grep takes each line as a word of its own.
-    return sorted(path for path in revision.grep(lines, [f"*{suffix}" for suffix in suffixes]) if path in scope)
+    found = revision.grep(lines, [f"*{suffix}" for suffix in suffixes]) if all(lines) else revision.paths
+    return sorted(path for path in found if path.endswith(suffixes) and path in scope)
 
 
 @cache

@@ -10,9 +10,11 @@ from pathlib import Path, PurePosixPath
 
 from scanner.errors import UsageError
 from scanner.extract.languages import SUFFIXES, language_of
+from scanner.extract.pieces import Piece, by_lines, by_statements, whole
 from scanner.extract.rules import Rule
 from scanner.model.base import Json, Model
 
+CROWDED = 200  # Occurrences of one marker in a file.
 RULE_SECONDS = 30  # For one rule on one file.
 _FLAGS = [
     *("scan", "--experimental", "--json", "--quiet", "--config=rules.json", "--no-rewrite-rule-ids"),
@@ -45,21 +47,44 @@ def locate(blobs: Mapping[str, bytes], rules: list[Rule]) -> dict[str, Located]:
     wanted = sorted(set().union(*applying.values()))
     if not wanted:
         return located
-    sent = {name: data for name, data in blobs.items() if applying[name]}
+    pieces = {
+        f"{number}-{name}": (name, piece)
+        for name, data in blobs.items()
+        if applying[name]
+        for number, piece in enumerate(_pieces(name, data, [rules[position] for position in applying[name]]))
+    }
+    sent = {label: piece.data for label, (_, piece) in pieces.items()}
     output = _run(sent, [_as_sent(rules[position], position) for position in wanted])
     for result in output["results"]:
-        name, position = PurePosixPath(result["path"]).name, int(result["check_id"].removeprefix("r"))
-        if position in applying[name]:
-            start, end = result["start"], result["end"]
-            located[name].places.append((start["offset"], end["offset"], start["line"], position))
+        name, piece = pieces[PurePosixPath(result["path"]).name]
+        start, end, position = result["start"], result["end"], int(result["check_id"].removeprefix("r"))
+        if position in applying[name] and start["offset"] in piece.own:
+            offsets = start["offset"] + piece.offset, end["offset"] + piece.offset
+            located[name].places.append((*offsets, start["line"] + piece.lines, position))
     for error in output["errors"]:
-        _record(error, located, rules)
-    scanned = {PurePosixPath(path).name for path in output["paths"]["scanned"]}
-    for name, found in located.items():
+        if (label := PurePosixPath(error.get("path", "")).name) not in pieces:
+            raise _bad_rule(error, rules)
+        name, piece = pieces[label]
+        if isinstance(error["type"], list) and error["type"][0] == "PartialParsing":
+            located[name].unparsed_line = error["spans"][0]["start"]["line"] + piece.lines
+        else:
+            located[name].failure = f"Semgrep could not finish it ({_kind(error).lower()})"
+    for label in pieces.keys() - {PurePosixPath(path).name for path in output["paths"]["scanned"]}:
+        found = located[pieces[label][0]]
+        found.failure = found.failure or "Semgrep skipped it"
+    for found in located.values():
         found.places = sorted(set(found.places))
-        if applying[name] and name not in scanned:
-            found.failure = found.failure or "Semgrep skipped it"
     return located
+
+
+def _pieces(name: str, data: bytes, rules: list[Rule]) -> list[Piece]:
+    """Semgrep rereads a file for each match and gives up at 10,000, so a crowded one goes in pieces."""
+    if max(data.count(marker.encode()) if marker else 0 for rule in rules for marker in rule.markers) > CROWDED:
+        if all(_is_regex(rule.body) for rule in rules):
+            return by_lines(data)
+        if name.endswith(".py"):
+            return by_statements(data)
+    return [whole(data)]
 
 
 def _applying(rules: list[Rule], name: str, data: bytes) -> set[int]:
@@ -85,18 +110,15 @@ def _is_regex(body: Json) -> bool:
     return isinstance(operators, list) and all(isinstance(item, dict) and "pattern-regex" in item for item in operators)
 
 
-def _record(error: Json, located: dict[str, Located], rules: list[Rule]) -> None:
-    kind = error["type"] if isinstance(error["type"], str) else error["type"][0]
-    found = located.get(PurePosixPath(error.get("path", "")).name)
-    if found is None:
-        position = str(error.get("rule_id", "")).removeprefix("r")
-        rule = rules[int(position)] if position.isdigit() else None
-        where = f"{rule.file}: rule `{rule.id}`" if rule else "A rule under `scan.rules`"
-        raise UsageError(f"{where} is not valid for Semgrep: {error.get('message', kind).strip()}")
-    if kind == "PartialParsing":
-        found.unparsed_line = error["spans"][0]["start"]["line"]
-    else:
-        found.failure = f"Semgrep could not finish it ({kind.lower()})"
+def _kind(error: Json) -> str:
+    return str(error["type"] if isinstance(error["type"], str) else error["type"][0])
+
+
+def _bad_rule(error: Json, rules: list[Rule]) -> UsageError:
+    position = str(error.get("rule_id", "")).removeprefix("r")
+    rule = rules[int(position)] if position.isdigit() else None
+    where = f"{rule.file}: rule `{rule.id}`" if rule else "A rule under `scan.rules`"
+    return UsageError(f"{where} is not valid for Semgrep: {error.get('message', _kind(error)).strip()}")
 
 
 def _run(blobs: Mapping[str, bytes], rules: list[Json]) -> Json:

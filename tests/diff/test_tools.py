@@ -96,7 +96,7 @@ def test_namesakes_stay_distinct():
 def test_out_of_sight_is_not_removed(head):
     diff = compare(Contract(tools=[REFUND]), Contract(**head))
     assert diff.changes == []
-    assert [change.kind for change in diff.agent_changes] == ["unreadable"]
+    assert [(change.kind, change.tools) for change in diff.agent_changes] == [("unreadable", ["issue_refund"])]
 
 
 def test_an_old_blind_spot_hides_no_removal():

@@ -84,3 +84,25 @@ def test_a_bad_rule_is_named(folder, cli, rule, message):
     assert result.exit_code == 2
     assert "ours.yaml" in result.stderr
     assert message in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("path", "head", "body"),
+    [
+        (
+            "a.py",
+            "from agents import function_tool as offer\n",
+            "# é function_tool\n@offer\ndef tN(a: int):\n    'N'\n",
+        ),
+        (
+            "a.ts",
+            'import { tool } from "ai";\n',
+            '// é\nexport const tN = tool({\n  description: "N", inputSchema: {} });\n',
+        ),
+    ],
+)
+def test_a_crowded_file_is_searched_in_pieces(scan, path, head, body):
+    text = head + "".join(body.replace("N", str(number)) for number in range(250))
+    tools = scan({path: text})
+    assert [(tool["name"], tool["description"]) for tool in tools] == [(f"t{n}", str(n)) for n in range(250)]
+    assert [tool["line"] - tools[0]["line"] for tool in tools] == [n * body.count("\n") for n in range(250)]
