@@ -23,6 +23,7 @@ from scanner.model.base import Json
 MAX_VALUES = 50_000
 MAX_LEVELS = 48
 _ABSENT = object()
+_TYPES = ("object", "array", "string", "number", "integer", "boolean")
 # Without one of these a parameter may be missing or mistyped. An unknown default or bound loses less.
 _STRUCTURE = frozenset({"properties", "required", "items", "type", "anyOf", "oneOf", "allOf", "enum"})
 
@@ -67,6 +68,8 @@ class ToJson:
 
     def _scalar(self, value: Value, key: str) -> Any:
         if isinstance(value, Unknown | Either):
+            if key == "type" and isinstance(value, Unknown) and value.package and value.label.lower() in _TYPES:
+                return value.label.lower()  # Gemini's `Type.STRING`.
             if key == "description":
                 return as_text(value)
             return self._missing(unknown_from(value)) if key in _STRUCTURE else _ABSENT

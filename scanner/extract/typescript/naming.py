@@ -1,12 +1,28 @@
 """The name of a tool that has none of its own and that no agent binds: its key, or else its export's."""
 
+import re
 from pathlib import PurePosixPath
 
 from tree_sitter import Node
 
 from scanner.extract.typescript import modules
 from scanner.extract.typescript.scopes import Module, Run
-from scanner.extract.typescript.syntax import FUNCTIONS, Place, ancestors, bare, field, own_name, parts, text
+from scanner.extract.typescript.syntax import FUNCTIONS, Place, ancestors, bare, field, own_name, parts, spelling, text
+from scanner.extract.typescript.values import Text, Value
+
+TOOL_NAME = re.compile(r"[\w./:-]{1,128}")
+
+
+def adapted_from(description: Value, site: Place) -> tuple[Place, str] | None:
+    """An adapter makes its tool of `{ name: "...", description: "..." }`, which is then the real definition."""
+    origin = description.origin if isinstance(description, Text) else None
+    pair = origin.node.parent if origin and origin.node else None
+    if not (origin and pair and pair.parent and own_name(pair) == "description") or site.holds(origin):
+        return None
+    named = next((field(part, "value") for part in parts(pair.parent) if own_name(part) == "name"), None)
+    if named and named.type == "string" and TOOL_NAME.fullmatch(spelling(named)):
+        return Place(origin.path, pair.parent), spelling(named)
+    return None
 
 
 def holder_name(place: Place, run: Run) -> str | None:

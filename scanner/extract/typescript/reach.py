@@ -23,7 +23,6 @@ from scanner.extract.typescript.syntax import (
 )
 from scanner.extract.typescript.values import Class, Func, Obj, Unknown, Value, forced
 
-MAX_MENTIONING_FILES = 1_000
 _BLOCKS = ("statement_block", "switch_body", "for_statement")
 
 
@@ -115,7 +114,7 @@ def callers(node: Node, module: Module) -> Iterator[tuple[Node, Module]]:
     """Where the functions and classes around `node` may be called or extended, judging by name."""
     _stand_in(node, module)
     for name in _names_around(node, module):
-        for path in module.run.project.sources.containing(name)[:MAX_MENTIONING_FILES]:
+        for path in module.run.project.sources.containing(name):
             if other := modules.load(path, module.run):
                 yield from ((use, other) for use in _uses(name, other))
 

@@ -41,6 +41,7 @@ class _FileReader:
         self._sites = [site for sites in module.sites.values() for site in sites]
         self._digests = Digests(module.run)
         self._given_up: list[Site] = []
+        self._called: set[Site] = set()  # Those for which a caller was found.
         self._readings: dict[Hit, Reading] = {}
 
     def read(self) -> Contract:
@@ -54,9 +55,7 @@ class _FileReader:
             self._ask_callers(site)
         found = [Found(site.place, problem=_TOO_MUCH) for site in self._given_up]
         claimed = self._claimed()
-        for site in sites:
-            if site.rule.is_guess and site.node.id in claimed:
-                continue
+        for site in (site for site in sites if not (site.rule.is_guess and site.node.id in claimed)):
             readings = self._best_readings(site)
             found += (each for _, reading in readings for each in reading.found)
             for _, reading in readings:
@@ -71,11 +70,12 @@ class _FileReader:
 
     def _claimed(self) -> set[int]:
         """The objects given straight to a framework, which a guess need not read again."""
-        made = (site for site in self._sites if site.rule.kind == "tool" and self._run.hits[site])
-        read = (
-            site for site in made if any(each.tool for hit in self._run.hits[site] for each in self._reading(hit).found)
-        )
-        return {argument.id for site in read for argument in parts(field(site.node, "arguments"))}
+        claimed: set[int] = set()
+        for site in self._sites:
+            found = (each for hit in list(self._run.hits[site]) for each in self._reading(hit).found)
+            if site.rule.kind == "tool" and any(each.tool for each in found):
+                claimed.update(argument.id for argument in parts(field(site.node, "arguments")))
+        return claimed
 
     def _reading(self, hit: Hit) -> Reading:
         if hit not in self._readings:
@@ -97,6 +97,7 @@ class _FileReader:
                 if use.id in seen:
                     continue
                 seen.add(use.id)
+                self._called.add(site)
                 known = len(hits)
                 reach.drive(use, other)
                 reach.call_inner(site.node, self._module)
@@ -113,7 +114,7 @@ class _FileReader:
         found = [each for _, reading in readings for each in reading.found]
         if site.rule.kind == "list" and readings and not found:
             return [(readings[0][0], Reading([Found(site.place, problem="this list of tools is filled at run time")]))]
-        if not any(each.tool for each in found):
+        if site not in self._called or not any(each.tool for each in found):
             return readings
         elsewhere = any(each.tool and each.place != site.place for each in found) and site.rule.kind == "tool"
 

@@ -28,7 +28,8 @@ _NEWER_SYNTAX = [
     (rb"\bimport\s+(defer)\s*\*", b" "),
     (rb"""\bfrom\s*["'][^"'\n]*["'] *((?:with|assert)\s*\{[^{}\n]*\})""", b" "),
     (rb"[<,]\s*((?:in +out|in|out) +)(?=[A-Z]\w*\s*(?:[,>=]|extends\b))", b" "),
-    (rb"""\b(import\(["'][^"'\n]*["']\))\.(?=[A-Z])""", b"_"),
+    (rb"""\b(import\(["'][^"'\n]*["']\))(?=\.[A-Z]|\s*>)""", b"_"),
+    (rb"\w(<(?:[^<>`]|<[^<>`]{0,200}>){1,400}>)`", b" "),
 ]
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": ""}
 _ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,5})\}|u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.DOTALL)
@@ -51,12 +52,17 @@ class Place:
     def line(self) -> int:
         return self.node.start_point[0] + 1 if self.node else 1
 
+    def holds(self, other: "Place") -> bool:
+        if not (self.node and other.node and self.path == other.path):
+            return False
+        return self.node.start_byte <= other.node.start_byte and other.node.end_byte <= self.node.end_byte
+
 
 def parse(path: str, data: bytes) -> File:
     parser = _parser(jsx=not path.endswith((".ts", ".mts", ".cts")))
     root = parser.parse(data).root_node
     if root.has_error:
-        root = parser.parse(_without_newer_syntax(data)).root_node
+        root = parser.parse(_without_newer_syntax(data, root)).root_node
     return File(path, data, root, is_broken(root))
 
 
@@ -66,11 +72,13 @@ def _parser(jsx: bool) -> Parser:
     return Parser(Language(grammar()))
 
 
-def _without_newer_syntax(data: bytes) -> bytes:
+def _without_newer_syntax(data: bytes, first_try: Node) -> bytes:
     patched = bytearray(data)
     for pattern, filler in _NEWER_SYNTAX:
         for found in re.finditer(pattern, data):
-            patched[found.start(1) : found.end(1)] = filler * len(found[1])
+            node = first_try.descendant_for_byte_range(found.start(1), found.start(1) + 1)
+            if node and node.type != "string_fragment":
+                patched[found.start(1) : found.end(1)] = re.sub(rb"[^\n]", filler, found[1])
     return bytes(patched)
 
 
@@ -105,10 +113,6 @@ def has_keyword(node: Node, keyword: str) -> bool:
 def ancestors(node: Node) -> Iterator[Node]:
     while parent := node.parent:
         yield (node := parent)
-
-
-def contains(outer: Node, inner: Node) -> bool:
-    return outer.start_byte <= inner.start_byte and inner.end_byte <= outer.end_byte
 
 
 def bare(node: Node) -> Node:

@@ -1,16 +1,15 @@
 """The tool that one arrival at a site defines."""
 
-import re
 from dataclasses import dataclass, replace
 
 from scanner.extract.typescript import members
 from scanner.extract.typescript.convert import ToJson
 from scanner.extract.typescript.digest import Code
-from scanner.extract.typescript.naming import holder_name
+from scanner.extract.typescript.naming import TOOL_NAME, adapted_from, holder_name
 from scanner.extract.typescript.parameters import is_evident_schema, is_schema, parameters_of
 from scanner.extract.typescript.paths import candidates, is_text, pick
 from scanner.extract.typescript.scopes import Hit
-from scanner.extract.typescript.syntax import Place, contains, parts
+from scanner.extract.typescript.syntax import Place, parts
 from scanner.extract.typescript.values import (
     Func,
     Obj,
@@ -26,8 +25,6 @@ from scanner.extract.typescript.values import (
 )
 from scanner.model.base import Json
 from scanner.model.contract import Tool
-
-TOOL_NAME = re.compile(r"[\w./:-]{1,128}")
 
 
 @dataclass(frozen=True)
@@ -54,6 +51,8 @@ def read_tool(hit: Hit, key: str | None = None) -> Found | None:
     if rule.is_guess and not _is_convincing(hit, name, description, schema):
         return None
     place = _place(hit, name, description)
+    if rule.named_by_key and name is None and place == hit.site.place:
+        place, name = adapted_from(description, place) or (place, name)
     if rule.named_by_key and not is_known_text(name) and not is_open(name):
         is_factory = isinstance(description, Unknown) and description.open  # Its own name says nothing of the tool.
         name = (not is_factory and holder_name(place, hit.scope.run)) or Unknown("key", is_factory)
@@ -134,13 +133,9 @@ def _place(hit: Hit, name: Value, description: Value) -> Place:
         site = owner.place
     origins = [value.origin for value in (name, description) if isinstance(value, Text) and value.origin]
     for candidate in (site, *reversed(hit.callers)):
-        if any(_holds(candidate, origin) for origin in origins):
+        if any(candidate.holds(origin) for origin in origins):
             return candidate
     return site
-
-
-def _holds(outer: Place, inner: Place) -> bool:
-    return outer.path == inner.path and bool(outer.node and inner.node and contains(outer.node, inner.node))
 
 
 def _code(hit: Hit, owner: Obj | None, schema: Value) -> tuple[Value, ...]:

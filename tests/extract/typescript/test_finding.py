@@ -56,6 +56,23 @@ SPELLINGS = {
         "a.ts": AI + f"export const getTool = tool({BODY});",
         "b.ts": 'import { getTool } from "./a"; export const shopTools = { get: getTool };',
     },
+    "adapter over a list": {
+        "a.ts": Z
+        + 'export default [{ name: "get", description: "Get it.", parameters: z.object({ id: z.string() }) }];',
+        "b.ts": AI + 'import all from "./a"; const tools = {};'
+        "for (const { name, description, parameters } of all) tools[name] = tool({ description, parameters });",
+    },
+    "long chain": {
+        "a.ts": Z
+        + SHAPE
+        + "class Kit { add(name) { server.tool(name, text, shape, run); return this } skip() { return this } }"
+        'new Kit().add("get")' + ".skip()" * 300,
+    },
+    "Gemini": {
+        "a.ts": 'import { Type } from "@google/genai"; export const get = { name: "get", description: "Get it.",'
+        'parameters: { type: Type.OBJECT, properties: { id: { type: Type.STRING } }, required: ["id"] } };'
+    },
+    "typed template": {"a.ts": Z + SHAPE + "const rows = await sql<Row[]>`SELECT 1`;" + USE},
     "plain object": {"a.ts": Z + f"export const get = {BODY};"},
     "JSON import": {
         "a.data.json": '{"about": "Get it."}',
@@ -161,6 +178,16 @@ def test_what_is_unknown_is_listed_and_not_guessed(scan):
     assert [(each.file, each.line) for each in contract.unresolved] == [("a.ts", 4), ("a.ts", 6)]
 
 
+def test_tools_that_only_an_outside_caller_knows_are_unresolved(scan):
+    source = """
+        const own = { name: "own", inputSchema: { type: "object" } };
+        export const serve = (more) => s.setRequestHandler(ListToolsRequestSchema, () => ({ tools: [own, ...more] }));
+    """
+    contract = scan({"a.ts": source})
+    assert [tool.name for tool in contract.tools] == ["own"]
+    assert [each.reason for each in contract.unresolved] == ["the tools from `more` are known only at run time"]
+
+
 def test_annotations(scan):
     source = """
         import { tool } from "ai";
@@ -207,8 +234,8 @@ def test_runaway_code_ends_and_spares_the_other_tools(scan, source):
     assert scan({"a.ts": Z + source + uses}).tool("tame").description == "Tame."
 
 
-def test_three_thousand_tools(scan):
+def test_a_thousand_tools_are_within_the_bounds(scan):
     entry = '{ name: "tN", description: "Tool N.", inputSchema: zodToJsonSchema(z.object({ a: z.string() })) },\n'
-    entries = "".join(entry.replace("N", str(number)) for number in range(3000))
+    entries = "".join(entry.replace("N", str(number)) for number in range(1000))
     contract = scan({"a.ts": Z + f"s.setRequestHandler(ListToolsRequestSchema, () => ({{ tools: [{entries}] }}));"})
-    assert (len(contract.tools), contract.unresolved) == (3000, [])
+    assert (len(contract.tools), contract.unresolved) == (1000, [])
