@@ -24,6 +24,7 @@ class Edit:
     before: bytes | None  # None: the file is new.
     after: bytes | None  # None: the file goes.
     added: list[Case] = field(default_factory=list)
+    moved_from: str | None = None
 
 
 def edits(revision: Revision, config: Config, cases: list[Case], strict: bool = True) -> list[Edit]:
@@ -49,7 +50,8 @@ def edits(revision: Revision, config: Config, cases: list[Case], strict: bool = 
 
     found = []
     taken = {path.casefold() for path in tools}
-    for path in sorted({*added, *(case.file for held in wanted.values() for case in held.values() if case.refreshed)}):
+    stored = (case for held in wanted.values() for case in held.values())
+    for path in sorted({*added, *(c.file for c in stored if c.refreshed or (c.advisory and c.generated))}):
         before = revision.read(path) if path in wanted else None
         try:
             edit = _edit(path, before, tools[path], wanted.get(path, {}), added[path])
@@ -109,7 +111,7 @@ def _following_its_tool(edit: Edit, tool: str | None, config: Config, taken: set
     if was == tool or home.casefold() in taken:
         return [edit]
     taken.add(home.casefold())
-    return [Edit(home, None, edit.after, edit.added), Edit(edit.path, edit.before, None)]
+    return [Edit(home, None, edit.after, edit.added, edit.path), Edit(edit.path, edit.before, None)]
 
 
 def apply(root: Path, changes: list[Edit]) -> None:
@@ -127,9 +129,13 @@ def apply(root: Path, changes: list[Edit]) -> None:
             files.write(root / edit.path, edit.after)
 
 
-def describe(edit: Edit) -> str:
-    what = "new" if edit.before is None else "removed" if edit.after is None else "changed"
-    return f"{what:8}{edit.path}" + (f": {', '.join(case.id for case in edit.added)}" if edit.added else "")
+def describe(changes: list[Edit]) -> Iterator[str]:
+    moved = {edit.moved_from for edit in changes}
+    for edit in (edit for edit in changes if edit.path not in moved):
+        what = "new" if edit.before is None else "removed" if edit.after is None else "changed"
+        line = f"moved   {edit.moved_from} to {edit.path}" if edit.moved_from else f"{what:8}{edit.path}"
+        ids = ", ".join(case.id for case in edit.added)
+        yield f"{line}: {'' if what == 'new' and not edit.moved_from else 'added '}{ids}" if ids else line
 
 
 def patch(revision: Revision, config: Config, cases: list[Case]) -> str:

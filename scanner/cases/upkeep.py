@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from pathlib import Path
 
 from scanner import git
 from scanner.cases import store, suites
@@ -20,7 +21,14 @@ from scanner.model.contract import Diff
 DEFAULT_BRANCHES = ("origin/HEAD", "main", "master", "origin/main", "origin/master")
 
 
-def upkeep(head: git.Folder, base: str | None, config: Config, use_model: bool) -> list[Case]:
+def find_base(root: Path, ref: str | None) -> git.Commit | None:
+    """Where this branch left `ref`, or the default branch. None in a folder with no commit."""
+    forks = (git.merge_base(root, "HEAD", branch) for branch in ([ref] if ref else DEFAULT_BRANCHES))
+    found = next(filter(None, forks), None) or ref or git.resolve(root, "HEAD")
+    return git.Commit(root, found) if found else None
+
+
+def upkeep(head: git.Folder, base: git.Commit | None, config: Config, use_model: bool) -> list[Case]:
     """The stored cases, refreshed, and then the new ones."""
     stored = store.load(head, config)
     diff = _diff(head, base, config)
@@ -32,20 +40,27 @@ def upkeep(head: git.Folder, base: str | None, config: Config, use_model: bool) 
     return cases + asyncio.run(_new_cases(head, cases, diff, config, use_model))
 
 
+def unproven(cases: list[Case], base: git.Commit | None, config: Config) -> list[Case]:
+    """Generated cases that this branch has already written. One that the base holds keeps its right to block."""
+    older = store.load(base, config) if base else []
+    known = {key for case in older for key in (case.name, *case.turns)}
+    return [
+        case
+        for case in cases
+        if case.origin == "committed" and case.is_live and not case.advisory and not case.refreshed
+        if known.isdisjoint([case.name, *case.turns]) and store.is_unedited(case)
+    ]
+
+
 def with_advisory(cases: list[Case], names: set[str]) -> list[Case]:
     return [store.stamped(case.model_copy(update={"advisory": True})) if case.name in names else case for case in cases]
 
 
-def _diff(head: git.Folder, base: str | None, config: Config) -> Diff:
-    if base is None:
-        forks = (git.merge_base(head.root, "HEAD", branch) for branch in DEFAULT_BRANCHES)
-        base = next(filter(None, forks), None) or git.resolve(head.root, "HEAD")
-    else:
-        base = git.merge_base(head.root, "HEAD", base) or base
+def _diff(head: git.Folder, base: git.Commit | None, config: Config) -> Diff:
     if base is None:
         contract = extract(head, config)
         return Diff(base=contract, head=contract)
-    return read_diff(git.Commit(head.root, base), head, config)
+    return read_diff(base, head, config)
 
 
 async def _new_cases(head: git.Folder, cases: list[Case], diff: Diff, config: Config, use_model: bool) -> list[Case]:

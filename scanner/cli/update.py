@@ -4,6 +4,11 @@ from pathlib import Path
 
 import click
 
+UNTRIED = (
+    "The new cases have not been run, and they block once they are merged. "
+    "`agent-evals update --target-url URL` tries them, and marks those that fail advisory."
+)
+
 
 @click.command()
 @click.option("--check", is_flag=True, help="Write nothing, and exit 1 if something would change.")
@@ -29,7 +34,7 @@ def command(
 
     from scanner import git
     from scanner.cases import refresh, update
-    from scanner.cases.upkeep import upkeep, with_advisory
+    from scanner.cases.upkeep import find_base, unproven, upkeep, with_advisory
     from scanner.config.load import load_config
     from scanner.config.options import Options
     from scanner.log import say
@@ -37,16 +42,17 @@ def command(
     head = git.Folder(git.top_level(Path.cwd()) or Path.cwd())
     options = Options(config=config, target_url=target_url, sandboxed=sandboxed)
     settings = load_config(head, options)
-    cases = upkeep(head, base, settings, use_model=not check)
+    fork = find_base(head.root, base)
+    cases = upkeep(head, fork, settings, use_model=not check)
     edits = update.edits(head, settings, cases)
     new = [case for edit in edits for case in edit.added]
-    if target_url and new and not check:
+    if target_url and not check and (trial := new + unproven(cases, fork, settings)):
         from scanner import pipeline
 
-        steady = pipeline.steadiness(head, options, new)
+        steady = pipeline.steadiness(head, options, trial)
         edits = update.edits(head, settings, with_advisory(cases, {name for name in steady if not steady[name]}))
         say(
-            f"Tried {len(steady)} of {len(new)} new cases: {sum(steady.values())} steady, "
+            f"Tried {len(steady)} of {len(trial)} new cases: {sum(steady.values())} steady, "
             f"{len(steady) - sum(steady.values())} marked advisory.",
             sys.stdout,
         )
@@ -54,7 +60,7 @@ def command(
         update.apply(head.root, edits)
 
     paths = {edit.path for edit in edits}
-    for line in [*map(update.describe, edits), *refresh.notes([case for case in cases if case.file in paths])]:
+    for line in [*update.describe(edits), *refresh.notes([case for case in cases if case.file in paths])]:
         say(line, sys.stdout)
     if not edits:
         say("The cases are up to date.", sys.stdout)
@@ -62,4 +68,6 @@ def command(
         say("Nothing was written. Run `agent-evals update` to make these changes.", sys.stdout)
         context.exit(1)
     else:
-        say("Read the changes, put real ids under `fixtures` in the config or in the cases, and commit.", sys.stdout)
+        say("Read the changes, replace made-up ids with real ones, and commit.", sys.stdout)
+        if new and not target_url:
+            say(UNTRIED, sys.stdout)

@@ -91,7 +91,9 @@ def test_new_cases_go_after_a_persons_and_a_branch_finds_its_renames(project, cl
     project.commit({REFUNDS: BY_HAND})
     project.git("checkout", "-qb", "feature")
     project.commit(tools_file(RENAMED))
-    assert "Migrated `issue_refund/dented`" in cli("update").output
+    output = cli("update").output
+    assert "Migrated `issue_refund/dented`" in output
+    assert f"moved   {REFUNDS} to {FOLDER}/issue_refunds.yaml: added " in output and "removed" not in output
     assert files(project)["issue_refunds.yaml"].decode().count("#") == BY_HAND.count("#")
     assert "issue_refunds/missing-order-number" in stored(project)
     assert cli("update", "--check").exit_code == 0
@@ -109,7 +111,7 @@ def test_a_deleted_case_stays_deleted_and_a_new_value_gets_one(project, cli):
         "issue_refund", REFUND, order_id=TEXT, amount=NUMBER, reason=enum("damaged", "lost", "late", "wrong_item")
     )
     project.write(tools_file(shop(issue_refund=wider)))
-    assert f"changed {REFUNDS}: with-reason-lost\n" in cli("update").output
+    assert f"changed {REFUNDS}: added with-reason-lost\n" in cli("update").output
 
 
 @pytest.mark.parametrize("head", [NO_AMOUNT, shop(issue_refund=None)])
@@ -172,15 +174,21 @@ def test_a_patch_applies_whatever_the_names_and_skips_what_it_cannot_edit(projec
     assert stored(project).keys() == {case.name for case in cases + [c for c in new if c.tool != "get_forecast"]}
 
 
-def test_unsteady_cases_become_advisory(project, cli, serve):
+@pytest.mark.parametrize("earlier", ["nothing", "written", "merged"])
+def test_unsteady_cases_become_advisory_unless_the_base_has_them(project, cli, serve, earlier):
     async def agent(request):
         asked = (await request.json())["messages"][-1]["content"]
         calls = [{"name": "get_forecast", "arguments": {"city": "Chicago"}}] if "Chicago" in asked else []
         return web.json_response({"reply": "Sunny.", "tool_calls": calls})
 
-    assert "marked advisory" in cli("update", "--target-url", serve(agent)).output
+    if earlier != "nothing":
+        assert "--target-url" in cli("update").output
+    if earlier == "merged":
+        project.commit()
+    cli("update", "--target-url", serve(agent))
     cases = stored(project)
-    assert cases["get_forecast/missing-city"].advisory and store.is_unedited(cases["get_forecast/missing-city"])
+    assert cases["get_forecast/missing-city"].advisory == (earlier != "merged")
+    assert store.is_unedited(cases["get_forecast/missing-city"])
     assert not cases["get_forecast/request"].advisory and not cases["issue_refund/request"].advisory
 
 
