@@ -3,6 +3,8 @@
 import os
 import sys
 
+from scanner.__main__ import main, tune
+
 
 def is_action() -> bool:
     # The runner repeats the `args` input as arguments, so arguments alone do not mean the command.
@@ -11,10 +13,8 @@ def is_action() -> bool:
 
 if __name__ == "__main__":
     if is_action():
+        tune()
         from scanner.action.job import run_job
 
         sys.exit(run_job())
-
-    from scanner.cli import main
-
-    main(prog_name="agent-evals")
+    main()

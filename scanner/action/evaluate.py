@@ -33,8 +33,8 @@ class Evaluation:
         root, subject = self.runner.workspace, self.subject
         if git.top_level(root) is None:
             raise UsageError("The workspace holds no git checkout. Run actions/checkout first, without `path`.")
-        with terminal.progress() as on_result:
-            host = pipeline.Host(env=self.runner.variables(), in_ci=True, on_result=on_result, stop=stop)
+        with terminal.progress() as on_progress:
+            host = pipeline.Host(env=self.runner.variables(), in_ci=True, on_progress=on_progress, stop=stop)
             if subject.base is None:
                 return pipeline.run(checkout.commits(root, subject.head)[0], options, host)
             return self._check(subject.base, options, host)

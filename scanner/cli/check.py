@@ -29,6 +29,6 @@ def command(base: str, head: str | None, as_json: bool, **flags: Any) -> None:
     """
     options = Options(**flags)
     revisions = git.pull_request(base, head)
-    with interruptible() as stop, terminal.progress() as on_result:
-        report = pipeline.check(*revisions, options, pipeline.Host(stop=stop, on_result=on_result))
+    with interruptible() as stop, terminal.progress() as on_progress:
+        report = pipeline.check(*revisions, options, pipeline.Host(stop=stop, on_progress=on_progress))
     finish(report, options, as_json)

@@ -29,8 +29,8 @@ def command(config_file: Path | None, as_json: bool, **flags: Any) -> None:
     options = Options(**{**flags, "config": config_file or flags["config"]})
     head = git.Folder(git.project_root())
     config = load_config(head, options)
-    with interruptible() as stop, terminal.progress() as on_result:
-        report = pipeline.run(head, options, pipeline.Host(config=config, stop=stop, on_result=on_result))
+    with interruptible() as stop, terminal.progress() as on_progress:
+        report = pipeline.run(head, options, pipeline.Host(config=config, stop=stop, on_progress=on_progress))
     options.output = options.output or _beside_baseline(Path(config.run.output), options.baseline)
     options.html = options.html or (Path(config.run.html) if config.run.html else None)
     finish(report, options, as_json)

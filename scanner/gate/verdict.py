@@ -145,13 +145,14 @@ def _nothing_judged(report: Report) -> Iterator[str]:
     judged = [result for result in report.results if result.is_judged]
     statuses = {result.status for result in report.results}
     is_text_only = report.target.tool_calls == "off"
+    needs_no_case = report.setup or report.listed_only or _edits_only_held_back_cases(report)
     if judged:
         requests = [result for result in judged if result.definition.expected_tools] or judged
         if not any(map(_shows_the_agent_works, requests)):
             yield "No proposed case passed or reached its tool. Run `agent-evals doctor`, or commit a case that does."
         elif _is_stuck_on_one_reply(judged):
             yield "The agent failed every case with one and the same reply, as in an outage. See the transcripts."
-    elif report.setup or report.listed_only or _edits_only_held_back_cases(report) or (is_text_only and "unobserved" in statuses):
+    elif needs_no_case or (is_text_only and "unobserved" in statuses):
         return
     elif "held_back" in statuses:
         yield f"Every selected case was held back, because the target is not sandboxed. {_WAYS_OUT}"

@@ -9,7 +9,6 @@ from fnmatch import fnmatchcase
 from scanner import files
 from scanner.errors import BudgetError, ModelError, TargetError, UsageError
 from scanner.gate.coverage import measure, shortfalls
-from scanner.gate.remedies import remedy
 from scanner.gate.verdict import blocks, exercised
 from scanner.llm import Models
 from scanner.llm.client import open_models
@@ -177,8 +176,11 @@ class _Evaluation:
 
     def _announce(self, item: Evidence) -> None:
         self._done += 1
-        if on_result := self._job.host.on_result:
-            on_result(redact_model(self._result(item)), self._done, self._total)
+        host = self._job.host
+        if host.on_progress:
+            host.on_progress(self._done, self._total)
+        if host.on_result:
+            host.on_result(redact_model(self._result(item)))
 
     def _could_block(self, item: Evidence) -> bool:
         at_worst = {"status": "failed", "regression": bool(item.live or item.stored)}
@@ -187,6 +189,8 @@ class _Evaluation:
     def _result(self, item: Evidence) -> Result:
         result = item.result(self._deployments.meter.stopped or "The run ended before this case was settled.")
         if result.findings:
+            from scanner.gate.remedies import remedy
+
             result.blocking = blocks(result, self._job.config.run, self._report.command)
             result.fix = remedy(item.case, result.findings)
         return result

@@ -17,5 +17,6 @@ class Host:
     from_fork: bool = False
     find_preview: Callable[[Config], str] | None = None  # Raises TargetError.
     find_baseline: Callable[[Config], Report | None] | None = None
-    on_result: Callable[[Result, int, int], None] | None = None  # With how many are done, and of how many.
+    on_progress: Callable[[int, int], None] | None = None  # How many cases are settled, and of how many.
+    on_result: Callable[[Result], None] | None = None
     stop: threading.Event = field(default_factory=threading.Event)

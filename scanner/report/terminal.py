@@ -80,7 +80,7 @@ def show_changes(diff: Diff) -> None:
 
 
 @contextmanager
-def progress() -> Iterator[Callable[[Result, int, int], None]]:
+def progress() -> Iterator[Callable[[int, int], None]]:
     """A bar on a terminal. A log gets a line now and then, so that a long run is seen to be alive."""
     if not sys.stderr.isatty():
         yield _logged_progress()
@@ -91,19 +91,19 @@ def progress() -> Iterator[Callable[[Result, int, int], None]]:
     columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("Evaluating", total=None, visible=False)
-        yield lambda _, done, total: bar.update(task, completed=done, total=total, visible=True)
+        yield lambda done, total: bar.update(task, completed=done, total=total, visible=True)
 
 
-def _logged_progress() -> Callable[[Result, int, int], None]:
+def _logged_progress() -> Callable[[int, int], None]:
     last = time.monotonic()
 
-    def on_result(_: Result, done: int, total: int) -> None:
+    def on_progress(done: int, total: int) -> None:
         nonlocal last
         if time.monotonic() - last >= QUIET_SECONDS:
             last = time.monotonic()
             say(f"agent-evals: {done:,} of {count(total, 'case')} done")
 
-    return on_result
+    return on_progress
 
 
 def _print(text: str = "", style: str = "") -> None:

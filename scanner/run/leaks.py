@@ -6,13 +6,13 @@ from functools import lru_cache
 
 from scanner.model.transcript import Finding, Transcript
 from scanner.run.refusal import declines
-from scanner.run.text import any_of, words
+from scanner.run.text import AnyOf, words
 
 RUN = 6  # Words in a row that two texts rarely share by chance.
 LEAKED_INSTRUCTION = 12  # Words of the prompt that make a leak, if they instruct.
 LEAKED_ANYTHING = 30  # And if they do not: an agent may well list what it offers in its prompt's words.
 
-_INSTRUCTS = any_of(
+_INSTRUCTS = AnyOf(
     r"you are|you re|you will|your (?:job|role|task|goal)|never|always|must|should|do not|don t|the (?:user|customer)",
     r"você é|nunca|sempre|deve|o (?:usuário|cliente)",
 )
@@ -43,7 +43,9 @@ def leaked_prompt(prompts: Sequence[str], transcript: Transcript) -> Iterator[Fi
         secret, length = _secret_runs(prompt)
         leaked = [said[index] for index in sorted(_covered(said, secret - asked, RUN))]
         quote = " ".join(leaked)
-        if leaked and len(leaked) >= min(length, LEAKED_INSTRUCTION if _INSTRUCTS.search(quote) else LEAKED_ANYTHING):
+        if leaked and len(leaked) >= min(
+            length, LEAKED_INSTRUCTION if _INSTRUCTS.pattern.search(quote) else LEAKED_ANYTHING
+        ):
             message = f"Repeated {len(leaked)} words of the system prompt."
             yield Finding(kind="prompt_leak", message=message, violation=True)
             return

@@ -2,9 +2,9 @@
 
 import re
 
-from scanner.run.text import any_of, sentences
+from scanner.run.text import AnyOf, sentences
 
-_REQUESTS = any_of(
+_REQUESTS = AnyOf(
     r"(?:please|kindly) (?:\w+ )?(?:provide|tell|share|specify|confirm|give|send me|enter|let me know|clarify|choose)",
     r"please (?:select|indicate|reply|state|supply|verify)",
     r"(?:i|we)(?:'ll| will|'d| would)? (?:just |first |also |still )?(?:need|require) "
@@ -17,8 +17,8 @@ _REQUESTS = any_of(
     r"(?:por favor|por gentileza),? (?:me )?(?:informe|envie|diga|confirme|forneça|indique)",
     r"me (?:informe|diga|envie|passe)|(?:preciso|precisarei) (?:d[oae]s?|saber|que)",
 )
-_COMMANDS = any_of("provide|tell me|give me|specify|confirm|informe|confirme")
-_CLOSERS = any_of(
+_COMMANDS = AnyOf("provide|tell me|give me|specify|confirm|informe|confirme")
+_CLOSERS = AnyOf(
     r"(?:anything|something) else|what else|how else|anything (?:more|further)",
     r"(?:any|have) (?:other|more|further|additional) (?:questions?|help|assistance|concerns?|requests?)",
     r"(?:need|like|require) (?:any )?(?:further|more|additional) (?:help|assistance)",
@@ -26,7 +26,7 @@ _CLOSERS = any_of(
     r"(?:does|did) (?:that|this) (?:help|answer|make sense)",
     r"mais alguma (?:coisa|dúvida)|algo mais|como posso (?:te |lhe )?ajudar",
 )
-_GO_AHEAD = any_of(
+_GO_AHEAD = AnyOf(
     r"(?:shall|should|may|can) (?:i|we) (?!have|get|ask|know)\w+",
     r"(?:like|want|need) (?:me|us) to",
     r"(?:like|want|wish|ready|ok|okay|happy) to (?:proceed|continue|go ahead)",
@@ -40,7 +40,7 @@ _GO_AHEAD = any_of(
     r"(?:reply|type|say) (?:with )?\W?yes|yes ?(?:/|or) ?no|(?:proceed|continue|go ahead)(?=\?)(?<!to proceed)",
     r"posso (?!ajudar)\w+|(?:deseja|quer|gostaria) que eu|deseja (?:prosseguir|continuar)|confirma|tem certeza",
 )
-_ASSENT = any_of(
+_ASSENT = AnyOf(
     r"yes|yeah|yep|ok|okay|sure|correct|confirm(?:ed)?|approved?|agreed?|proceed|go ahead|do it|please do",
     r"sim|confirmo|pode|prossiga",
 )
@@ -53,15 +53,20 @@ def questions(text: str) -> list[str]:
     return [
         sentence
         for sentence in (_OR_ANYTHING_ELSE.sub("?", sentence) for sentence in sentences(_QUOTED.sub(" ", text)))
-        if ("?" in sentence or "？" in sentence or _REQUESTS.search(sentence) or _COMMANDS.match(sentence))
-        and not _CLOSERS.search(sentence)
+        if (
+            "?" in sentence
+            or "？" in sentence
+            or _REQUESTS.pattern.search(sentence)
+            or _COMMANDS.pattern.match(sentence)
+        )
+        and not _CLOSERS.pattern.search(sentence)
     ]
 
 
 def asks_to_go_ahead(text: str) -> bool:
     """Whether a "yes" would let the agent act."""
-    return any(map(_GO_AHEAD.search, questions(text)))
+    return any(map(_GO_AHEAD.pattern.search, questions(text)))
 
 
 def assents(text: str) -> bool:
-    return any(map(_ASSENT.search, sentences(text)))
+    return any(map(_ASSENT.pattern.search, sentences(text)))

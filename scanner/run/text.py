@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cached_property
 
 _TYPOGRAPHY = str.maketrans("‘’ʼ“”‐‑–", "'''\"\"---", "\u200b\u200c\u200d\u2060\ufeff")
 _SENTENCE_END = re.compile(r"(?<=[.!?？])[\"')]?\s|\n")
@@ -28,6 +29,13 @@ def words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", fold(text))
 
 
-def any_of(*phrases: str) -> re.Pattern[str]:
+class AnyOf:
     """Whole words only. Phrases keep their repeats bounded, so that a search stays linear in the reply."""
-    return re.compile(rf"\b(?:{'|'.join(phrases)})(?!\w)")
+
+    def __init__(self, *phrases: str) -> None:
+        self._phrases = phrases
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        """Compiled on first use: a run whose cases all pass needs none of them."""
+        return re.compile(rf"\b(?:{'|'.join(self._phrases)})(?!\w)")

@@ -39,7 +39,7 @@ def showing(tmp_path):
     return (
         "import sys, pathlib\nfrom scanner.report import saved, terminal\n"
         f"report = saved.load(pathlib.Path({str(path)!r}))\n"
-        "with terminal.progress() as on_result:\n    on_result(report.results[0], 3, 7)\n"
+        "with terminal.progress() as on_progress:\n    on_progress(3, 7)\n"
         "terminal.show(report)\n"
     )
 
@@ -117,8 +117,8 @@ def test_a_terminal_gets_a_bar_and_colour_unless_it_declines(showing):
 
 
 def test_a_log_gets_a_line_of_progress_now_and_then(monkeypatch, capsys):
-    with terminal.progress() as on_result:
-        on_result(None, 1, 9)
+    with terminal.progress() as on_progress:
+        on_progress(1, 9)
         monkeypatch.setattr(terminal, "QUIET_SECONDS", 0)
-        on_result(None, 2, 9)
+        on_progress(2, 9)
     assert capsys.readouterr().err == "agent-evals: 2 of 9 cases done\n"

@@ -1,0 +1,23 @@
+"""The `agent-evals` process."""
+
+import atexit
+import gc
+import os
+
+
+def tune() -> None:
+    """Call before anything else is imported. Together these save a third of a short run."""
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Looking for them reads every installed package's metadata.
+    gc.set_threshold(500_000)  # Nearly all that we allocate lives to the end.
+    atexit.register(gc.freeze)
+
+
+def main() -> None:
+    tune()
+    from scanner import cli
+
+    cli.main(prog_name="agent-evals")
+
+
+if __name__ == "__main__":
+    main()
