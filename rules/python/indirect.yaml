@@ -8,7 +8,7 @@ rules:
     pattern-either:
       - pattern-regex: '^[ \t]*class \w+\((?=[^:]*Tool|(?<=Tool\(|Spec\())'
       - pattern-regex: '^[ \t]+(async )?def _a?run\('
-      - pattern-regex: '^[ \t]*@[\w.]*tool\w*'
+      - pattern-regex: '^[ \t]*@(?![\w.]+\.tool\()[\w.]*tool\w*'
       - pattern-regex: '(?<!class )\b\w*Tool\((?!\))'
       - pattern-regex: '\b[A-Z]\w+\((?=\s*(name|func)=[^()]*\bdescription=)'
       - pattern-regex: '\b[A-Z]\w+\((?=\s*name=.*\s*description=)'

@@ -31,6 +31,7 @@ rules:
       parameters: [args_schema]
       annotations: [return_direct]
       annotated_text: true
+      lists_variadics: true
       docstring_switch: parse_docstring
       hidden_types: [InjectedToolArg, InjectedToolCallId, InjectedState, InjectedStore, RunnableConfig, ToolRuntime]
       hidden_names: [run_manager, callbacks]
@@ -51,6 +52,9 @@ rules:
           names: [create_retriever_tool]
           positional: [retriever, name, description]
           default_parameters: {properties: {query: {type: string, description: query to look up in retriever}}, required: [query]}
+        - kind: context
+          names: [Runtime]
+          positional: [context]
         - kind: class
           names: [BaseTool, StructuredTool]
           methods: [_run, _arun]

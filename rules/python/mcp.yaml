@@ -4,16 +4,11 @@ rules:
     languages: [python]
     severity: INFO
     pattern-either:
-      - pattern: |
-          @$SERVER.tool
-          def $F(...): ...
+      - pattern-regex: (?m)^[ \t]*@[\w.]+\.tool\s*$
       - pattern: $SERVER.tool(...)
       - pattern: $SERVER.add_tool(...)
       - pattern: $TOOL.from_function(...)
-      - pattern: Tool(...)
       - pattern: $TYPES.Tool(...)
-      - pattern: mcp.Tool(...)
-      - pattern: mcp.types.Tool(...)
       - pattern: FastMCP(...)
       - pattern: MCPServer(...)
       - pattern: $SERVER.mount(...)

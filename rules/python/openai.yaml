@@ -5,6 +5,7 @@ rules:
     severity: INFO
     pattern-either:
       - pattern: '{..., "name": $NAME, "parameters": $SCHEMA, ...}'
+      - pattern: '{..., "description": $TEXT, "parameters": $SCHEMA, ...}'
       - pattern: '{..., "type": "function", ...}'
       - pattern: dict(..., name=$NAME, parameters=$SCHEMA, ...)
       - pattern: '{..., "role": "system", ...}'

@@ -40,6 +40,9 @@ rules:
           description: [tool_description]
           parameters: [parameters]
           default_parameters: {properties: {input: {type: string}}, required: [input]}
+        - kind: context
+          names: [RunContextWrapper]
+          positional: [context]
         - kind: agent
           names: [Agent, RealtimeAgent]
           positional: [name]

@@ -33,6 +33,9 @@ rules:
           names: [Tool, Tool.from_schema]
           positional: [function, name, description, json_schema]
           parameters: [json_schema]
+        - kind: context
+          names: [RunContext]
+          positional: [deps]
         - kind: prompt
           names: [Agent.system_prompt, Agent.instructions]
         - kind: agent

@@ -14,8 +14,7 @@ rules:
       markers: [kernel_function, semantic_kernel.agents]
       packages: [semantic_kernel]
       annotated_text: true
-      hidden_types: [Kernel, KernelArguments]
-      hidden_names: [kernel, service, execution_settings, arguments]
+      hidden_unless: include_in_function_choices
       apis:
         - names: [kernel_function]
         - kind: agent

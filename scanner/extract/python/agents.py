@@ -20,7 +20,7 @@ from scanner.extract.python.values import (
     plain,
     text,
 )
-from scanner.model.contract import Agent, Contract, Prompt
+from scanner.model.contract import Agent, Contract, Prompt, Unresolved
 
 MAX_NESTING = 4
 _MODEL_KEYWORDS = ("model", "model_name", "model_id", "ai_model_id")
@@ -40,7 +40,11 @@ class Agents:
         self.finder.refuel()
         api = site.api
         for source in [*(site.get([key]) for key in api.prompt), site.subject if api.kind == "prompt" else None]:
-            for prompt in self._prompts(source, site):
+            prompts = self._prompts(source, site)
+            if not prompts and isinstance(first(source), Unknown | Made) and source is not site.get(["messages"]):
+                reason = "this system prompt is known only at run time. List its file in `scan.prompts`"
+                self.contract.unresolved.append(Unresolved(file=site.place.path, line=site.place.line, reason=reason))
+            for prompt in prompts:
                 file = self.finder.texts.get(prompt)
                 self.contract.prompts.append(
                     Prompt(text=prompt, file=file or site.place.path, line=1 if file else site.place.line)
@@ -83,7 +87,7 @@ class Agents:
             elif site := self._as_tool(option, agent):
                 outcomes = self.tools.of(site)
                 self.outcomes += outcomes if site is not option and site.api.kind == "tool" else []
-                names += [outcome.tool and outcome.tool.name for outcome in outcomes]
+                names += [outcome.tool.name if outcome.tool else None for outcome in outcomes]
             elif isinstance(option, Made) and "tools" in option.arguments.keywords:
                 names += self._names(option.arguments.get(None, "tools"), agent, depth + 1)
             elif len(known) == 1 or not isinstance(option, Unknown):

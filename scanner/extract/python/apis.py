@@ -14,7 +14,7 @@ from scanner.extract.python.values import last_part
 from scanner.extract.rules import load_rules
 from scanner.model.base import Json, Many, Model
 
-Kind = Literal["decorator", "tool", "class", "toolkit", "dict", "agent", "prompt", "mount", "dispatcher"]
+Kind = Literal["decorator", "tool", "class", "toolkit", "dict", "agent", "prompt", "mount", "dispatcher", "context"]
 
 
 class Api(Model):
@@ -50,9 +50,11 @@ class Api(Model):
     docstring_switch: str = ""
     parameter_docs: bool = False
     annotated_text: bool = False
+    lists_variadics: bool = False
     unwraps_model: bool = False
     hidden_types: Many[str] = []
     hidden_names: Many[str] = []
+    hidden_unless: str = ""
     object_types: Many[str] = []
 
     def is_from(self, name: str) -> bool:

@@ -2,12 +2,13 @@
 
 import ast
 from collections import defaultdict
+from collections.abc import Sequence
 
 from scanner.extract.python.digests import Code
 from scanner.extract.python.modules import Module, definitions, flatten
 from scanner.extract.python.scope import Scope
 from scanner.extract.python.sites import Finder, Site
-from scanner.extract.python.values import Definition, Instance, plain
+from scanner.extract.python.values import Definition, Function, Instance, first, plain
 
 
 class Handlers:
@@ -17,6 +18,8 @@ class Handlers:
         self.searched_elsewhere = False
 
     def of(self, name: str, site: Site) -> list[Code]:
+        if given := [value for value in map(first, site.attributes.values()) if isinstance(value, Function)]:
+            return [(function.scope.module, function.node) for function in given]
         if found := self._in(site.place.path).get(name) or _other_methods(site.scope):
             return found
         self.searched_elsewhere = True
@@ -40,7 +43,7 @@ class Handlers:
         return _by_function_name(module, functions) | found
 
 
-def _branches(node: ast.stmt) -> list[tuple[ast.expr, list[ast.stmt] | list[ast.expr]]]:
+def _branches(node: ast.stmt) -> list[tuple[ast.expr, Sequence[ast.AST]]]:
     """Each value that a statement chooses by, with the code that it leads to."""
     match node:
         case ast.If():

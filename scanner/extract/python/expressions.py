@@ -220,15 +220,17 @@ class Expressions(ABC):
 
     def _subscript(self, owner: Value, index: ast.expr, scope: Scope) -> Value:
         if isinstance(index, ast.Slice):
-            bounds = [part and plain(self.evaluate(part, scope)) for part in (index.lower, index.upper, index.step)]
+            parts = (index.lower, index.upper, index.step)
+            bounds: list[Value] = [part and plain(self.evaluate(part, scope)) for part in parts]
             known = is_data(owner) and all(isinstance(bound, int | None) for bound in bounds) and bounds[2] != 0
             return owner[slice(*bounds)] if known and isinstance(owner, str | list) else Unknown()
         if isinstance(owner, Class | Generic | External) and dotted(owner) != "os.environ":
-            parts = index.elts if isinstance(index, ast.Tuple) else [index]
-            return Generic(owner, self._spread(parts, scope), scope)
+            return Generic(owner, self._spread(index.elts if isinstance(index, ast.Tuple) else [index], scope), scope)
         key = as_key(self.evaluate(index, scope))
         if isinstance(owner, dict) and key in owner:
             return owner[key]
+        if isinstance(owner, dict) and isinstance(key, Unknown) and (rows := any_row(owner)):
+            return either(rows)
         if isinstance(owner, list | str) and isinstance(key, int) and -len(owner) <= key < len(owner):
             return owner[key]
         return Unknown(key if isinstance(key, str) else spelling(index))
@@ -284,6 +286,11 @@ class Expressions(ABC):
 def as_key(value: Value) -> Value:
     value = plain(value)
     return Unknown() if isinstance(value, list | dict) else value
+
+
+def any_row(table: dict[Value, Value]) -> list[Value]:
+    """What a table of functions, or of lists of them, may give for a key that is chosen at run time."""
+    return [row for row in map(force, table.values()) if isinstance(row, Function | Class | list)]
 
 
 def entries(value: Value) -> dict[Value, Value]:

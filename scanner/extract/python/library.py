@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from scanner import files
 from scanner.errors import UsageError
-from scanner.extract.python.expressions import as_key, entries
+from scanner.extract.python.expressions import any_row, as_key, entries
 from scanner.extract.python.objects import Objects
 from scanner.extract.python.scope import Scope
 from scanner.extract.python.values import (
@@ -30,6 +30,7 @@ from scanner.extract.python.values import (
     Value,
     assumed,
     dotted,
+    either,
     first,
     force,
     is_data,
@@ -141,7 +142,10 @@ class Evaluator(Objects):
 
     def _builtin(self, name: str, arguments: Arguments, node: ast.expr, scope: Scope) -> Value:
         if name in _SEQUENCES:
-            return self.items(arguments.get(0, default=[]))
+            items = self.items(arguments.get(0, default=[]))
+            if name == "builtins.sorted" and not arguments.keywords and all(isinstance(item, str) for item in items):
+                return sorted(items)
+            return items[::-1] if name == "builtins.reversed" else items
         match last_part(name), [first(value) for value in arguments.positional]:
             case "dict", []:
                 return dict(arguments.keywords)
@@ -149,7 +153,9 @@ class Evaluator(Objects):
                 return entries(source) | arguments.keywords
             case "str", [value]:
                 return value if isinstance(value, File) else text(value)
-            case "int" | "float" | "bool", [int() | float()]:
+            case "bool", [value] if is_data(value):
+                return bool(value)
+            case "int" | "float", [int() | float()]:
                 return arguments.get(0)
             case "int", [str() as digits] if digits.isdecimal() and len(digits) < 19:
                 return int(digits)
@@ -238,7 +244,7 @@ def _dict_method(owner: dict[Value, Value], method: str, arguments: Arguments) -
         case "get" | "pop" | "setdefault":
             key, default = as_key(arguments.get(0)), arguments.get(1)
             if key not in owner and any(isinstance(known, Unknown) for known in (key, *owner)):
-                return assumed(default, text(key).strip("{}"))
+                return either([*any_row(owner) * isinstance(key, Unknown), default, Unknown(text(key).strip("{}"))])
             return getattr(owner, method)(key, default)
     return Unknown(method)
 

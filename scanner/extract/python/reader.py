@@ -13,7 +13,7 @@ from scanner.extract.python.modules import Modules, definitions, flatten, names_
 from scanner.extract.python.mounts import mounted, prefix_of
 from scanner.extract.python.sites import Finder, OwnApis, Site
 from scanner.extract.python.tools import Outcome, Tools
-from scanner.extract.python.values import Function
+from scanner.extract.python.values import Class, Function
 from scanner.extract.sources import unreadable
 from scanner.model.contract import Contract, Unresolved
 
@@ -108,7 +108,7 @@ class _Reading:
             outcome.site for outcome in self.outcomes if outcome.is_open and outcome.site.place.path == self.path
         ):
             if site.api.kind == "class":
-                names.add(getattr(site.subject, "cls", site.subject).node.name)
+                names |= {site.subject.node.name} if isinstance(site.subject, Class) else set()
             elif site.api.kind != "dict":
                 names |= _names_of(site.entry) if site.entry else set()
                 names |= self._collectors if self.finder.found.loops_over_nothing else set()
@@ -133,7 +133,7 @@ class _Reading:
         contract.tools = [outcome.tool for outcome in outcomes if outcome.tool]
         contract.tools += mounted(self.mounts, self.tools)
         resolved = {outcome.site.place for outcome in self.outcomes if outcome.tool}
-        contract.unresolved = [
+        contract.unresolved += [
             outcome.gap
             for outcome in outcomes
             if outcome.gap

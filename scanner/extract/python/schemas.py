@@ -9,6 +9,7 @@ from scanner.extract.python.apis import Api
 from scanner.extract.python.objects import FIELD_MAKERS, declared_fields
 from scanner.extract.python.scope import MISSING, Scope
 from scanner.extract.python.sites import Finder
+from scanner.extract.python.type_names import ARRAYS, JSON_TYPES, LIMITS, MAPS, SETS, SIMPLE, TRANSPARENT
 from scanner.extract.python.values import (
     Class,
     External,
@@ -31,51 +32,6 @@ from scanner.model.base import Json
 MAX_PARTS = 20_000  # Of one schema: models that each hold the next twice multiply without taking space.
 MAX_NESTING = 40
 _TYPES = (Class, Generic, External)
-_SIMPLE: dict[str, Json] = {
-    name: schema
-    for names, schema in [
-        ("str StrictStr LiteralString constr", {"type": "string"}),
-        ("int StrictInt conint", {"type": "integer"}),
-        ("float StrictFloat confloat FiniteFloat", {"type": "number"}),
-        ("bool StrictBool", {"type": "boolean"}),
-        ("PositiveInt", {"type": "integer", "exclusiveMinimum": 0}),
-        ("NonNegativeInt", {"type": "integer", "minimum": 0}),
-        ("PositiveFloat", {"type": "number", "exclusiveMinimum": 0}),
-        ("NonNegativeFloat", {"type": "number", "minimum": 0}),
-        ("Decimal", {"anyOf": [{"type": "number"}, {"type": "string"}]}),
-        ("bytes", {"type": "string", "format": "binary"}),
-        ("datetime AwareDatetime NaiveDatetime", {"type": "string", "format": "date-time"}),
-        ("date", {"type": "string", "format": "date"}),
-        ("time", {"type": "string", "format": "time"}),
-        ("timedelta", {"type": "string", "format": "duration"}),
-        ("UUID UUID4", {"type": "string", "format": "uuid"}),
-        ("Path FilePath DirectoryPath", {"type": "string", "format": "path"}),
-        ("EmailStr", {"type": "string", "format": "email"}),
-        ("SecretStr", {"type": "string", "format": "password"}),
-        ("AnyUrl HttpUrl AnyHttpUrl", {"type": "string", "format": "uri", "minLength": 1}),
-        ("BaseModel", {"type": "object", "properties": {}}),
-        ("NoneType", {"type": "null"}),
-        ("Any object JsonValue TypeVar", {}),
-    ]
-    for name in names.split()
-}
-_ARRAYS = {"list", "List", "Sequence", "MutableSequence", "Iterable", "Collection", "deque", "conlist"}
-_SETS = {"set", "Set", "frozenset", "FrozenSet"}
-_MAPS = {"dict", "Dict", "Mapping", "MutableMapping", "OrderedDict", "defaultdict"}
-_TRANSPARENT = {"Annotated", "Required", "NotRequired", "ReadOnly", "Final", "SkipValidation", "SerializeAsAny"}
-_JSON_TYPES = {str: "string", bool: "boolean", int: "integer", float: "number", type(None): "null"}
-_LIMITS = {
-    "gt": "exclusiveMinimum",
-    "ge": "minimum",
-    "lt": "exclusiveMaximum",
-    "le": "maximum",
-    "multiple_of": "multipleOf",
-    "min_length": "minLength",
-    "max_length": "maxLength",
-    "min_items": "minLength",
-    "max_items": "maxLength",
-    "pattern": "pattern",
-}
 
 
 @dataclass
@@ -115,7 +71,7 @@ class Schemas:
         if not isinstance(schema, dict) or schema.get("type", "object") != "object":
             self.gaps.append("its schema")
             return {}
-        if isinstance(value, Class | Made) and not isinstance(value, dict):
+        if not isinstance(value, dict):
             schema.pop("description", None)
         return tools_in({"name": "any", "inputSchema": schema})[0].parameters  # With its references inlined.
 
@@ -125,6 +81,9 @@ class Schemas:
         if not self._descend():
             return MISSING
         try:
+            if isinstance(value, Made) and last_part(value.name) == "Schema":  # JSON Schema, spelled as keywords.
+                kind = text(value.arguments.get(None, "type", default="object")).strip("{}").lower()
+                value = value.arguments.keywords | {"type": kind}
             if isinstance(value, dict):
                 self.gaps += ["some keys of a dict" for key in value if not is_data(key)]
                 pairs = ((str(key), self._part(key, item)) for key, item in value.items() if is_data(key))
@@ -144,7 +103,7 @@ class Schemas:
             return str(text(item))
         if value is MISSING and key not in ("default", "examples"):
             self.gaps.append(f"`{key}`")
-            return MISSING if key in _LIMITS.values() or key in ("enum", "required", "type", "properties") else {}
+            return MISSING if key in LIMITS.values() or key in ("enum", "required", "type", "properties") else {}
         return value
 
     def _descend(self) -> bool:
@@ -185,6 +144,8 @@ class Schemas:
         if isinstance(default := first(field.default), Made):
             waiting.append(default)
         for _, kind in zip(range(MAX_NESTING), waiting, strict=False):  # The list grows as it is read.
+            if isinstance(kind, dict) and kind.get(self.api.hidden_unless) is False:
+                return True
             if isinstance(kind, Instance):
                 kind = kind.cls
             name = last_part(kind.label if isinstance(kind, Unknown) else dotted(kind))
@@ -201,12 +162,8 @@ class Schemas:
         return False
 
     def _is_namesake(self, kind: Value) -> bool:
-        """A model of the user's own that happens to be called `Context`."""
-        return (
-            isinstance(kind, Class)
-            and kind.inherits("BaseModel")
-            and not any(self.api.is_from(dotted(ancestor)) for ancestor in kind.lineage)
-        )
+        """A class of the user's own that happens to be called `Context`."""
+        return isinstance(kind, Class) and not any(self.api.is_from(dotted(ancestor)) for ancestor in kind.lineage)
 
     def _notes(self, kind: Value) -> list[Value]:
         """What `Annotated` adds to a type."""
@@ -247,7 +204,7 @@ class Schemas:
         if name == "Literal":
             spread = [item for value in arguments for item in self._literal_values(first(value))]
             return self._choices(spread, const=True)
-        if name in _TRANSPARENT and arguments:
+        if name in TRANSPARENT and arguments:
             schema = self.of_type(arguments[0], scope)
             for note in map(first, arguments[1:]):
                 self._annotate(schema, note)
@@ -258,14 +215,14 @@ class Schemas:
         if name in ("tuple", "Tuple") and arguments and first(arguments[-1]) is not ...:
             items = [self.of_type(value, scope) for value in arguments]
             return {"type": "array", "prefixItems": items, "minItems": len(items), "maxItems": len(items)}
-        if name in _ARRAYS | _SETS | {"tuple", "Tuple"}:
-            unique = {"uniqueItems": True} if name in _SETS else {}
+        if name in ARRAYS | SETS | {"tuple", "Tuple"}:
+            unique = {"uniqueItems": True} if name in SETS else {}
             return {"type": "array", "items": self.of_type(arguments[0], scope) if arguments else {}} | unique
-        if name in _MAPS:
+        if name in MAPS:
             values = self.of_type(arguments[1], scope) if len(arguments) == 2 else {}
             return {"type": "object", "additionalProperties": values or True}
-        if name in _SIMPLE:
-            return dict(_SIMPLE[name])
+        if name in SIMPLE:
+            return dict(SIMPLE[name])
         self.gaps.append(f"the type `{name or text(kind).strip('{}')}`")
         return {"type": "object"} if dotted(kind).startswith(self.finder.catalog.object_types) else {}
 
@@ -277,7 +234,7 @@ class Schemas:
         if choices is MISSING:
             self.gaps.append("the values of an enum")
             return {}
-        types = {_JSON_TYPES.get(type(choice)) for choice in choices}
+        types = {JSON_TYPES.get(type(choice)) for choice in choices}
         typed = {"type": types.pop()} if len(types) == 1 and None not in types else {}
         return ({"const": choices[0]} if const and len(choices) == 1 else {"enum": choices}) | typed
 
@@ -290,7 +247,7 @@ class Schemas:
             )
         outside = [ancestor.name for ancestor in cls.lineage if isinstance(ancestor, External)]
         if primitive := next((name for name in outside if name in ("builtins.str", "builtins.int")), None):
-            return dict(_SIMPLE[last_part(primitive)])
+            return dict(SIMPLE[last_part(primitive)])
         if cls in self._inside:
             self._recursive.setdefault(cls.node.name, {})
             return {"$ref": f"#/$defs/{cls.node.name}"}
@@ -349,7 +306,7 @@ class Schemas:
             schema["description"] = inspect.cleandoc(text(note.arguments.get(0)))
         branches = [branch for branch in schema.get("anyOf", []) if branch.get("type") != "null"]
         target = branches[0] if len(branches) == 1 else schema
-        for keyword, key in _LIMITS.items():
+        for keyword, key in LIMITS.items():
             if (limit := plain(note.arguments.get(None, keyword))) is not None and is_data(limit):
                 unit = {"array": "Items", "object": "Properties"}.get(target.get("type", ""), "Length")
                 target[key.replace("Length", unit)] = limit

@@ -81,6 +81,9 @@ def schema_of(function: Function, given: Arguments, doc: str, site: Site, schema
         for parameter, default in listed
         if parameter.arg not in hidden
     ]
+    spec = function.node.args
+    for rest, kind in [(spec.vararg, "list"), (spec.kwarg, "dict")] if api.lists_variadics else []:
+        fields += [Field(rest.arg, External(f"builtins.{kind}"), scope, optional=True)] if rest else []
     if "__signature__" in function.attributes:
         schemas.gaps.append("a signature that is set at run time")
     fields = [field for field in fields if not schemas.is_hidden(field)]

@@ -185,6 +185,16 @@ class Finder(Evaluator):
                 return External(f"{dotted(value.owner)}.__init__", owner.receiver)
         return value
 
+    def declared(self, label: str, annotation: ast.expr | None, scope: Scope) -> Value:
+        value = super().declared(label, annotation, scope)
+        api = self.catalog.named([value.annotation], "context") if isinstance(value, Unknown) else None
+        if api and isinstance(annotation, ast.Subscript):  # `Runtime[Settings]` carries a Settings.
+            carried = super().declared(label, annotation.slice, scope)
+            return Made(
+                value.annotation, Arguments([], dict.fromkeys(api.positional, carried)), scope.place(annotation)
+            )
+        return value
+
     def _framework_method(self, owner: Value, name: str) -> External | None:
         """Even where a subclass wraps it."""
         if name in self.catalog.methods and isinstance(owner, Instance | Class):
@@ -198,6 +208,11 @@ class Finder(Evaluator):
         value = super().dictionary(node, scope)
         if scope.module.is_hot(node):
             self._note_dict(value, node, scope)
+            for key, row in zip(node.keys, node.values, strict=True):  # A table of tools by name.
+                if isinstance(key, ast.Constant) and isinstance(row, ast.Dict) and key.value != "function":
+                    entry = value[key.value] if isinstance(key.value, str) else {}
+                    if isinstance(entry, dict) and "description" in entry and "name" not in entry:
+                        self._note_dict(entry | {"name": key.value}, row, scope)
         return value
 
     def _note_dict(self, value: dict[Value, Value], node: ast.expr, scope: Scope) -> None:
@@ -246,9 +261,9 @@ class Finder(Evaluator):
 
     def _api_of(self, callee: Value, node: ast.expr, scope: Scope) -> Api | None:
         callee = callee.origin if isinstance(callee, Generic) else callee
-        if self.own and isinstance(node, ast.Call) and (own := self._own_api(node, scope)):
-            if scope.module.starts_match(node):
-                return own
+        own = self._own_api(node, scope) if self.own and isinstance(node, ast.Call) else None
+        if own and scope.module.starts_match(node):
+            return own
         match callee:
             case External(owner=str() | list() | dict()):
                 return None

@@ -53,7 +53,7 @@ class Statements(Expressions):
             self.files.add(path)
             module = self.modules.get(path)
             module = module.calling(self.wrappers) if module and self.wrappers else module
-            self._scopes[path] = module and Scope(Frame(module, module.tree, None, path))
+            self._scopes[path] = Scope(Frame(module, module.tree, None, path)) if module else None
         return self._scopes[path]
 
     @property
@@ -199,6 +199,8 @@ class Statements(Expressions):
             case ast.Tuple() | ast.List():
                 for position, part in enumerate(target.elts):
                     self.assign(part, Lazy(partial(_unpack, value, position, target)), scope)
+            case ast.Starred():
+                self.assign(target.value, value, scope)
             case ast.Attribute():
                 for owner in options(self.evaluate(target.value, scope)):
                     self.set_attribute(owner, target.attr, value, scope)
@@ -286,8 +288,13 @@ def _matters(node: ast.stmt, scope: Scope) -> bool:
 
 def _unpack(value: Value, position: int, target: ast.Tuple | ast.List) -> Value:
     value = first(value)
-    fits = isinstance(value, list) and len(value) == len(target.elts)
-    return value[position] if fits else Unknown(spelling(target.elts[position]))
+    star = next((at for at, part in enumerate(target.elts) if isinstance(part, ast.Starred)), None)
+    spare = len(value) - len(target.elts) if isinstance(value, list) else -2
+    if spare < -1 or (star is None and spare):
+        return Unknown()
+    if position == star:
+        return value[position : position + spare + 1]
+    return value[position + spare if star is not None and position > star else position]
 
 
 def _store(entries: dict[Value, Value], key: Value, value: Value, scope: Scope) -> None:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 Value = Any
 Definition = ast.FunctionDef | ast.AsyncFunctionDef
-MAX_OPTIONS = 8
+MAX_OPTIONS = 40
 MAX_LENGTH = 1_000_000  # Of a string or list: a few lines that double one would otherwise fill the memory.
 
 

@@ -9,7 +9,7 @@ REGISTERED = {
     "loop-over-a-table": (
         {
             "app.py": SERVER + "import orders\nfor f, name in orders.table():\n    mcp.tool(name=name.lower())(f)",
-            "orders.py": "def refund(id): ...\ndef ship(city=''): ...\ndef table(): return [(refund, 'A'), (ship, 'B')]",
+            "orders.py": "def refund(id): ...\ndef ship(city=''): ...\ndef table(): return (refund, 'A'), (ship, 'B')",
         },
         ["a(id)", "b(city?)"],
     ),
@@ -27,6 +27,11 @@ REGISTERED = {
             "orders.py": "from registry import register\n@register\ndef refund(id): ...",
         },
         ["refund(id)"],
+    ),
+    "chosen-at-run-time": (
+        SERVER + "def refund(id): ...\ndef ship(): ...\nAREAS = {'a': [(refund, 1, 2)], 'b': [(ship, 3)]}\n"
+        "def main(areas):\n    for area in areas:\n        for f, *_ in AREAS[area]:\n            mcp.tool(f)",
+        ["refund(id)", "ship()"],
     ),
     "untyped-server": ("def register(server):\n    @server.tool()\n    def refund(id): ...", ["refund(id)"]),
     "switched-off": (

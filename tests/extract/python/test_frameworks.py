@@ -35,8 +35,12 @@ MATCHING = {
         def ship(city: str, context: ToolContext, express: bool = False): ...
         def helper(x): ...
         root_agent = Agent(name="shop", tools=[refund, FunctionTool(func=ship), google_search])
+
+        from google.genai.types import FunctionDeclaration, Schema, Type
+        SKU = {"sku": Schema(type="STRING")}
+        FunctionDeclaration(name="stock", parameters=Schema(type=Type.OBJECT, properties=SKU))
         """,
-        ["refund(order_id)", "ship(city, express?)"],
+        ["refund(order_id)", "ship(city, express?)", "stock(sku?)"],
     ),
     "llamaindex": (
         """
@@ -98,9 +102,11 @@ MATCHING = {
         from typing import Annotated
         from semantic_kernel.functions import kernel_function
 
+        HIDDEN = {"include_in_function_choices": False}
+
         class Shop:
             @kernel_function(name="Refund", description="Refund.")
-            def refund(self, order_id: Annotated[str, "From the receipt."], kernel=None): ...
+            def refund(self, order_id: Annotated[str, "From the receipt."], kernel: Annotated[Kernel, HIDDEN]): ...
             @kernel_function
             def stock(self, sku: str = "all"): ...
             def helper(self): ...
@@ -164,8 +170,9 @@ MATCHING = {
             {"type": "function", "name": "track", "parameters": {"properties": {**ID}, "required": list(ID)}},
             {"type": "function", "function": {"name": "hang_up", "description": "End the call."}},
         ]
+        BY_NAME = {"stock": {"description": "Count.", "parameters": {"type": "object"}}}
         """,
-        ["hang_up()", "refund(order_id?)", "track(order_id)"],
+        ["hang_up()", "refund(order_id?)", "stock()", "track(order_id)"],
     ),
     "anthropic": (
         """
