@@ -19,6 +19,7 @@ _MARKERS = [*_SCHEMA_KEYS, "function"]
 _SURELY_TOOLS = re.compile(rb"""(inputSchema|input_schema)["']?\s*:|type["']?\s*:\s*["']?function\b""")
 _MAYBE_TOOLS = re.compile(rb"""parameters["']?\s*:\s*\{?\s*["']?(type|properties|required|additionalProperties)\b""")
 _NAME = re.compile(r"""\bname["']?\s*:\s*["']?([^"'\n,}#]+)""")
+_SAVED_REPORT = re.compile(rb'\{\s*"format":\s*\d+,\s*"gate"')
 _OUR_OUTPUT_KEYS = {"gate", "unresolved"}  # A saved report, and what `scan --json` prints.
 
 
@@ -44,6 +45,8 @@ def read_list(revision: Revision, path: str, *, expected: bool = False) -> Contr
     """None for a file that is something else. One that is `expected` to be a list is reported if it fails to parse."""
     try:
         data = revision.read(path)
+        if _SAVED_REPORT.match(data):  # Spares parsing megabytes on every run.
+            return None
         expected = expected or bool(_SURELY_TOOLS.search(data))
         tools = tools_in(_parse(data, path)) if expected or _MAYBE_TOOLS.search(data) else []
     except UsageError as error:

@@ -63,3 +63,23 @@ def test_a_bad_ref_is_a_usage_error(repo, cli):
     result = cli("diff", "--base", "nowhere")
     assert result.exit_code == 2
     assert "`nowhere` is not a commit" in result.stderr
+
+
+ONE_FILE = FILES["shop/billing.py"] + (
+    "\nfrom agents import Agent, Runner\n"
+    'agent = Agent(name="solo", tools=[issue_refund])\n'
+    'Runner.run_sync(agent, "Hello")\n'
+)
+PAUSE = '@function_tool\ndef pause():\n    """Stop a plan."""\n\nagent = '
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (ONE_FILE.replace("return total", "return -total"), "issue_refund implementation"),
+        (ONE_FILE.replace("agent = ", PAUSE).replace("[issue_refund", "[pause, issue_refund"), "pause added"),
+    ],
+    ids=["edited", "added and bound"],
+)
+def test_a_tool_in_a_one_file_agent_is_only_that_tool(repo, text, expected):
+    assert summary(diff_of(repo, {"solo.py": text}, before={"solo.py": ONE_FILE})) == [expected]
