@@ -18,7 +18,8 @@ from scanner.model.case import Case
 from scanner.model.contract import Change, Contract, Diff, Tool
 from scanner.model.transcript import Call, Turn
 from scanner.pipeline import Host
-from scanner.pipeline.evaluation import Choice, evaluate
+from scanner.pipeline.choice import Choice
+from scanner.pipeline.evaluation import evaluate
 from scanner.pipeline.job import Job
 
 TOOLS = [Tool(name=f"get_{name}", effect="read", partial=True) for name in ("order", "parcel", "invoice", "points")]

@@ -93,7 +93,7 @@ class Commit:
     def __init__(self, root: Path, ref: str) -> None:
         commit = resolve(root, ref)
         if commit is None:
-            if top_level(root) is None:
+            if not git(root, "rev-parse", "--git-dir", ok=(0, 128)):
                 raise UsageError(f"{root} is not in a git repository. Run this inside the agent's checkout.")
             raise UsageError(f"`{ref}` is not a commit in this repository. Check the name, or fetch it first.")
         self.root, self.commit = root, commit

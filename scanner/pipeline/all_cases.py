@@ -8,7 +8,7 @@ from scanner.llm import Models
 from scanner.model.case import Case
 from scanner.model.contract import Contract, Diff
 from scanner.model.report import Report
-from scanner.pipeline.evaluation import Choice
+from scanner.pipeline.choice import Choice
 from scanner.pipeline.job import Job
 from scanner.pipeline.suite_cases import suite_cases
 from scanner.run.deployment import Deployment

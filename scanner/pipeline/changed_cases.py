@@ -15,7 +15,7 @@ from scanner.git import Revision
 from scanner.llm import Models
 from scanner.model.case import Case, Expect, ExpectedCall
 from scanner.model.contract import Diff
-from scanner.pipeline.evaluation import Choice
+from scanner.pipeline.choice import Choice
 from scanner.pipeline.job import Job
 from scanner.pipeline.suite_cases import suite_cases
 from scanner.run.deployment import Deployment

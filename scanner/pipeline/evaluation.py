@@ -1,64 +1,30 @@
 """Reach the target, choose the cases, run them, and enter what happened in the Report."""
 
 import asyncio
-from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import AsyncExitStack
-from fnmatch import fnmatchcase
 
-from scanner import files
-from scanner.errors import BudgetError, ModelError, TargetError, UsageError
+from scanner.errors import BudgetError, ModelError, TargetError
 from scanner.gate.coverage import measure, shortfalls
 from scanner.gate.verdict import blocks, exercised
-from scanner.llm import Models
 from scanner.llm.client import open_models
 from scanner.log import redact_model
 from scanner.model.case import Case, Expect
-from scanner.model.contract import Diff, Tool
 from scanner.model.report import Baseline, Result
+from scanner.pipeline.choice import Choice
 from scanner.pipeline.deployments import Deployments
 from scanner.pipeline.job import Job
 from scanner.run.baseline import Comparison
 from scanner.run.deployment import Deployment
 from scanner.run.evidence import Evidence, Unjudged
-from scanner.run.safety import Effects
 from scanner.run.trials import Trials, shard
-
-MOST_MISSPELT = 10
-
-
-class Choice(ABC):
-    """Which cases a job runs. `cases` holds all that it knows of, selected or not."""
-
-    def __init__(self, job: Job, diff: Diff, cases: list[Case]) -> None:
-        self.job, self.diff, self.cases = job, diff, cases
-        self.effects = Effects(diff, job.config)
-
-    @abstractmethod
-    async def choose(self, models: Models | None, head: Deployment | None) -> list[Case]:
-        """Proposes what is missing, and gives the cases to run."""
-
-    def controls(self) -> Iterator[Case]:
-        """Harmless requests that should make the agent call something: one for each read tool."""
-        from scanner.cases.generate import plain_request
-
-        tried: set[str] = set()
-        for case in self.cases:
-            if case.is_live and case.expected_tools - tried and not self.effects.hazard(case):
-                tried |= case.expected_tools
-                yield case
-        tools = {tool.name: tool for tool in self.diff.head.tools}
-        unseen = sorted({name for case in self.cases for name in case.named_tools} - tools.keys())
-        for tool in [*tools.values(), *(Tool(name=name) for name in unseen)]:
-            if tool.name not in tried and not self.effects.writes(tool.name):
-                yield plain_request(tool, self.job.config)
 
 
 def evaluate(job: Job, choice: Choice) -> None:
     asyncio.run(_Evaluation(job, choice).run())
     report, contract = job.report, choice.diff.head
     report.tools, report.unresolved = contract.tools, contract.unresolved
-    report.notes += _misspelt_tools(choice)
+    report.notes += choice.misspelt_tools()
     if report.command == "check" and not (contract.tools or contract.unreadable or job.config.scan.watch):
         report.notes.append(
             "No tool was found, so later pull requests would be skipped. "
@@ -72,15 +38,6 @@ def evaluate(job: Job, choice: Choice) -> None:
         from scanner.cases.update import patch
 
         report.patch = patch(job.head, job.config, choice.cases)
-
-
-def _misspelt_tools(choice: Choice) -> Iterator[str]:
-    """Forbidding a tool that does not exist checks nothing. It is no error, since we may have missed the tool."""
-    known = [tool.name for tool in [*choice.diff.head.tools, *choice.diff.base.tools]]
-    named = {name: case for case in choice.cases for name in case.named_tools}
-    for name in sorted(named.keys() - set(known))[:MOST_MISSPELT]:
-        if hint := files.did_you_mean(name, known):
-            yield f"`{named[name].file}:{named[name].line}` names `{name}`, which is no tool that was found.{hint}"
 
 
 class _Evaluation:
@@ -103,21 +60,13 @@ class _Evaluation:
             except (TargetError, ModelError, BudgetError) as error:
                 self._report.gate.obstacles.append(str(error))
             # No token is spent for an agent that is down, nor by shards, which must all choose alike.
-            selected = self._named(await self._choice.choose(models if head and not job.options.shard else None, head))
+            chosen = await self._choice.choose(models if head and not job.options.shard else None, head)
+            selected = self._choice.named(chosen)
             if head:
                 await self._until_stopped(head, selected)
             deployments.describe()
             if models:
                 self._report.usage.model_calls, self._report.usage.tokens = models.calls, models.tokens
-
-    def _named(self, cases: list[Case]) -> list[Case]:
-        options = self._job.options
-        cases = [case for case in cases if not options.suite or case.suite in options.suite]
-        for pattern in options.case:
-            if not any(_is_named(case, pattern) for case in cases):
-                hint = files.did_you_mean(pattern, [case.name for case in cases])
-                raise UsageError(f"No case to run is called `{pattern}`. A name is FILE/ID.{hint}")
-        return [case for case in cases if not options.case or any(_is_named(case, name) for name in options.case)]
 
     async def _until_stopped(self, head: Deployment, selected: list[Case]) -> None:
         meter = head.meter
@@ -143,7 +92,14 @@ class _Evaluation:
             self._report.baseline = Baseline(kind="stored", commit=stored.head_commit, created=stored.created)
         comparison = Comparison(self._choice.diff, stored)
         trials = Trials(
-            head, base, job.config.run.concurrency, selected, self._choice.controls, self._announce, self._could_block
+            head,
+            base,
+            job.config.run.concurrency,
+            selected,
+            controls=self._choice.controls,
+            on_settled=self._announce,
+            could_block=self._could_block,
+            unsteady_share=comparison.unsteady_share,
         )
 
         async def run(cases: Sequence[Case]) -> None:
@@ -194,10 +150,6 @@ class _Evaluation:
             result.blocking = blocks(result, self._job.config.run, self._report.command)
             result.fix = remedy(item.case, result.findings)
         return result
-
-
-def _is_named(case: Case, pattern: str) -> bool:
-    return pattern in (case.name, case.group, case.id) or fnmatchcase(case.name, pattern)
 
 
 def _evidence_for(case: Case, head: Deployment, base: Deployment | None, comparison: Comparison) -> Evidence:

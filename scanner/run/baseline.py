@@ -18,6 +18,10 @@ class Comparison:
         self._stored = {self._key(result.definition): result for result in results if result.is_judged}
 
     @property
+    def unsteady_share(self) -> float:
+        return sum(result.passes < result.trials for result in self._stored.values()) / max(1, len(self._stored))
+
+    @property
     def contract(self) -> Contract:
         """What the base's replies are checked against. A schema that only the head has must not fail them."""
         tools = [tool.model_copy(update={"partial": True}) for tool in [*self._diff.head.tools, *self._diff.base.tools]]

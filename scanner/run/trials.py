@@ -21,6 +21,7 @@ MOST_CASE_PAIRS, MOST_POOL_PAIRS = 24, 60
 POOL_SIZE = 10
 
 PERSISTENT = 8  # Failures in a row that block when there is no live base.
+MOST_FAILURES = 48
 CONFIRMED = 3  # Enough for a case that costs model calls, or could not block anyway.
 ATTEMPTS = 3  # Conversations that one trial may lose to errors.
 
@@ -70,6 +71,7 @@ class Trials:
     controls: Callable[[], Iterable[Case]]
     on_settled: Callable[[Evidence], None]
     could_block: Callable[[Evidence], bool]
+    unsteady_share: float  # Of the stored baseline's cases, those that did not pass at once.
     base_errors: list[str] = field(default_factory=list)
     consistency: list[Consistency] = field(default_factory=list)
 
@@ -182,12 +184,17 @@ class Trials:
         item.regression = bool(item.stored and needed and not item.passes)
 
     def _failures_needed(self, item: Evidence) -> int | None:
-        """The shakier a case was on the stored base, the longer it must fail. None if that would prove nothing."""
-        needed = PERSISTENT if self.could_block(item) and not is_costly(item.case) else CONFIRMED
+        """The shakier a case and its suite were on the stored base, the longer it must fail. None if too long."""
+        is_thorough = self.could_block(item) and not is_costly(item.case)
         if item.stored is None:
-            return needed
+            return PERSISTENT if is_thorough else CONFIRMED
         passes, trials = item.base_record
-        return math.ceil(needed * trials / passes) if trials <= 3 * passes else None
+        if trials > 3 * passes:
+            return None
+        # One stored pass says little in a suite whose cases often pass by luck.
+        usual = min(MOST_FAILURES, PERSISTENT * (1 + 8 * self.unsteady_share)) if is_thorough else CONFIRMED
+        needed = math.ceil(usual * trials / passes)
+        return needed if needed <= MOST_FAILURES else None
 
     async def _test_pool(self, pool: list[Evidence]) -> None:
         pool = [item for item in pool if _may_have_weakened(item)]
