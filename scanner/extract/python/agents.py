@@ -42,8 +42,7 @@ class Agents:
         for source in [*(site.get([key]) for key in api.prompt), site.subject if api.kind == "prompt" else None]:
             prompts = self._prompts(source, site)
             if not prompts and isinstance(first(source), Unknown | Made) and source is not site.get(["messages"]):
-                reason = "this system prompt is known only at run time. List its file in `scan.prompts`"
-                self.contract.unresolved.append(Unresolved(file=site.place.path, line=site.place.line, reason=reason))
+                self._report(site, "this system prompt is known only at run time. List its file in `scan.prompts`")
             for prompt in prompts:
                 file = self.finder.texts.get(prompt)
                 self.contract.prompts.append(
@@ -72,6 +71,11 @@ class Agents:
                 digest=self._settings(site),
             )
             self.contract.agents.append(agent)
+            if agent.partial and not api.untyped:  # A bare request is usually handed its tools by a caller.
+                self._report(site, f"some tools of `{agent.name}` come from another package or are chosen at run time")
+
+    def _report(self, site: Site, reason: str) -> None:
+        self.contract.unresolved.append(Unresolved(file=site.place.path, line=site.place.line, reason=reason))
 
     def _names(self, value: Value, agent: Site, depth: int = 0) -> list[str | None]:
         """None stands for tools that cannot be told."""

@@ -12,7 +12,7 @@ from dataclasses import replace
 from scanner import files
 from scanner.errors import UsageError
 from scanner.extract.python.expressions import any_row, as_key, entries
-from scanner.extract.python.objects import Objects
+from scanner.extract.python.objects import Objects, parameters
 from scanner.extract.python.scope import Scope
 from scanner.extract.python.values import (
     MAX_LENGTH,
@@ -26,6 +26,7 @@ from scanner.extract.python.values import (
     Made,
     Package,
     Partial,
+    Place,
     Unknown,
     Value,
     assumed,
@@ -90,6 +91,8 @@ class Evaluator(Objects):
                 )
             case Class() | Made() if method in ("model_json_schema", "schema", "json_schema"):
                 return Made("pydantic.TypeAdapter", Arguments([callee.owner]), scope.place(node))
+            case Made(name="inspect.Signature") if method == "replace" and "parameters" in arguments.keywords:
+                return _signature(self.items(arguments.get(None, "parameters")), scope.place(node))
             case Made(name="string.Template") if method in ("substitute", "safe_substitute"):
                 given = entries(arguments.get(0, default={})) | arguments.keywords
                 parts = _PLACEHOLDER.split(text(callee.owner.arguments.get(0)))
@@ -108,6 +111,10 @@ class Evaluator(Objects):
             case "inspect.getdoc":
                 doc = plain(self.attribute(first(arguments.get(0)), "__doc__"))
                 return inspect.cleandoc(doc) if isinstance(doc, str) else doc
+            case "inspect.signature" if isinstance(function := first(arguments.get(0)), Function):
+                return function.attributes.get("__signature__") or _signature_of(function)
+            case "inspect.Signature":
+                return _signature(self.items(arguments.get(0, "parameters", default=[])), scope.place(node))
             case "os.getenv" | "os.environ.get":
                 label = text(arguments.get(0))
                 return assumed(arguments.get(1, "default", default=Unknown(label)), label)
@@ -283,6 +290,18 @@ def _copied(value: Value, depth: int) -> Value:
     if isinstance(value, dict) and depth:
         return {key: _copied(item, depth - 1) for key, item in value.items()}
     return list(value) if isinstance(value, list) else value
+
+
+def _signature_of(function: Function) -> Made:
+    """Decorators that inject an argument take it out of the signature that the framework sees."""
+    names = [parameter.arg for parameter, _ in parameters(function.node.args)][function.receiver is not None :]
+    listed = [Made("inspect.Parameter", Arguments([], {"name": name}), function.place) for name in names]
+    return _signature(listed, function.place)
+
+
+def _signature(listed: list[Value], place: Place) -> Made:
+    by_name = {as_key(item.arguments.get(0, "name")) if isinstance(item, Made) else Unknown(): item for item in listed}
+    return Made("inspect.Signature", Arguments([], {"parameters": by_name}), place)
 
 
 def _wrapped(original: Value, wrapper: Value) -> Value:

@@ -67,7 +67,8 @@ class Schemas:
             value = first(value["json"])
         if isinstance(value, dict) and value and all(isinstance(first(kind), _TYPES) for kind in value.values()):
             return self.of_fields([Field(text(name), kind, scope) for name, kind in value.items()])
-        schema = self.of_type(value, scope) if isinstance(value, _TYPES) else self.literal(value)
+        is_type = isinstance(value, _TYPES) or last_part(dotted(value)) == "create_model"
+        schema = self.of_type(value, scope) if is_type else self.literal(value)
         if not isinstance(schema, dict) or schema.get("type", "object") != "object":
             self.gaps.append("its schema")
             return {}
@@ -194,6 +195,11 @@ class Schemas:
             return self.of_type(kind.arguments.get(1), scope)
         if isinstance(kind, Made) and name == "create_model":
             return self._created(kind, scope)
+        if isinstance(kind, Made) and isinstance(members := first(kind.arguments.get(1)), dict):
+            if name == "TypedDict":
+                return self.of_fields([Field(text(key), annotation, scope) for key, annotation in members.items()])
+            if name.endswith("Enum"):
+                return self._choices(list(members.values()))
         if isinstance(kind, Made) and name.startswith("con"):
             schema = self._of_generic(name, kind.arguments.positional, scope)
             self._annotate(schema, kind)

@@ -5,6 +5,7 @@ import re
 
 import docstring_parser
 
+from scanner.extract.python.expressions import entries
 from scanner.extract.python.objects import parameters
 from scanner.extract.python.schemas import Field, Schemas
 from scanner.extract.python.scope import MISSING
@@ -17,6 +18,8 @@ from scanner.extract.python.values import (
     Partial,
     Value,
     first,
+    is_data,
+    options,
     plain,
     text,
     truth,
@@ -85,13 +88,29 @@ def schema_of(function: Function, given: Arguments, doc: str, site: Site, schema
     for rest, kind in [(spec.vararg, "list"), (spec.kwarg, "dict")] if api.lists_variadics else []:
         fields += [Field(rest.arg, External(f"builtins.{kind}"), scope, optional=True)] if rest else []
     if "__signature__" in function.attributes:
-        schemas.gaps.append("a signature that is set at run time")
+        fields = _as_signed(fields, function, schemas)
     fields = [field for field in fields if not schemas.is_hidden(field)]
     if api.unwraps_model and len(fields) == 1:
         model = finder.annotation(fields[0].annotation, scope)
         if isinstance(model, Class) and not model.is_enum:
             return schemas.given(model, scope)
     return schemas.of_fields(fields)
+
+
+def _as_signed(fields: list[Field], function: Function, schemas: Schemas) -> list[Field]:
+    """The fields that a decorator left in `__signature__`, and those that it added."""
+    listed: dict[Value, Value] = {}
+    for signature in options(function.attributes["__signature__"]):
+        listed |= entries(schemas.finder.attribute(signature, "parameters"))
+    if not all(map(is_data, listed)):
+        schemas.gaps.append("a signature that is set at run time")
+        return fields
+    added = [
+        Field(name, given["annotation"], function.scope, given.get("default", MISSING))
+        for name, parameter in listed.items()
+        if "annotation" in (given := parameter.arguments.keywords)
+    ]
+    return [field for field in fields if field.name in listed] + added
 
 
 def _shadows(method: Function) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from scanner.extract.python.apis import Api, Catalog, Kind
 from scanner.extract.python.library import Evaluator
 from scanner.extract.python.modules import Modules, first_line, flatten, lines_within
+from scanner.extract.python.objects import parameters
 from scanner.extract.python.scope import Scope
 from scanner.extract.python.values import (
     Arguments,
@@ -155,6 +156,8 @@ class Finder(Evaluator):
             api = own.model_copy(update={"kind": "class"}) if own else self.api_of_class(subject)
             if api:
                 self._note(Site(api, subject.place, scope, {}, subject))
+            elif self._builds_itself(subject):
+                self.initialise(self.instance(subject))
         elif scope.module.has_hot_body(node):
             self._waiting.setdefault(node, subject)
         if own and isinstance(node, Definition):
@@ -168,6 +171,12 @@ class Finder(Evaluator):
         own, matched = self.own.get(scope.module.path, {}), scope.module.matched_lines
         lines = (matched[at] for at in lines_within(matched, first_line(node), node.lineno))
         return next((own[line] for line in lines if line in own), None)
+
+    def _builds_itself(self, cls: Class) -> bool:
+        """A subclass of a tool's or agent's class whose `__init__` needs nothing, and so supplies the parts."""
+        method = first(self.local("__init__", cls.body))
+        is_bare = isinstance(method, Function) and len(parameters(method.node.args)) == 1 and not method.node.args.kwarg
+        return is_bare and self.catalog.named(map(dotted, cls.lineage[1:]), "tool", "agent") is not None
 
     def api_of_class(self, cls: Class) -> Api | None:
         return self.catalog.named(map(dotted, cls.lineage[1:]), "class", "toolkit")

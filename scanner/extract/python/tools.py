@@ -118,7 +118,8 @@ class Tools:
         if name is None or name == "":
             name = self._name_of(subject)
         if not isinstance(name, str) or isinstance(name, Holed):
-            return _missed(site, place, f"the tool `{text(name or Unknown('name'))}` is known only at run time")
+            what = f"the name `{name}`" if isinstance(name, Holed) else "the name or function of a tool"
+            return _missed(site, place, f"{what} is known only at run time")
         schemas = Schemas(finder, api)
         function, _ = signatures.unwrapped(subject)
         doc = signatures.docstring(finder, subject) if isinstance(function, Function | Class) else ""

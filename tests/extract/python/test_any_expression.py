@@ -47,5 +47,6 @@ def test_a_default_is_right_or_left_out(expression):
         expected = eval(compile(expression, "", "eval"))
     except Exception:
         return
+    assert expression not in ATOMS or "default" in tool.properties["x"]
     ours = tool.properties["x"].get("default", expected)
     assert ours == expected or "{" in str(ours)

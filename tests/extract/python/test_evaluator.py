@@ -42,6 +42,27 @@ REGISTERED = {
         SERVER + "from functools import partial\ndef refund(db, id, user): ...\nmcp.tool(partial(refund, 1, user=2))",
         ["refund(id)"],
     ),
+    "injected-argument": (
+        SERVER
+        + """
+import functools, inspect
+def with_db(f):
+    @functools.wraps(f)
+    def wrapper(*args, **kwargs): ...
+    signature = inspect.signature(f)
+    wrapper.__signature__ = signature.replace(parameters=list(signature.parameters.values())[1:])
+    return wrapper
+@mcp.tool
+@with_db
+def refund(db, id): ...
+""",
+        ["refund(id)"],
+    ),
+    "subclass-of-a-constructor": (
+        "from google.adk.tools import FunctionTool\nclass Refund(FunctionTool):\n"
+        "    def __init__(self): super().__init__(self.refund)\n    def refund(self, id): ...",
+        ["refund(id)"],
+    ),
     "mounts": (
         {
             "shop/__init__.py": "",
