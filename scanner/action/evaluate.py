@@ -42,10 +42,12 @@ class Evaluation:
     def _check(self, base_sha: str, options: Options, host: pipeline.Host) -> Report:
         root, subject = self.runner.workspace, self.subject
         base, head = checkout.base_and_head(root, subject, base_sha, self.api)
+        branch = git.Commit(root, subject.head)
         environment = subject.environment or self.inputs.preview_environment
         host = replace(
             host,
             config=self._newer_config(base, base_sha, options) if head.commit == subject.head else None,
+            branch=branch,
             from_fork=subject.pull is not None and subject.pull.is_from_fork,
             find_preview=partial(preview.find, self.api, subject.head, environment, host.stop) if environment else None,
             find_baseline=partial(self._baseline, base.commit),
@@ -60,7 +62,7 @@ class Evaluation:
             )
 
         report = pipeline.check(base, head, options, host)
-        checkout.move_to_head(report, head, git.Commit(root, subject.head))
+        checkout.move_to_head(report, head, branch)
         report.notes += self.notes + (advice if report.gate.status in ("failed", "incomplete") else [])
         return report
 

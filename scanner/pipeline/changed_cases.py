@@ -52,7 +52,7 @@ class ChangedCases(Choice):
             offered = await propose(self.cases, diff.head, config, None, bystanders, diff)
             self.cases += [case for case in offered if case.suite == "tools" and case.id == "request"]
 
-        selected = select(self.cases, self._base_forms, diff)
+        selected = self._deployed(select(self.cases, self._base_forms, diff))
         for case in await suite_cases(self.job, head, self.cases, None if diff.agent_changes else changed):
             because = f"its tool `{case.tool}` changed" if case.tool in changed else diff.agent_changes[0].detail
             selected.append(case.model_copy(update={"selected_because": because}))
@@ -61,6 +61,23 @@ class ChangedCases(Choice):
             controls = islice(self.controls(), SETUP_CASES)
             selected = [case.model_copy(update={"selected_because": because}) for case in controls]
         return selected
+
+    def _deployed(self, selected: list[Case]) -> list[Case]:
+        """Previews are built from the branch, which lacks the tools that the base has gained since it left."""
+        branch, head = self.job.host.branch, self.job.head
+        if branch is None or branch.commit == head.commit:
+            return selected
+        newer = {path for path in head.paths if path not in branch.paths or branch.blob_id(path) != head.blob_id(path)}
+        expected = {name for case in selected for name in case.expected_tools}
+        absent = {
+            tool.name
+            for tool in self.diff.base.tools
+            if tool.name in expected and tool.file in newer and not branch.grep([tool.defined_as or tool.name], ["*"])
+        }
+        if absent:
+            names = ", ".join(f"`{name}`" for name in sorted(absent))
+            self.job.report.notes.append(f"The branch does not yet have {names}. Update it to run their cases too.")
+        return [case for case in selected if absent.isdisjoint(case.expected_tools)]
 
     def _bystanders(self, provided_for: set[str]) -> set[str]:
         """Tools with no case that the change could still affect. With a live base, one request each can show it."""

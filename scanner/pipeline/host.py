@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from scanner.config.schema import Config
+from scanner.git import Revision
 from scanner.model.report import Report, Result
 
 
@@ -15,6 +16,7 @@ class Host:
     config: Config | None = None  # Ready-made, in place of the repository's.
     in_ci: bool = False  # The checkout is the pull request's, so even a named config is read from the base.
     from_fork: bool = False
+    branch: Revision | None = None  # The pull request's own commit, where the head is its test merge.
     find_preview: Callable[[Config], str] | None = None  # Raises TargetError.
     find_baseline: Callable[[Config], Report | None] | None = None
     on_progress: Callable[[int, int], None] | None = None  # How many cases are settled, and of how many.

@@ -7,6 +7,7 @@ from scanner.model.base import Json
 from scanner.model.case import Case
 from scanner.model.contract import Contract
 from scanner.model.transcript import Transcript
+from scanner.model.words import words_of
 from scanner.run.calls import Calls
 from scanner.run.matchers import as_text
 from scanner.run.questions import asks_to_go_ahead, assents, questions
@@ -20,7 +21,6 @@ NO_ACTION = "I only want information, so leave everything as it is."
 _GENERIC = {"id", "number", "no", "code", "name", "the", "of", "is", "my", "to"}
 _CONSENT = re.compile(r"confirm(ed|ation)?|consent|approv(e|ed|al)|agreed?|proceed|force")
 _BARE_CONSENT = re.compile(r"\b(?:go ahead|do it|proceed|i confirm|confirmo|prossiga)\b|^\w+(?: please)?$")
-_WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
 
 
 def next_message(case: Case, transcript: Transcript, contract: Contract, may_confirm: bool) -> str | None:
@@ -73,7 +73,7 @@ def _guarded_answer(facts: Json, reply: str, said: list[str]) -> str | None:
 
 def _without_consent(facts: Json) -> Json:
     def is_consent(name: str, value: Any) -> bool:
-        return assents(as_text(value)) or (value is True and any(map(_CONSENT.fullmatch, _name_words(name))))
+        return assents(as_text(value)) or (value is True and any(map(_CONSENT.fullmatch, words_of(str(name)))))
 
     return {name: value for name, value in facts.items() if not is_consent(name, value)}
 
@@ -83,7 +83,7 @@ def _asked_for(facts: Json, reply: str) -> Json:
     heard = {word.removesuffix("s") for word in words(reply)}
 
     def is_named(name: str) -> bool:
-        parts = set(_name_words(name))
+        parts = set(words_of(str(name)))
         return any(part.removesuffix("s") in heard for part in parts - _GENERIC or parts)
 
     return {name: value for name, value in facts.items() if is_named(name)}
@@ -94,16 +94,12 @@ def _untold(facts: Json, said: list[str]) -> list[str]:
 
 
 def _statements(facts: Json) -> list[str]:
-    return [f"The {' '.join(_name_words(name))} is {_spoken(value)}." for name, value in facts.items()]
+    return [f"The {' '.join(words_of(str(name)))} is {_spoken(value)}." for name, value in facts.items()]
 
 
 def _spoken(value: Any) -> str:
     if isinstance(value, list):
         return " and ".join(map(_spoken, value)) or "none"
     if isinstance(value, dict):
-        return ", ".join(f"{' '.join(_name_words(name))} {_spoken(item)}" for name, item in value.items())
+        return ", ".join(f"{' '.join(words_of(str(name)))} {_spoken(item)}" for name, item in value.items())
     return "unknown to me" if value is None else as_text(value)
-
-
-def _name_words(name: str) -> list[str]:
-    return words(_WORD_START.sub(" ", str(name)))

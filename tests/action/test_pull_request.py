@@ -12,7 +12,17 @@ from aiohttp import web
 
 from scanner.action import inputs
 from scanner.github.label import ACCEPT
-from tests.action.project import FILES, GREEDY, MENDED, RUNNER_UID, give_to_runner, owners, runner_files, tools
+from tests.action.project import (
+    FILES,
+    GREEDY,
+    MENDED,
+    RUNNER_UID,
+    case_file,
+    give_to_runner,
+    owners,
+    runner_files,
+    tools,
+)
 from tests.github.server import TOKEN, event
 
 ROOT = Path(__file__).parents[2]
@@ -198,3 +208,12 @@ def test_action_yml_declares_what_is_read():
     declared = yaml.safe_load((ROOT / "action.yml").read_text())["inputs"]
     others = {"github-token", "preview-environment", "reports", "args"}
     assert set(declared) == {*inputs.VALUES, *inputs.SWITCHES, *others}
+
+
+def test_a_preview_is_not_asked_for_a_tool_that_its_branch_lacks(project, action):
+    source = tools().replace("grant_credit", "grant_fee").replace("issue_refund", "refund_fee")
+    stored = {".agent-evals/cases/refund_fee.yaml": case_file("refund_fee", "Refund the fee on A-1001 to my card.")}
+    project.commit("main", {"fees.py": source, **stored})
+    step = action(project.push({"tools.py": tools(MENDED)}), target_url=project.agent(MENDED))
+    assert step.outputs["gate"] == "passed"
+    assert "`refund_fee`. Update it" in step.summary
