@@ -33,16 +33,28 @@ def load(path: str, run: Run) -> Module | None:
     return run.modules[path]
 
 
-def start(module: Module, is_root: bool = False) -> None:
+def start_with_imports(root: Module, only_for_effects: bool) -> None:
+    """A module may add itself to a registry when it is imported, though nothing uses its exports."""
+    pending, seen = [root], {root}
+    for module in pending:
+        for statement in parts(module.file.root):
+            source = field(statement, "source")
+            if source and not (only_for_effects and (len(parts(statement)) > 1 or has_keyword(statement, "export"))):
+                other = module.run.attempt(partial(_source, spelling(source), module.scope))
+                if isinstance(other, Module) and other not in seen:
+                    seen.add(other)
+                    pending.append(other)
+    for module in reversed(pending):
+        start(module)
+
+
+def start(module: Module) -> None:
     """Evaluate the top-level statements, once. Declarations wait until they are used."""
     if module.started:
         return
     module.started = True
     for statement in parts(module.file.root):
-        if statement.type == "import_statement":
-            if is_root and len(parts(statement)) == 1:  # Imported for its effects.
-                module.run.attempt(partial(require, spelling(field(statement, "source")), module.scope))
-        elif not (statement.type.endswith(("_declaration", "export_statement")) or _runs_main(statement, module)):
+        if not (statement.type.endswith(("_declaration", "export_statement")) or _runs_main(statement, module)):
             module.run.attempt(partial(statements.execute, statement, module.scope))
 
 
@@ -73,10 +85,14 @@ def _source(specifier: str, scope: Scope) -> Value:
     module = load(path, run)
     if module is None:
         return Unknown(specifier.rpartition("/")[2])
-    if module.file.broken or any(_exports(module)):
+    if module.file.broken or any(_exports(module)) or _has_imports(module):
         return module
     start(module)
     return module.commonjs.props["exports"]
+
+
+def _has_imports(module: Module) -> bool:
+    return any(statement.type == "import_statement" for statement in parts(module.file.root))
 
 
 def read_text(path: str, run: Run) -> Value:
@@ -122,6 +138,7 @@ def exported(module: Module, name: str, seen: set[Module] | None = None) -> Bind
         return _binding(node, name, module.scope)
     seen = seen or set()
     seen.add(module)
+    start(module)
     outside = None
     for source in _starred(stars, module):
         if isinstance(source, Module):

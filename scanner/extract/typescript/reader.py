@@ -48,7 +48,7 @@ class _FileReader:
         contract = Contract()
         sites = [site for site in self._sites if site.rule.kind != "dispatcher"]
         if sites:
-            modules.start(self._module, is_root=True)
+            modules.start_with_imports(self._module, only_for_effects=not self._has("list"))
         for site in sites:
             reach.drive(site.node, self._module)
         for site in sites:

@@ -73,6 +73,12 @@ SPELLINGS = {
         'parameters: { type: Type.OBJECT, properties: { id: { type: Type.STRING } }, required: ["id"] } };'
     },
     "typed template": {"a.ts": Z + SHAPE + "const rows = await sql<Row[]>`SELECT 1`;" + USE},
+    "registry filled by imports": {
+        "all.ts": "export const all = [];",
+        "get.ts": Z + SHAPE + 'import { all } from "./all"; all.push({ title: "get", text, shape });',
+        "index.ts": 'import "./get";',
+        "main.ts": 'import "./index"; import { all } from "./all"; for (const t of all) s.tool(t.title, t.text, t.shape, f);',
+    },
     "plain object": {"a.ts": Z + f"export const get = {BODY};"},
     "JSON import": {
         "a.data.json": '{"about": "Get it."}',
