@@ -51,7 +51,8 @@ class Digests:
     def _shape_of(self, module: Module, root: ast.AST, is_tool: bool) -> _Shape:
         """A tool's signature and decorators are left out: they are its schema."""
         shape, tokens = _Shape(""), []
-        scopes = self._enclosing(module).get(root, ())
+        # A module stands for a block of statements, such as one branch of a dispatcher.
+        scopes = self._enclosing(module).get(root.body[0] if isinstance(root, ast.Module) else root, ())
         bound, numbers = _bound_in(root), dict[str, int]()
         waiting: list[object] = [_body(root) if is_tool and isinstance(root, Definition) else root]
         while waiting:
@@ -60,7 +61,7 @@ class Digests:
                 name, *rest = chain
                 if name in ("self", "cls") and rest:
                     shape.reaches += self._of_class(module, (*scopes, root), rest[0], shape)
-                elif name not in bound or isinstance(bound[name], ast.Import | ast.ImportFrom):
+                elif name not in bound:
                     found, rest = self._resolve(module, (*scopes, root), chain, shape)
                     shape.reaches += found
                     name = ""
@@ -178,20 +179,19 @@ def _parameter_names(node: Definition) -> set[str]:
     return {part.arg for part in ast.iter_child_nodes(node.args) if isinstance(part, ast.arg)}
 
 
-def _bound_in(root: ast.AST) -> dict[str, ast.AST]:
-    bound: dict[str, ast.AST] = {}
-    shared = []
+def _bound_in(root: ast.AST) -> set[str]:
+    bound, shared = set(), set()
     for node in ast.walk(root):
         if isinstance(node, ast.Name):
             if isinstance(node.ctx, ast.Store):
-                bound[node.id] = node
+                bound.add(node.id)
         elif isinstance(node, ast.arg):
-            bound[node.arg] = node
+            bound.add(node.arg)
         elif isinstance(node, Definition | ast.ClassDef | ast.ExceptHandler) and node.name:
-            bound[node.name] = node
+            bound.add(node.name)
         elif isinstance(node, ast.Global):
-            shared += node.names
-    return {name: node for name, node in bound.items() if name not in shared}
+            shared.update(node.names)
+    return bound - shared
 
 
 def _enclosing_scopes(module: Module) -> dict[ast.AST, tuple[ast.AST, ...]]:

@@ -2,7 +2,6 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Sequence
 
 from scanner.extract.python.digests import Code
 from scanner.extract.python.modules import Module, definitions, flatten
@@ -39,25 +38,25 @@ class Handlers:
             for key, code in _branches(statement):
                 self.finder.refuel()
                 if isinstance(name := plain(self.finder.evaluate(key, scope)), str):
-                    found[name] += [(module, node) for node in code]
+                    found[name].append((module, code))
         return _by_function_name(module, functions) | found
 
 
-def _branches(node: ast.stmt) -> list[tuple[ast.expr, Sequence[ast.AST]]]:
+def _branches(node: ast.stmt) -> list[tuple[ast.expr, ast.AST]]:
     """Each value that a statement chooses by, with the code that it leads to."""
     match node:
         case ast.If():
             tests = node.test.values if isinstance(node.test, ast.BoolOp) else [node.test]
-            return [(key, node.body) for test in tests for key in _compared(test)]
+            return [(key, ast.Module(node.body, [])) for test in tests for key in _compared(test)]
         case ast.Match():
-            patterns = ((pattern, case.body) for case in node.cases for pattern in ast.walk(case.pattern))
+            patterns = (
+                (pattern, ast.Module(case.body, [])) for case in node.cases for pattern in ast.walk(case.pattern)
+            )
             return [(pattern.value, body) for pattern, body in patterns if isinstance(pattern, ast.MatchValue)]
         case ast.Assign(value=ast.Dict() as table) | ast.AnnAssign(value=ast.Dict() as table):
             pairs = zip(table.keys, table.values, strict=True)
             return [
-                (key, [value])
-                for key, value in pairs
-                if key and isinstance(value, ast.Name | ast.Attribute | ast.Lambda)
+                (key, value) for key, value in pairs if key and isinstance(value, ast.Name | ast.Attribute | ast.Lambda)
             ]
     return []
 

@@ -10,12 +10,14 @@ from scanner.extract.python import PythonReader
 
 ATOMS = ["'a b'", "'{}'", "'%s'", "''", "0", "2", "-1", "True", "None", "[]", "['x', 'y']", "{}", "{'k': 'v'}"]
 FORMS = [
-    *(f"(@ {operator} @)" for operator in ("+", "-", "*", "%", "|", "or", "and", "==", "in", "<")),
-    *(f"(@).{method}(@)" for method in ("join", "format", "split", "strip", "get", "startswith")),
+    *(f"(@ {operator} @)" for operator in ("+", "-", "*", "%", "|", "==", "in", "<")),
+    *(f"(@).{method}(@)" for method in ("join", "format", "split", "strip", "startswith")),
     *(f"{function}(@)" for function in ("str", "len", "list", "dict", "sorted", "int", "bool")),
-    *("(not @)", "(@ if @ else @)", "(@)[@]", "(@)[@:]", "[*@, @]", "{**@, 'k': @}", "[x for x in @ if @]"),
+    *("(not @)", "(@)[@]", "(@)[@:]", "[*@, @]", "{**@, 'k': @}"),
     *("(lambda x: x)(@)", "(@).replace(@, @)", "[*reversed(@)]"),
 ]
+# A choice that cannot be told takes its default, so these are given only what can be.
+CHOICES = ["(@ or @)", "(@ and @)", "(@ if @ else @)", "(@).get(@, @)", "[x for x in @ if @]"]
 
 
 def filled(form, parts):
@@ -24,8 +26,9 @@ def filled(form, parts):
     return form
 
 
+atoms = st.sampled_from(ATOMS)
 EXPRESSIONS = st.recursive(
-    st.sampled_from(ATOMS),
+    atoms | st.builds(filled, st.sampled_from(CHOICES), st.tuples(atoms, atoms, atoms)),
     lambda inner: st.builds(filled, st.sampled_from(FORMS), st.tuples(inner, inner, inner)),
     max_leaves=9,
 )

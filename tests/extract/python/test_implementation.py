@@ -31,10 +31,12 @@ DECLARED = [Tool(name=name, inputSchema={}) for name in ("open", "close")]
 @server.call_tool()
 def call(name):
     if name == "open":
-        return "opened"
+        result = "opened"
+        return result
     match name:
         case "close":
-            return money.with_fee(0)
+            result = money.with_fee(0)
+            return result
 """,
     "money.py": "FEE = 2\nUNUSED = 3\ndef with_fee(amount):\n    return amount + FEE\n",
 }
