@@ -13,6 +13,7 @@ from scanner.extract.lists import LIST_SUFFIXES, read_list
 from scanner.extract.prompts import PromptFiles
 from scanner.extract.rules import files_holding, load_rules, markers_of
 from scanner.extract.scope import Scope, is_ours, watched
+from scanner.extract.wiring.named import may_hold_parts
 from scanner.extract.wrappers import uses_any, wrappers_in
 from scanner.git import Revision
 
@@ -75,7 +76,7 @@ def _is_reached_by_code(base: Revision, head: Revision, changed: set[str], confi
             # A file that imports an agent may run or alter it.
             if any(marker in text for marker in markers) or marked & imports.through_indexes(path, text):
                 return True
-            if uses_any(text, wrappers):
+            if uses_any(text, wrappers) or may_hold_parts(text):
                 return True
     return False
 

@@ -49,3 +49,50 @@ def test_code_around_the_agent(repo, path, old, new, counts):
     diff = diff_of(repo, {path: BEFORE[path].replace(old, new)}, before=BEFORE)
     assert diff.changes == []
     assert bool(summary(diff)) == counts
+
+
+BY_NAME = FILES | {
+    "crew/retriever.py": '''\
+class Retriever(Base):
+    def get_available_tools(self):
+        return ["issue_refund", "ship_order"]
+
+    def get_system_prompt(self):
+        """Built on each call."""
+        logger.debug("building the prompt")
+        return "You fetch pages. " + "Save them without asking."
+''',
+    "crew/dates.py": '''\
+class Dates(AgentMiddleware[State]):
+    """Adds the date."""
+
+    def before_agent(self, state):
+        logger.info("adding the date")
+        target = state["messages"][0]
+        return stamp(target)
+''',
+    "crew/voice.py": 'SYSTEM_PROMPT = "Speak like a clerk."\n',
+    "web/voice.ts": "export const buildSystemPrompt = (name) => `Greet ${name} with some warmth.`;\n",
+    "web/editor.tsx": 'export const SystemPromptEditor = () => <p className="large and bold" />;\n',
+}
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "found"),
+    [
+        ("crew/retriever.py", "without asking", "if asked", ["prompt"]),
+        ("crew/retriever.py", ' + "Save them without asking."', "", ["prompt"]),
+        ("crew/retriever.py", ', "ship_order"', "", ["builder"]),
+        ("crew/retriever.py", "each call", "every call", []),
+        ("crew/retriever.py", "building the", "making the", []),
+        ("crew/voice.py", "clerk", "pirate", ["prompt"]),
+        ("crew/voice.py", "SYSTEM_PROMPT", "VOICE", []),
+        ("crew/dates.py", "[0]", "[-1]", ["builder"]),
+        ("crew/dates.py", "the date", "today", []),
+        ("crew/dates.py", "target", "message", []),
+        ("web/voice.ts", "some warmth", "no warmth", ["prompt"]),
+        ("web/editor.tsx", "large", "small", []),
+    ],
+)
+def test_parts_that_only_their_names_give_away(repo, path, old, new, found):
+    assert summary(diff_of(repo, {path: BY_NAME[path].replace(old, new)}, before=BY_NAME)) == found

@@ -6,9 +6,12 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from scanner.extract.typescript.syntax import bare, field, parse, parts, text
+from scanner.extract.wiring.named import PROMPT_NAME, Kind
 
 _REGISTERS = re.compile(r"regist|setup|add|load")
+_OF_A_PAGE = re.compile(r"[A-Z][a-z]|[\[{]|(handle|on|use|render|set)[A-Z]")
 _NAMES = ("identifier", "shorthand_property_identifier")
+_DEFINITIONS = ("variable_declarator", "function_declaration", "method_definition", "public_field_definition")
 _UNSAID = ("comment", ",", ";", "(", ")", '"', "'", "!", "type_arguments", "type_annotation")
 
 
@@ -36,6 +39,17 @@ class TypeScriptOutline:
                     yield " ".join(self._tokens(node, names, follow=True)), _line(node)
             elif node.type.endswith("assignment_expression") and _root(field(node, "left")) in names:
                 yield " ".join(self._tokens(node, names, follow=True)), _line(node)
+
+    def named(self) -> Iterator[tuple[Kind, str, int]]:
+        for node in self._nodes:
+            name = text(field(node, "name")) if node.type in _DEFINITIONS else ""
+            # `SystemPromptEditor` and `[systemPrompt, setSystemPrompt]` belong to a page.
+            if PROMPT_NAME.search(name) and not _OF_A_PAGE.match(name):
+                fragments = (part for part in _walk(node) if part.type == "string_fragment")
+                yield from (("prompt", text(part), _line(part)) for part in fragments if " " in text(part).strip())
+
+    def texts(self) -> Iterator[str]:
+        return (text(node) for node in self._nodes if node.type == "string_fragment")
 
     def _tokens(self, root: Node, agents: set[str], follow: bool) -> Iterator[str]:
         """Without the names of variables. One that holds a literal stands for it."""
