@@ -6,7 +6,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 
-from scanner.extract.python.modules import Module, Modules, flatten, imported_as, names_touched
+from scanner.extract.python.modules import (
+    Module,
+    Modules,
+    changes_its_receiver,
+    first_line,
+    flatten,
+    imported_as,
+    lines_within,
+    names_touched,
+)
 from scanner.extract.python.values import Definition, spelling
 
 MAX_HOPS = 6  # From a tool to a helper, to its helper...
@@ -54,6 +63,7 @@ class Digests:
         # A module stands for a block of statements, such as one branch of a dispatcher.
         scopes = self._enclosing(module).get(root.body[0] if isinstance(root, ast.Module) else root, ())
         bound, numbers = _bound_in(root), dict[str, int]()
+        run: set[ast.AST] = set()  # What is called, or handed to something that may call it.
         waiting: list[object] = [_body(root) if is_tool and isinstance(root, Definition) else root]
         while waiting:
             node = waiting.pop()
@@ -63,16 +73,19 @@ class Digests:
                     shape.reaches += self._of_class(module, (*scopes, root), rest[0], shape)
                 elif name not in bound:
                     found, rest = self._resolve(module, (*scopes, root), chain, shape)
-                    shape.reaches += found
+                    is_only_listed = not rest and node not in run
+                    shape.reaches += [code for code in found if not (is_only_listed and _is_tool(*code))]
                     name = ""
                 tokens += [str(numbers.setdefault(name, len(numbers))) if name else "^", *rest]
             elif isinstance(node, list):
                 tokens.append(f"[{len(node)}")
                 waiting += reversed(node)
-            elif isinstance(node, ast.AST):
+            elif isinstance(node, ast.AST) and (node is root or not _is_tool(module, node)):
+                if isinstance(node, ast.Call):
+                    run.update([node.func, *([] if changes_its_receiver(node) else node.args)])
                 tokens.append(type(node).__name__.removeprefix("Ann"))
                 waiting += reversed(_parts(node))
-            else:
+            elif not isinstance(node, ast.AST):
                 tokens.append(repr(node))
         shape.text = hashed(tokens)
         shape.reaches = [code for code in shape.reaches if code[1] is not root]
@@ -133,6 +146,13 @@ def hashed(parts: Iterable[str]) -> str:
 def _touching(module: Module, owner: ast.Module | ast.ClassDef | Definition, name: str) -> list[ast.stmt]:
     statements = flatten([owner.body[position] for position in module.index(owner).get(name, [])])
     return [node for node in statements if name in names_touched(node)]
+
+
+def _is_tool(module: Module, node: ast.AST) -> bool:
+    """A tool that reaches a registry of the others does not run them."""
+    if not isinstance(node, Definition) or not node.decorator_list:
+        return False
+    return bool(lines_within(module.matched_lines, first_line(node), node.lineno - 1))
 
 
 def _only_registers(node: ast.stmt) -> bool:

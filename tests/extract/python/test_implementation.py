@@ -17,6 +17,21 @@ def refund(amount: float):
     total = money.with_fee(amount)
     return total
 
+def register_late():
+    @mcp.tool()
+    def late():
+        return "eventually"
+
+EVERYTHING = [refund, register_late]
+
+@mcp.tool()
+def delegate():
+    return len(EVERYTHING)
+
+@mcp.tool()
+def refund_twice():
+    return refund(1) + refund(1)
+
 class Stock:
     def __init__(self):
         self.limit = 10
@@ -47,10 +62,11 @@ EDITS = {
     "helper-name": ("with_fee", "plus_fee", set()),
     "constant-name": ("FEE", "CHARGE", set()),
     "unused-constant": ("UNUSED = 3", "UNUSED = 4", set()),
-    "body": ("return total", "return -total", {"refund"}),
-    "constant-behind-a-helper": ("FEE = 2", "FEE = 5", {"refund", "close"}),
+    "body": ("return total", "return -total", {"refund", "refund_twice"}),
+    "constant-behind-a-helper": ("FEE = 2", "FEE = 5", {"refund", "refund_twice", "close"}),
     "method": ("north", "south", {"count"}),
     "attribute": ("limit = 10", "limit = 20", {"count"}),
+    "tool-in-a-registry": ("eventually", "never", {"late"}),
     "branch": ("opened", "ajar", {"open"}),
 }
 
@@ -67,5 +83,5 @@ def digests(tmp_path_factory):
 
 @pytest.mark.parametrize("edit", EDITS)
 def test_an_edit_reaches_only_the_tools_that_run_it(edit, digests):
-    assert digests[edit].keys() == {"refund", "count", "open", "close"}
+    assert digests[edit].keys() == {"refund", "refund_twice", "late", "delegate", "count", "open", "close"}
     assert {name for name, digest in digests[edit].items() if digest != digests["original"][name]} == EDITS[edit][2]
