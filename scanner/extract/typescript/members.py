@@ -24,6 +24,7 @@ from scanner.extract.typescript.values import (
     is_open,
     is_primitive,
     options,
+    plain_name,
     unknown_from,
 )
 
@@ -101,6 +102,7 @@ def indexed(value: Value, key: Value, scope: Scope) -> Value:
 
 
 def put(target: Value, key: Value, value: Value, doubtful: bool = False) -> None:
+    key = plain_name(key)
     if isinstance(target, Class):
         target = target.statics
     if isinstance(target, Either):

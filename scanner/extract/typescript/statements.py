@@ -108,10 +108,18 @@ def assign(pattern: Node | None, value: Value, scope: Scope) -> None:
             key = expressions.evaluate(index, scope) if index else text(field(target, "property"))
             members.put(expressions.evaluate(holder, scope), key, part, scope.run.doubt > scope.frame.doubt)
         elif binding := lookup(text(target), scope):
-            binding.value = either([binding.get(), part]) if scope.run.doubt > binding.doubt else part
+            # `E || (E = {})` is how a compiled enum begins.
+            is_first = isinstance(part, Obj) and _is_unset(binding)
+            binding.value = either([binding.get(), part]) if scope.run.doubt > binding.doubt and not is_first else part
             binding.compute = None
 
     unpack(pattern, value, scope, store)
+
+
+def _is_unset(binding: Binding) -> bool:
+    node = binding.declaration
+    is_bare = node is not None and node.type == "variable_declarator" and not field(node, "value")
+    return is_bare and isinstance(binding.get(), Unknown)
 
 
 def unpack(pattern: Node | None, value: Value, scope: Scope, store: Store) -> None:

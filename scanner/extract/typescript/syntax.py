@@ -25,6 +25,7 @@ WRAPPERS = frozenset(
 # Valid syntax that the grammar lacks. The group is overwritten, so that every offset stays.
 _NEWER_SYNTAX = [
     (rb"\bexport\s+(type)\s*\*", b" "),
+    (rb"(?<!\.)\b(using)(?=\s*[,)=.;}\]?|&!])", b"_"),
     (rb"\bimport\s+(defer)\s*\*", b" "),
     (rb"""\bfrom\s*["'][^"'\n]*["'] *((?:with|assert)\s*\{[^{}\n]*\})""", b" "),
     (rb"[<,]\s*((?:in +out|in|out) +)(?=[A-Z]\w*\s*(?:[,>=]|extends\b))", b" "),
@@ -60,9 +61,11 @@ class Place:
 
 def parse(path: str, data: bytes) -> File:
     parser = _parser(jsx=not path.endswith((".ts", ".mts", ".cts")))
-    root = parser.parse(data).root_node
-    if root.has_error:
-        root = parser.parse(_without_newer_syntax(data, root)).root_node
+    source, root = data, parser.parse(data).root_node
+    for _ in range(3):  # One stumble can hide the next inside what looks like a string.
+        if not root.has_error or (patched := _without_newer_syntax(source, root)) == source:
+            break
+        source, root = patched, parser.parse(patched).root_node
     return File(path, data, root, is_broken(root))
 
 

@@ -21,6 +21,7 @@ from scanner.extract.typescript.values import (
     is_known_text,
     is_open,
     options,
+    plain_name,
     settled,
 )
 from scanner.model.base import Json
@@ -46,7 +47,7 @@ def read_tool(hit: Hit, key: str | None = None) -> Found | None:
     rule = hit.site.rule
     # An unknown last argument is the handler, and must not be taken for an unknown schema too.
     fields = replace(hit, arguments=hit.arguments[:-1]) if rule.handler[:1] == ["-1"] and hit.arguments[1:] else hit
-    name, description = pick(fields, rule.name, is_text), pick(fields, rule.description, is_text)
+    name, description = plain_name(pick(fields, rule.name, is_text)), pick(fields, rule.description, is_text)
     schema = pick(fields, rule.parameters, is_schema)
     if rule.is_guess and not _is_convincing(hit, name, description, schema):
         return None

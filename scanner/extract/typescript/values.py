@@ -160,6 +160,12 @@ def settled(value: Value) -> Value:
     return known[0] if len(known) == 1 else value
 
 
+def plain_name(value: Value) -> Value:
+    """Of `prefix ? prefix + name : name`, the name that holds when nothing is set."""
+    known = list(filter(is_known_text, options(value)))
+    return known[0] if len(known) == 1 else value
+
+
 def is_nullish(value: Value) -> bool:
     return value is None or value is NULL
 

@@ -108,7 +108,7 @@ def build(callee: Unknown, arguments: list[Value], scope: Scope) -> Value:
 
 
 def _composite(name: str, arguments: list[Value], scope: Scope) -> Schema:
-    first, second = arguments[:2]
+    first, second = map(settled, arguments[:2])
     match name:
         case "enum" | "nativeEnum" if isinstance(first, Obj):  # A compiled enum also maps its numbers back to names.
             values = [forced(value) for key, value in first.props.items() if not key.isdecimal()]

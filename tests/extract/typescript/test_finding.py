@@ -77,8 +77,13 @@ SPELLINGS = {
         "all.ts": "export const all = [];",
         "get.ts": Z + SHAPE + 'import { all } from "./all"; all.push({ title: "get", text, shape });',
         "index.ts": 'import "./get";',
-        "main.ts": 'import "./index"; import { all } from "./all"; for (const t of all) s.tool(t.title, t.text, t.shape, f);',
+        "main.ts": 'import "./index"; import { all } from "./all";'
+        "for (const t of all) s.tool(t.title, t.text, t.shape, f);",
     },
+    "optional prefix": {
+        "a.ts": Z + SHAPE + 'const p = process.env.P; server.tool(p ? `${p}_get` : "get", text, shape, handler);'
+    },
+    "using as a name": {"a.js": Z + SHAPE + "function policy(table, using, check) { return using }" + USE},
     "plain object": {"a.ts": Z + f"export const get = {BODY};"},
     "JSON import": {
         "a.data.json": '{"about": "Get it."}',
@@ -192,6 +197,13 @@ def test_tools_that_only_an_outside_caller_knows_are_unresolved(scan):
     contract = scan({"a.ts": source})
     assert [tool.name for tool in contract.tools] == ["own"]
     assert [each.reason for each in contract.unresolved] == ["the tools from `more` are known only at run time"]
+
+
+def test_a_compiled_enum(scan):
+    enum = 'export var Size; (function (Size) { Size["S"] = "s"; Size["L"] = "l"; })(Size || (Size = {}));'
+    use = 'import { Size } from "./a.js"; server.tool("fit", { size: z.nativeEnum(Size).default(Size.S) }, run);'
+    [tool] = scan({"a.js": enum, "b.js": Z + use}).tools
+    assert tool.properties == {"size": {"type": "string", "enum": ["s", "l"], "default": "s"}}
 
 
 def test_annotations(scan):
