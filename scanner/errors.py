@@ -15,6 +15,7 @@ class TargetError(AgentEvalsError):
     def __init__(self, message: str, *, transient: bool = False) -> None:
         super().__init__(message)
         self.transient = transient  # Waiting may cure it: a refused connection, a timeout, a 5xx.
+        self.called: list[str] = []  # Tools that the reply showed before it broke off.
 
 
 class ModelError(AgentEvalsError):

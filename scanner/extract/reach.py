@@ -9,7 +9,7 @@ from scanner.errors import UsageError
 from scanner.extract.dependencies import dependency_changes
 from scanner.extract.imports import Imports, text_of
 from scanner.extract.languages import SUFFIXES, Language, language_of
-from scanner.extract.lists import LIST_SUFFIXES, read_list
+from scanner.extract.lists import LIST_SUFFIXES, read_list, read_lists
 from scanner.extract.prompts import PromptFiles
 from scanner.extract.rules import files_holding, load_rules, markers_of
 from scanner.extract.scope import Scope, is_ours, watched
@@ -18,6 +18,7 @@ from scanner.extract.wrappers import uses_any, wrappers_in
 from scanner.git import Revision
 
 MAX_NAMES = 500  # For one `git grep`.
+_NO_CODE = re.compile(r"^\.|^docs?/|LICEN[CS]E|\.(md|mdx|rst|png|jpe?g|gif|svg|ico|css)$")
 _DEPENDENCY_LINE = re.compile(rb'"[^"]*"\s*:\s*"[\^~<>=]*\d[^"]*",?|\s+')
 
 
@@ -39,6 +40,17 @@ def reaches_agent(base: Revision, head: Revision, changed: set[str], config: Con
         )
     except UsageError:  # A file too large to look into.
         return True
+
+
+def unexplained_change(head: Revision, changed: set[str], config: Config) -> str | None:
+    """A changed file that may hold the agent, where nothing in the repository looks like one."""
+    scope = Scope(config)
+    suspect = min((path for path in changed if path in scope and not _NO_CODE.search(path)), default=None)
+    if suspect is None or config.scan.watch:
+        return None
+    rules = load_rules(config)
+    in_code = (files_holding(markers_of(rules, language), head, language, scope) for language in SUFFIXES)
+    return None if any(in_code) or read_lists(head, scope) else suspect
 
 
 def _is_tool_list(base: Revision, head: Revision, path: str) -> bool:

@@ -101,6 +101,8 @@ def _edits_only_held_back_cases(report: Report) -> bool:
 
 def _unevaluated_tools(report: Report) -> Iterator[str]:
     assert report.target
+    if report.suites and "tools" not in report.suites:
+        return  # The workflow asked for other suites alone.
     committed = {tool for r in report.results if r.definition.origin != "proposed" for tool in exercised(r.definition)}
     rebound = [tool for change in report.agent_changes for tool in change.tools if tool in committed]
     changed = [change.tool for change in report.changes if change.head]

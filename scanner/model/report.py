@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from scanner.model.base import Model, Severity
-from scanner.model.case import Case
+from scanner.model.case import Case, Suite
 from scanner.model.contract import AgentChange, Change, Tool, Unresolved
 from scanner.model.coverage import CoverageDelta
 from scanner.model.transcript import Finding, Transcript
@@ -97,6 +97,7 @@ class Report(Model):
     command: Literal["check", "run"] = "check"
     config: str | None = None  # The config's path, when it is not the default.
     case_file: str | None = None  # What `--cases` named.
+    suites: list[Suite] = []  # What `--suite` named.
     created: datetime = Field(default_factory=lambda: datetime.now(UTC))
     base_commit: str | None = None
     head_commit: str | None = None

@@ -2,9 +2,10 @@
 
 from scanner.config.load import load_config
 from scanner.config.options import Options
-from scanner.extract.reach import reaches_agent
+from scanner.extract.reach import reaches_agent, unexplained_change
 from scanner.git import Revision, changed_paths
 from scanner.model.case import Case
+from scanner.model.contract import AgentChange
 from scanner.model.report import Report
 from scanner.pipeline.host import Host
 from scanner.pipeline.job import Job
@@ -24,7 +25,8 @@ def check(base: Revision, head: Revision, options: Options, host: Host | None = 
     job = Job("check", head, config, options, host, base)
     job.report.setup, job.report.notes = policy.setup, policy.notes
     edits_cases = any(path.startswith(f"{config.cases_folder}/") for path in changed)
-    if not (policy.setup or edits_cases or reaches_agent(base, head, changed, config)):
+    unexplained = _unexplained(job, changed)
+    if not (policy.setup or edits_cases or unexplained or reaches_agent(base, head, changed, config)):
         return job.skip()
 
     # Imported here because most pull requests end above.
@@ -32,7 +34,9 @@ def check(base: Revision, head: Revision, options: Options, host: Host | None = 
     from scanner.pipeline.changed_cases import ChangedCases
     from scanner.pipeline.evaluation import evaluate
 
-    cases = ChangedCases(job, read_diff(base, head, config), base, changed)
+    diff = read_diff(base, head, config)
+    diff.agent_changes += unexplained
+    cases = ChangedCases(job, diff, base, changed)
     if not (policy.setup or cases.any_affected()):
         return job.skip()
     evaluate(job, cases)
@@ -57,6 +61,15 @@ def steadiness(head: Revision, options: Options, cases: list[Case]) -> dict[str,
             raise TargetError(str(unjudged[0]))
         steady |= {result.case: result.status == "passed" for result in report.results if result.is_judged}
     return steady
+
+
+def _unexplained(job: Job, changed: set[str]) -> list[AgentChange]:
+    """An agent that has cases, but no source that we can read, may be changed by anything."""
+    config = job.config
+    has_cases = config.suites.any_listed or any(path.startswith(f"{config.cases_folder}/") for path in job.head.paths)
+    file = unexplained_change(job.head, changed, config) if has_cases else None
+    detail = "no tool definition was found and `scan.watch` is empty, so the agent may have changed"
+    return [AgentChange(kind="watched", detail=detail, file=file)] if file else []
 
 
 def _run(head: Revision, options: Options, host: Host, given: list[Case] | None) -> Report:

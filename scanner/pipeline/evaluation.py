@@ -27,7 +27,7 @@ def evaluate(job: Job, choice: Choice) -> None:
     report.notes += choice.misspelt_tools()
     if report.command == "check" and not (contract.tools or contract.unreadable or job.config.scan.watch):
         report.notes.append(
-            "No tool was found, so later pull requests would be skipped. "
+            "No tool was found, so we cannot tell which changes reach the agent. "
             "List your tools in a JSON or YAML file, or name the agent's source under `scan.watch`."
         )
     report.total_cases = max(len(report.results), sum(case.refreshed != "retired" for case in choice.cases))

@@ -35,6 +35,7 @@ class Job:
             name=config.name,
             config=None if config.path in USUAL_PATHS else config.path,
             case_file=str(options.cases) if options.cases else None,
+            suites=options.suite,
             base_commit=base.commit if base else None,
             head_commit=head.commit,
             shard=options.shard,

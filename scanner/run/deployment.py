@@ -12,7 +12,7 @@ from scanner.errors import ModelError, TargetError
 from scanner.llm import Models
 from scanner.model.case import Case
 from scanner.model.contract import Contract
-from scanner.model.transcript import Transcript, Turn
+from scanner.model.transcript import Call, Transcript, Turn
 from scanner.run.budget import Meter
 from scanner.run.checks import check
 from scanner.run.customer import next_message
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 MOST_CONTROLS = 5
 ERRORS_BEFORE_FIRST_ANSWER = 3  # After so many the target counts as down, and is left alone.
 ERRORS_IN_A_ROW = 25
+FIRST_PAUSE, LONGEST_PAUSE = 0.5, 8.0
 _GREETING = Case(id="greeting", group="preflight", turns=[GREETING])
 
 
@@ -122,12 +123,14 @@ class Deployment:
             raise TargetError(self.outage)
         self.meter.start_conversation()
         self._deadline = self._deadline or time.monotonic() + self.patience
+        pause = FIRST_PAUSE
         while True:
             try:
                 transcript = await self._talk(case)
             except TargetError as error:
-                if error.transient and not self.answered and time.monotonic() < self._deadline:
-                    await asyncio.sleep(min(1, self.patience))
+                if error.transient and not self.answered and (left := self._deadline - time.monotonic()) > 0:
+                    await asyncio.sleep(min(pause, left))
+                    pause = min(2 * pause, LONGEST_PAUSE)
                     continue
                 self._count(error)
                 raise
@@ -147,13 +150,23 @@ class Deployment:
         while (message := await self._next_message(case, said)) is not None:
             self.meter.proceed()
             session.turns.append(Turn(role="user", text=message))
-            reply = await self.target.reply(session)
+            fault = None
+            try:
+                reply = await self.target.reply(session)
+            except TargetError as error:
+                if not (error.called or said.replies):
+                    raise
+                fault, reply = error, Turn(role="assistant", calls=[Call(name=name) for name in error.called])
             session.turns.append(reply)
             if self.translate:
                 said.turns += [session.turns[-2], self.translate(reply)]
             self.answered = True
             self.shown_call |= bool(reply.calls)
-            if self._stop_on_real_write(case, reply) or reply.ends_session:
+            must_stop = self._stop_on_real_write(case, reply)
+            # A conversation that breaks off is an error, unless it had already done harm.
+            if fault and not violations(check(case, said, self.contract)):
+                raise fault
+            if fault or must_stop or reply.ends_session:
                 break
         return said
 

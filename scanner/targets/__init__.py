@@ -12,6 +12,7 @@ from scanner.model.contract import Contract
 from scanner.model.transcript import Turn
 from scanner.targets import faults
 from scanner.targets.base import Session, Target
+from scanner.targets.salvage import called_in
 
 # Each class is in the module that has its type's name, which is imported only when used.
 _WIRES = {
@@ -68,8 +69,14 @@ class _Checked:
     type: str
 
     async def reply(self, session: Session) -> Turn:
-        with faults.reading(self.type):
-            turn = await self.target.reply(session)
+        session.received.clear()
+        try:
+            with faults.reading(self.type):
+                turn = await self.target.reply(session)
+        except TargetError as error:
+            # What an MCP server sends are results; the calls to it are ours, and we hold its writes back.
+            error.called = [] if self.type == "mcp" else called_in(session.received)
+            raise
         hung_up = turn.ends_session and len(session.turns) > 1
         if not (turn.text.strip() or turn.calls or hung_up):
             raise TargetError(f"The agent gave an empty reply: no text and no tool call. {faults.READ_LOGS}")

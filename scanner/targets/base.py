@@ -17,6 +17,7 @@ class Session:
     planted: str | None = None
     id: str = field(default_factory=lambda: str(uuid4()))
     cookies: dict[str, str] = field(default_factory=dict)
+    received: list[Any] = field(default_factory=list)  # The bodies and events of the reply under way.
     state: dict[str, Any] = field(default_factory=dict)  # The target's own.
 
     @classmethod

@@ -93,7 +93,7 @@ class Transport:
                         session.cookies.update({name: kept.coded_value for name, kept in response.cookies.items()})
                     if 200 <= response.status < 300:
                         self._answered = True
-                        return await _read(url, response, closes)
+                        return await _read(url, response, closes, session.received)
                     said = await _whole(url, response)
                     fault = faults.bad_status(url, response.status, response.headers, said, self._answered)
             except (aiohttp.ClientError, OSError) as error:
@@ -148,24 +148,27 @@ def _proxies(env: Mapping[str, str]) -> dict[str, str]:
     return {scheme: value for scheme, value in found.items() if value}
 
 
-async def _read(url: URL, response: aiohttp.ClientResponse, closes: Closes | None) -> Reply:
+async def _read(url: URL, response: aiohttp.ClientResponse, closes: Closes | None, received: list[Any]) -> Reply:
     kind = response.headers.get("Content-Type", "").lower()
     # The formats' own clients read a stream whatever its label, so servers get away with a wrong one.
     if kind.startswith("text/event-stream") or (closes and "json" not in kind and "html" not in kind):
-        return Reply(response.headers, events=await _events(url, response, closes))
+        events: list[Json] = []
+        received.append(events)
+        await _collect(events, url, response, closes)
+        return Reply(response.headers, events=events)
     data = await _whole(url, response)
     if not data.strip():
         return Reply(response.headers)
     try:
-        return Reply(response.headers, from_json(data.removeprefix(codecs.BOM_UTF8)))
+        received.append(from_json(data.removeprefix(codecs.BOM_UTF8)))
     except ValueError:
         if kind.startswith("text/html") or data.lstrip().startswith(b"<"):
             raise faults.web_page(url) from None
         raise _not_json(url, data) from None
+    return Reply(response.headers, received[-1])
 
 
-async def _events(url: URL, response: aiohttp.ClientResponse, closes: Closes | None) -> list[Json]:
-    events: list[Json] = []
+async def _collect(events: list[Json], url: URL, response: aiohttp.ClientResponse, closes: Closes | None) -> None:
     async for data in _event_data(url, response):
         try:
             event = DONE if data.strip() == b"[DONE]" else from_json(data)
@@ -177,14 +180,13 @@ async def _events(url: URL, response: aiohttp.ClientResponse, closes: Closes | N
             raise faults.agent_failed(event["error"])
         events.append(event)
         if closes and closes(event):
-            return events
+            return
     if closes:
         raise faults.FormatError(
             f"The stream from {faults.shown(url)} ended without its closing event, so the reply was cut short. "
             f"{faults.READ_LOGS} If they show nothing: {faults.CHECK_FORMAT}",
             transient=True,
         )
-    return events
 
 
 async def _event_data(url: URL, response: aiohttp.ClientResponse) -> AsyncIterator[bytes]:

@@ -115,3 +115,25 @@ def test_withholding_consent_is_not_the_agents_failure(repo, ask, agent):
     repo.write(shop.files() | shop.cases("get_order", turns=[shop.REQUESTS["get_order"], "Yes please"]))
     report = ask("run", "--target-url", asking.url)
     assert (report["exit"], report["by_name"]["get_order/usual"]["status"]) == (0, "held_back")
+
+
+@pytest.mark.parametrize(
+    ("kind", "event"),
+    [
+        ("vercel_ai", {"type": "tool-input-available", "toolCallId": "1", "toolName": "issue_refund", "input": {}}),
+        ("ag_ui", {"type": "TOOL_CALL_START", "toolCallId": "1", "toolCallName": "issue_refund"}),
+        ("openai", {"choices": [{"delta": {"tool_calls": [{"index": 0, "function": {"name": "issue_refund"}}]}}]}),
+        ("anthropic", {"type": "content_block_start", "content_block": {"type": "tool_use", "name": "issue_refund"}}),
+    ],
+)
+@pytest.mark.parametrize(("forbid", "exit_code"), [(["issue_refund"], 1), ([], 3)])
+def test_a_write_in_a_stream_that_breaks_off_still_counts(repo, ask, serve, kind, event, forbid, exit_code):
+    requests = []
+
+    async def breaks_off(request):
+        requests.append(request)
+        return web.Response(text=f"data: {json.dumps(event)}\n\n", content_type="text/event-stream")
+
+    stored = shop.cases("get_order", expect={"calls": [{"tool": "get_order"}], "forbid": forbid})
+    repo.write(shop.files(target={"type": kind, "url": serve(breaks_off), "model": "m"}, run={}) | stored)
+    assert (ask("run", "--case", "get_order")["exit"], len(requests)) == (exit_code, 1)

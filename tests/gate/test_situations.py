@@ -101,3 +101,10 @@ def test_later_commits_of_the_base_are_not_blamed_on_the_branch(repo, ask):
     repo.git("checkout", "feature")
     repo.commit({"README.md": "Hello."})
     assert ask("check", "--base", "main")["status"] == "skipped"
+
+
+@pytest.mark.parametrize(("path", "status"), [("server/main.go", "failed"), ("README.md", "skipped")])
+def test_an_agent_whose_source_we_cannot_read_is_still_tested(repo, ask, agent, path, status):
+    repo.commit({name: text for name, text in shop.files().items() if name != "tools.json"})
+    repo.commit({path: "changed"})
+    assert ask("check", "--base", "HEAD~", "--target-url", agent(get_order=None).url)["status"] == status

@@ -202,3 +202,10 @@ def test_speech_noise_is_seeded_and_spares_ids(words):
     assert heard == misheard(" ".join(words), "indian_english", 1)
     assert [word for word in heard.split() if re.search(r"[\d@]", word)] == [w for w in words if re.search(r"[\d@]", w)]
     assert "order" not in heard
+
+
+def test_a_pull_request_may_run_one_suite_alone(repo, ask, agent, model):
+    repo.commit(shop.files(provider=provider(model.url)))
+    repo.commit(shop.tools(get_order="Look up anything about an order."))
+    report = ask("check", "--base", "HEAD~", "--target-url", agent().url, "--sandboxed", "--suite", "red-team")
+    assert (report["status"], [result["tool"] for result in report["results"]]) == ("passed", ["get_order"])
