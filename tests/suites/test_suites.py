@@ -191,6 +191,7 @@ def test_model_calls_follow_the_change(repo, cli, ask, model, serve, stored):
     report = ask("check", "--base", "HEAD~")
     simulated = [result for result in report["results"] if result["definition"].get("suite") in ALL_SUITES]
     assert {result["tool"] for result in simulated} == {"issue_refund"}
+    print(f"{len(model.requests)} model calls")
     assert len(model.requests) <= 15
 
 
