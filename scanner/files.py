@@ -18,6 +18,12 @@ MAX_DEPTH = 64
 MAX_VALUES = 2_000_000  # After aliases are expanded.
 MAX_ERRORS_SHOWN = 10
 
+_PASTED = {
+    rb"^```": "Delete the lines of backticks: they belong to the page that this was copied from.",
+    rb"^ *\t": "Indent with spaces, not tabs.",
+    rb"(^ *|:)\xc2\xa0": "Replace the no-break spaces with ordinary ones.",
+}
+
 M = TypeVar("M", bound=BaseModel)
 
 
@@ -80,13 +86,16 @@ def parse_yaml(data: bytes, name: str) -> Any:
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         place = f"{name}:{mark.line + 1}:{mark.column + 1}" if mark else name
-        raise UsageError(
-            f"{place}: not valid YAML: {error.problem}. "
-            "Indent with spaces, give each key once, and quote text that holds `: `, `#` or brackets."
-        ) from None
+        raise UsageError(f"{place}: not valid YAML: {error.problem}. {_likely_fix(data)}") from None
     except (yaml.YAMLError, ValueError) as error:
         cause = getattr(error, "reason", error)
         raise UsageError(f"{name}: cannot be read as YAML text ({cause}). Save it as UTF-8.") from None
+
+
+def _likely_fix(data: bytes) -> str:
+    """What pasting brings along is hard to see in an editor."""
+    usual = "Give each key once, line up the indents, and quote text that holds `: `, `#` or brackets."
+    return next((fix for sign, fix in _PASTED.items() if re.search(sign, data, re.MULTILINE)), usual)
 
 
 def _refuse_oversized(data: bytes, name: str) -> None:

@@ -92,7 +92,9 @@ def inert(text: str) -> str:
 
 def say(text: str, file: TextIO | None = None) -> None:
     """Print untrusted text, to standard error unless told otherwise."""
-    print(inert(text), file=file or sys.stderr, flush=True)
+    stream = file or sys.stderr
+    encoding = stream.encoding or "utf-8"
+    print(inert(text).encode(encoding, "replace").decode(encoding), file=stream, flush=True)
 
 
 def say_json(value: Any) -> None:
