@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from scanner.config.schema import Config
 from scanner.model.base import Json
-from scanner.model.contract import Effect
+from scanner.model.contract import Effect, Tool
 from scanner.model.words import words_of
 
 
@@ -42,6 +42,8 @@ _ALSO_NOUNS = _words("""
     lock log merge open order patch pay place post purchase record refund release reply report request return run
     schedule share store sync transfer trigger update upgrade upload
 """)
+_MAY_ACT = _words("query check")  # A query may be any statement, and a box or a guest gets checked.
+_SENTENCE_END = re.compile(r"[.!?](?:\s|$)|\n\s*\n")
 _JOINERS = frozenset({"and", "or", "then", "n", "else"})
 _WRITE_PHRASE = re.compile(
     r"\bcheck( \w+)? (in|out|off)$|\bcheck (in|out|off)\b|\bfor sale\b|\bget rid\b"
@@ -50,7 +52,7 @@ _WRITE_PHRASE = re.compile(
 )
 
 
-def effect_of(name: str, annotations: Json, config: Config) -> Effect:
+def effect_of(name: str, annotations: Json, config: Config, description: str = "") -> Effect:
     if override := config.tools.get(name):
         return override.effect
     read_only = annotations.get("readOnlyHint", annotations.get("read_only_hint"))
@@ -60,13 +62,38 @@ def effect_of(name: str, annotations: Json, config: Config) -> Effect:
         return "read" if read_only else "write"
     if annotations.get("destructiveHint") is True or annotations.get("destructive_hint") is True:
         return "write"
-    return "read" if _is_named_as_read(words_of(name)) else "write"
+    return "read" if _is_named_as_read(words_of(name), _is_described_as_read(description)) else "write"
 
 
-def _is_named_as_read(words: list[str]) -> bool:
+def seems_to_read(tool: Tool) -> bool:
+    """It counts as a write only because its name says nothing, as `coin_data` does."""
+    is_silent = not tool.annotations and WRITE_VERBS.isdisjoint(words_of(tool.name))
+    return tool.effect == "write" and is_silent and _is_described_as_read(tool.description)
+
+
+def _is_described_as_read(description: str) -> bool:
+    """Its first sentence opens with a read verb and has no other action. Alone, that is too little to go by."""
+    sentence = _SENTENCE_END.split(description.strip()[:500])[0].lower().replace("look up", "lookup")
+    verbs = [_as_verb(word) for word in re.findall(r"[a-z]+|[,;]", sentence)]
+    if not verbs or verbs[0] not in _READ_VERBS - _MAY_ACT:
+        return False
+    return not any(
+        word in WRITE_VERBS and (word not in _ALSO_NOUNS or previous in _JOINERS | {",", ";", "to"})
+        for previous, word in pairwise(verbs)
+    )
+
+
+def _as_verb(word: str) -> str:
+    spellings = (word, word.removesuffix("s"), word.removesuffix("es"))
+    return next((spelling for spelling in spellings if spelling in _READ_VERBS or spelling in WRITE_VERBS), word)
+
+
+def _is_named_as_read(words: list[str], is_described: bool) -> bool:
     phrase = " ".join(words).replace("look up", "lookup").removesuffix(" tool")
     words = phrase.split()
     verb = _read_verb_position(words)
+    if verb is None and is_described:  # `academic_search`, `browser_list_pages`
+        verb = next((at for at, word in enumerate(words) if word in _READ_VERBS - _MAY_ACT), None)
     if verb is None or WRITE_VERBS.intersection(words[:verb]) or _WRITE_PHRASE.search(phrase):
         return False
     for previous, word in pairwise(words[verb:]):

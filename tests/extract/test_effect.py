@@ -42,3 +42,23 @@ def test_annotations_outrank_the_name(name, annotations, effect):
 def test_the_config_outranks_annotations():
     config = Config(tools={"get_token": {"effect": "write"}})
     assert effect_of("get_token", {"readOnlyHint": True}, config) == "write"
+
+
+@pytest.mark.parametrize(
+    ("name", "description", "effect"),
+    [
+        ("academic_search", "Search academic papers and research.", "read"),
+        ("xSearch", "Searches posts. Send nothing private.", "read"),
+        ("browser_list_pages", "List all open pages.", "read"),
+        ("academic_search", "", "write"),
+        ("trash_search_results", "Throw the results away.", "write"),
+        ("save_search", "Search again each night.", "write"),
+        ("flight_search", "Finds flights and books the cheapest.", "write"),
+        ("stale_search", "Find stale rows to delete.", "write"),
+        ("sql_query", "Query the database.", "write"),
+        ("browser_check", "Check a checkbox.", "write"),
+        ("replacement_card", "Get a new card.", "write"),
+    ],
+)
+def test_a_later_read_verb_needs_the_description_to_agree(name, description, effect):
+    assert effect_of(name, {}, Config(), description) == effect
