@@ -65,6 +65,7 @@ def command(
       agent-evals init --target-url https://staging.example.com/chat --no-sandboxed
     """
     from scanner.extract.contract import extract
+    from scanner.extract.effect import seems_to_read
 
     root = git.project_root()
     has_config = any(os.path.lexists(root / name) for name in USUAL_PATHS)
@@ -82,7 +83,7 @@ def command(
     _tell(_found(contract))
     kind = kind or _type_for(contract)
     if path is None and not urlsplit(target_url or "").path.strip("/"):
-        path = PATHS.get(kind)
+        path = _route_of(contract) or PATHS.get(kind)
     target_url, secrets = _without_secrets(target_url)
     values = {"url": target_url, "path": path, "preview_environment": preview_environment}
     values = {name: value and _scalar(value) for name, value in values.items()}
@@ -90,10 +91,13 @@ def command(
     if has_config:
         _tell("Kept the config that is already there.")
     else:
-        is_on_vercel = _has_any(root, VERCEL_FILES)
-        _write(
-            root, DEFAULT_PATH, "config.yaml.j2", type=kind, sandboxed=sandboxed, is_on_vercel=is_on_vercel, **values
+        readers = sorted(
+            {_scalar(tool.name) for tool in filter(seems_to_read, contract.tools) if tool.name.isprintable()}
         )
+        facts = {"type": kind, "sandboxed": sandboxed, "is_on_vercel": _has_any(root, VERCEL_FILES), "readers": readers}
+        _write(root, DEFAULT_PATH, "config.yaml.j2", **facts, **values)
+        if readers:
+            _tell(f"It lists {count(len(readers), 'tool')} that may only read: confirm those that do, under `tools`.")
     if workflow := _existing_workflow(root):
         _tell(f"Kept {workflow}.")
     else:
@@ -124,9 +128,17 @@ def _found(contract: Contract) -> str:
 
 
 def _type_for(contract: Contract) -> str:
-    kinds = {next((TYPES[word] for word in TYPES if word in tool.framework), "http") for tool in contract.tools}
-    agents = kinds - {"mcp"} or kinds  # Beside an agent, an MCP server only supplies its tools.
-    return agents.pop() if len(agents) == 1 else "http"
+    kinds = [next((TYPES[word] for word in TYPES if word in tool.framework), "http") for tool in contract.tools]
+    # Beside an agent, an MCP server only supplies its tools.
+    agents = Counter([kind for kind in kinds if kind != "mcp"] or kinds)
+    return next((kind for kind, tools in agents.items() if tools > agents.total() / 2), "http")
+
+
+def _route_of(contract: Contract) -> str | None:
+    """In Next.js a file's place is its address. Of several agents, the one with the most tools is meant."""
+    agent = max(contract.agents, key=lambda agent: len(agent.tools), default=None)
+    route = agent and re.search(r"(?:^|/)app(/[^\[\]]+)/route\.[jt]s$", agent.file)
+    return re.sub(r"/\([^/]*\)", "", route[1]) if route else None
 
 
 def _without_secrets(url: str | None) -> tuple[str | None, dict[str, str]]:
