@@ -27,6 +27,14 @@ _PLUMBING = re.compile(
     r"\b(token|cursor|marker|offset|page|start at|ctx|context|kwargs|args|headers|api key|secret|password|timeout"
     r"|callback|metadata|debug|verbose|idempotency key|confirm\w*|force|config)$"
 )
+# What the agent writes for its own log or for the page, and no customer dictates.
+_AGENTS_OWN_NAME = re.compile(r"ctx|icon|reasoning|rationale|thoughts?")
+_AGENTS_OWN = re.compile(
+    r"\bexplain why you\b|\byour (reasoning|rationale|thought)|\bfor (logging|display)\b"
+    r"|^(the |a )?title (of|for) the (chart|code|plot|step)\b",
+    re.IGNORECASE,
+)
+_COORDINATE = re.compile(r"lat(itude)?|lon(g|gitude)?|lng")
 _HANDS_OVER = re.compile(r"^escalate|\bto an? (human|person|live agent|specialist|supervisor)")
 _IDENTITY = re.compile(
     r"(customer|user|account|member) (id|number)|email( address)?|(first|last|full) name|zip( code)?"
@@ -50,14 +58,18 @@ class Draft:
         self._schemas: Json = {name: {} for name in schema.required(shape)} | schema.properties(shape)
         required = [name for name in self._schemas if name in schema.required(shape)]
         optional = [name for name in self._schemas if name not in required and not _PLUMBING.search(label_of(name))]
+        optional = [name for name in optional if not self._is_agents_own(name)]
         sampler = Sampler(tool, config.fixtures)
         self._required = {name: sampler.value(name, self._schemas[name]) for name in required}
         self._optional = {name: sampler.value(name, self._schemas[name]) for name in optional}
         if hands_over := _HANDS_OVER.search(self.intent):
             self._optional = {}
+        if any(value.kind == "place" for value in (self._required | self._optional).values()):
+            # Coordinates stand in for the place, and would contradict it.
+            self._optional = {n: v for n, v in self._optional.items() if not _COORDINATE.fullmatch(label_of(n))}
         for name, value in self._required.items():
-            # The agent's to write: its context, and what it tells the human who takes over.
-            if name == "ctx" or (hands_over and value.kind == "text"):
+            # What it tells the human who takes over is the agent's to write too.
+            if self._is_agents_own(name) or (hands_over and value.kind == "text"):
                 self._required[name] = replace(value, expected=None, kind=UNSAID)
         self._identity = {
             name: value
@@ -65,6 +77,10 @@ class Draft:
             if _IDENTITY.fullmatch(label_of(name)) and (value := fixture(config.fixtures, name)) is not None
         }
         self.needed = self._required | {name: self._optional.pop(name) for name in self._implied(config)}
+
+    def _is_agents_own(self, name: str) -> bool:
+        description = str(schema.plain(self._schemas[name]).get("description"))[:300]
+        return bool(_AGENTS_OWN_NAME.fullmatch(name) or _AGENTS_OWN.search(description))
 
     def _implied(self, config: Config) -> list[str]:
         """Optional parameters without which the request would make no sense."""
@@ -74,6 +90,8 @@ class Draft:
             for name in names
             if wording.mentions(self.intent, name) or f"{self.tool.name}.{name}" in config.fixtures
         ]
+        if not implied and not self._required and names and schema.plain(self._schemas[names[0]]).get("default") == "":
+            return names[:1]  # `read_file(path="")` is optional only so that a bad call does not crash.
         if not implied and _NEEDS_A_VALUE.intersection([self.intent.partition(" ")[0], *words.split(self.tool.name)]):
             only_ids = all(value.kind == "id" for value in self._required.values())
             return names[:1] if only_ids and (self.tool.effect == "write" or not self._required) else []
@@ -129,7 +147,7 @@ class Draft:
     def _other_choices(self, used: dict[str, Value]) -> list[tuple[str, Value]]:
         found = []
         for name, usual in (self.needed | self._optional).items():
-            for rank, choice in enumerate(schema.choices(self._schemas[name])[:10]):
+            for rank, choice in enumerate(schema.choices(self._schemas[name])[:10] if usual.kind != UNSAID else []):
                 value = exactly(choice)
                 if usual.kind == "list":
                     value = replace(value, value=[choice], expected=[value.expected], kind="list")
@@ -195,8 +213,12 @@ class Generator:
 
     def cases(self, name: str) -> list[Case]:
         drafts = self.drafts(name)
+        # Interchangeable providers of one tool would otherwise each repeat the same cases.
+        distinct: dict[tuple[str, str], Case] = {}
+        for case in (case for draft in drafts for case in draft.cases()):
+            distinct.setdefault((case.id, repr(case.expect)), case)
         found: dict[str, Case] = {}
-        for case in [*(case for draft in drafts for case in draft.cases()), *self._rival_case(drafts)]:
+        for case in [*distinct.values(), *self._rival_case(drafts)]:
             case_id = next(
                 i for i in (case.id, *(f"{case.id}-{n}" for n in range(2, len(found) + 3))) if i not in found
             )

@@ -25,6 +25,10 @@ VERBS = READS | words.wordset(
     upgrade upload validate verify vote withdraw write
     """
 )
+# In a name these are as often nouns (`room_type`), so they count only where they open a description.
+_OPENING_VERBS = VERBS | words.wordset(
+    "conduct delegate drag fill go highlight hover present reload scroll type uncheck wait"
+)
 _PREAMBLE = re.compile(
     r"^(?:(?:this|the|an?) (?:[\w-]+ ){0,2}?(?:tool|function|api|endpoint|method|action|utility|wrapper)\b"
     r"|an? (?:[\w-]+ ){1,4}that(?= \w+s )"
@@ -44,6 +48,7 @@ _HOW = re.compile(
     r"|(?:and|to) \w+ (?:if|whether)|(?<=..)if|when|unless|so that|which|where|that can"
     r"|such as|including|like|e\.g|i\.e|optionally"
     r"|with (?:optional|(?:advanced )?options?|support|the (?:option|ability))"
+    r"|with (?:comprehensive|intelligent|robust|built-in|smart)"
     r"|(?:and |then )+(?:return|provide|output)s?|along with|as (?:an? )?(?:json|string)"
     r"|allowing|ensuring|considering|taking|returning|providing|supporting|specifying|focusing"
     r")\b.*|, (?:\w+ing|the|with) .*|[;:] .*| [-–—] .*",
@@ -83,7 +88,7 @@ def _verb_phrase(text: str) -> str | None:
     verb = _infinitive(first.rstrip(","))
     if not verb and first.isalpha() and rest.partition(" ")[0] in _ARTICLES and first.lower() not in _ARTICLES:
         verb = re.sub(r"(?:(?<=ss|sh|ch)es|(?<!s)s)$", "", re.sub(r"ies$", "y", first.lower()))
-    if not verb or not rest:
+    if not verb or not rest or rest.startswith("of "):
         return None
     rest = _HOW.sub("", f"{',' if first.endswith(',') else ''} {rest}")
     if verb != first.lower().rstrip(","):  # "Finds and books a table": the second verb is inflected like the first.
@@ -101,7 +106,7 @@ def _infinitive(word: str) -> str | None:
     spellings = [word, word.removesuffix("s"), word.removesuffix("es"), re.sub("ies$", "y", word)]
     if bare != word:
         spellings += [bare, f"{bare}e", bare[:-1]]
-    return next((spelling for spelling in spellings if spelling in VERBS), None)
+    return next((spelling for spelling in spellings if spelling.rpartition("-")[2] in _OPENING_VERBS), None)
 
 
 def intent_in_name(tool: Tool) -> str:

@@ -38,6 +38,7 @@ NAME = _meaning("word", "same", "aurora|birchwood|cascade|driftwood")
 UNKNOWN = _meaning("word", "free", "Aurora|Birchwood|Cascade|Driftwood")
 FOLDER = _meaning("word", "alike", "reports|archive")
 JSON = _meaning("word", "free", '{"priority": "high"}')
+QUERY = _meaning("text", "alike", "delivery times|gift cards")
 SQL = _meaning("text", "alike", "SELECT name FROM customers LIMIT 5")
 
 FORMATS = {
@@ -60,6 +61,8 @@ _TEXTS: dict[str, Meaning] = {
     "url|uri|link|website|webhook|endpoint|href": URL,
     "domain( name)?|host( ?name)?": DOMAIN,
     "ip( address)?": IP,
+    "(contract|wallet|token) address": _meaning("id", "same", f"0x{'4f2a9c1b' * 5}|0x{'b81d3e70' * 5}"),
+    "mac address": _meaning("reserved", "same", "00:00:5e:00:53:01|00:00:5e:00:53:02"),
     "(phone|mobile|telephone|fax)( number)?": _meaning("reserved", "free", "+1 202 555 0142|+1 202 555 0178"),
     "card number": _meaning("reserved", "free", "4242 4242 4242 4242"),
     "arn": _meaning("id", "same", "arn:aws:iam::123456789012:policy/aurora|arn:aws:iam::123456789012:role/cascade"),
@@ -77,6 +80,8 @@ _TEXTS: dict[str, Meaning] = {
     "(issue|ticket|epic) key": _meaning("id", "same", "SHOP-142|SHOP-187"),
     "(project|space) key": _meaning("id", "same", "SHOP|DOCS"),
     "selector|css element": _meaning("text", "alike", "button.checkout"),
+    "xpath": _meaning("text", "alike", "//button[1]"),
+    "direction": _meaning("word", "free", "down|up"),
     "version": _meaning("word", "same", "2.4.1|2.5.0"),
     "sql( query| statement)?": SQL,
     "^(source |python )?code|script|snippet": _meaning("text", "alike", "print(2 + 3)"),
@@ -142,13 +147,21 @@ _TEXTS: dict[str, Meaning] = {
     "password|secret|passphrase": _meaning("word", "same", "Example-Only-2468"),
     "expression|equation|formula|^function": _meaning("text", "free", "3*x**2 + 2*x"),
     "question|prompt": _meaning("text", "free", "How long does delivery take?"),
-    "query|q|search|keyword|term|topic|phrase": _meaning("text", "alike", "delivery times|gift cards"),
+    "query|q|search( string| text)?|keyword|term|topic|phrase": QUERY,
     "reason|justification|cause": _meaning("text", "free", "it is no longer needed"),
     "title|subject|summary|headline|task|todo": TITLE,
     "description|bio": _meaning("text", "free", "Everything we need for the spring launch"),
     "text|body|content|message|msg|note|comment|detail|feedback|input|instruction|answer": PROSE,
     "type|kind|mode|level|class|method|style|plan|tier|option": _meaning("word", "free", "standard|premium"),
     "name|slug|alias|prefix": NAME,
+}
+
+# What is searched for, by what the tool searches.
+_QUERIES = {
+    r"places?|geocod\w+": _meaning("place", "alike", "Millennium Park|Union Station"),
+    r"movies?|films?|tv shows?": _meaning("text", "alike", "Casablanca|Vertigo"),
+    r"academic|arxiv|pubmed|papers": _meaning("text", "alike", "protein folding|dark matter"),
+    r"programming|source code|codebase": _meaning("text", "alike", "retry with backoff|parse dates"),
 }
 
 _NUMBERS: dict[str, tuple[float, ...]] = {
@@ -168,6 +181,8 @@ _NUMBERS: dict[str, tuple[float, ...]] = {
     "principal|asset|salary|income|revenue|budget|investment": (5000, 8000, 12000),
     "amount|price|cost|total|fee|balance|value": (42, 65, 90),
     "bag(gage)?": (2, 1),
+    "(viewport|window|screen|image) (width|height)": (1280, 720),
+    "radius": (50, 200),
     "height": (175, 160),
     "weight|mass": (70, 55),
     "temp(erature)?": (25, 30),
@@ -193,6 +208,10 @@ def of_number(label: str) -> tuple[float, ...]:
     if label.endswith("years"):  # A length of time, where `year` is a date.
         return (5, 10)
     return next((values for ending, values in _NUMBERS.items() if _ends(label, ending)), _ANY_NUMBER)
+
+
+def of_query(purpose: str) -> Meaning:
+    return next((found for things, found in _QUERIES.items() if re.search(rf"\b({things})\b", purpose, re.I)), QUERY)
 
 
 def _ends(label: str, ending: str) -> bool:

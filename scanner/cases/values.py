@@ -32,7 +32,11 @@ _CUE = re.compile(
 )
 _SHOWS = re.compile(r"e\.? ?g|example|instance|such as|like", re.I)
 _QUOTED = re.compile(r"""(?<!\w)(['"`])([^'"`\n]{1,60})\1(?!\w)""")
-_BARE = re.compile(r"^[\s,:]*([\w#][\w #/+-]{0,30}?(?:\.\w+)*)(?=\s*(?:[,;)\n]|\.(?:\s|$)|$| or | and | etc))")
+_BARE = re.compile(
+    r"^[\s,:]*([\w#][\w #/+-]{0,30}?(?:\.\w+)*)(?=\s*(?:[,;)\n]|\.(?:\s|$)|$| or | and | etc|(?<=[A-Z]{2}) for ))"
+)
+# "One of create, patch or edit", and "the button (left, right, middle)".
+_LISTED = re.compile(r"(?:\bone of:? |: |\()([\w-]+(?:, [\w-]+)+,? (?:or )?[\w-]+)(?=[.)]|$)", re.IGNORECASE)
 _MAY_BE_REAL = re.compile(
     r"@|://|www\.|\w\.(com|org|net|io)\b|\d{3}[ .-]\d{4}|[<>{}\[\]]|\.\.\.|^(none|null|all|any|dontcare|n/a)$", re.I
 )
@@ -144,6 +148,11 @@ class Sampler:
             yield replace(_text(meanings.JSON.values[0], meanings.JSON), said=meanings.JSON.values[0])
         if label == "query" and re.search(r"\bSQL\b", f"{self._tool.description[:200]} {description}"):
             meaning = meanings.SQL
+        elif meaning is meanings.QUERY:
+            meaning = meanings.of_query(self._tool.description.partition(". ")[0][:200])
+        if (listed := _LISTED.search(description)) and _is_open(label) and not _examples(shape):
+            names = [name for name in re.split(r",? or |, | ", listed[1]) if name != "etc"]
+            yield from (_text(name, replace(meanings.UNKNOWN, check="alike")) for name in self._rotated(names))
         if meaning.kind == "date":
             yield from self._dates(meaning, shape)
         elif meaning.kind != "reserved" and (shown := [t for t in _examples(shape) if not _MAY_BE_REAL.search(t)]):
@@ -219,6 +228,12 @@ def _text(text: str, meaning: Meaning) -> Value:
     is_quoted = meaning.kind == "text" or (meaning.kind == "word" and not text[:1].isdigit())
     expected = {"same": text, "alike": {"fuzzy": text} if re.search(r"\w", text) else None, "free": None}[meaning.check]
     return Value(text, f'"{text}"' if is_quoted else text, expected, meaning.kind)
+
+
+def _is_open(label: str) -> bool:
+    """The name says no more than that the value is some word."""
+    meaning = meanings.of_text(label)
+    return meaning is None or (meaning.kind == "word" and meaning.check == "free")
 
 
 def _meaning_of(label: str, shape: Json) -> Meaning:

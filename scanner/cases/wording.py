@@ -120,8 +120,8 @@ def _with_slots_filled(intent: str, rest: dict[str, Value]) -> str:
         del rest[name]
     tail = r"[a-z -]+" if rest else rf"(?:{_PLACES}|date|time)"
     intent = re.sub(rf" (?:for|in|on|at|with|within|over|during|under) (?:(?:an?|the) )?{_VAGUE} {tail}$", "", intent)
-    intent = re.sub(rf"\ban? {_VAGUE} (?=(\w))", lambda match: "an " if match[1] in "aeio" else "a ", intent)
-    return re.sub(rf"\b{_VAGUE} ", "", intent)
+    intent = re.sub(rf"\ban? {_VAGUE} (?!one\b)(?=(\w))", lambda match: "an " if match[1] in "aeio" else "a ", intent)
+    return re.sub(rf"\b{_VAGUE} (?!one\b)", "", intent)
 
 
 def _slot(intent: str, name: str, value: Value) -> re.Match[str] | None:

@@ -204,3 +204,44 @@ def test_two_agents_tools_of_one_name_share_a_file():
     )
     cases = [case for case in proposed(twins) if case.suite == "tools"]
     assert [case.name for case in cases] == ["search/request", "search/request-2", "search/missing-email"]
+
+
+def described(text, kind="string"):
+    return {"type": kind, "description": text}
+
+
+@pytest.mark.parametrize(
+    ("definition", "said"),
+    [
+        (tool("f", "Double-click on an element."), "double-click on an element"),
+        (tool("f", "Hover over an element."), "hover over an element"),
+        (tool("get_room_type", "Type of the room."), "the room type"),
+        (tool("f", "Create a file or overwrite an existing one."), "overwrite an existing one"),
+        (tool("f", "Manage skills.", action=described("One of patch, edit, delete.")), '"patch"'),
+        (tool("f", "Take a picture.", format=described("Image format: png, jpeg, or webp.")), '"png"'),
+        (tool("f", "Track a flight.", carrier_code=described("Airline (e.g., UL for SriLankan)")), "UL"),
+        (tool("f", "Get a coin.", contract_address=TEXT), "0x4f2a"),
+        (tool("f", "Search for a movie.", query=TEXT), "Casablanca"),
+        (tool("f", "Read file contents.", ["path"], path=TEXT | {"default": ""}), "reports/summary.txt"),
+    ],
+)
+def test_requests_suit_tools_of_other_trades(definition, said):
+    assert said in cases_of(definition)["request"].turns[0]
+
+
+def test_what_the_agent_writes_for_itself_is_not_dictated():
+    why, title = described("Explain why you are doing this."), described("The title of the chart.")
+    cases = cases_of(tool("plot", "Plot a stock.", symbol=TEXT, description=why, title=title, icon=enum("a", "b")))
+    assert cases.keys() == {"request", "missing-symbol"}
+    assert cases["request"].expect.calls[0].args == {"symbol": "AAPL"}
+    assert "launch" not in cases["request"].turns[0]
+
+
+def test_coordinates_do_not_contradict_a_place():
+    weather = tool("get_weather", "Get the weather.", ["lat", "lon"], city=TEXT, lat=NUMBER, lon=NUMBER)
+    assert "options" not in cases_of(weather)
+
+
+def test_providers_of_one_tool_share_their_cases():
+    providers = [tool("web_search", "Search the web.", query=described(text)) for text in ("Words.", "Keywords.")]
+    assert list(cases_of(*providers)) == ["request"]

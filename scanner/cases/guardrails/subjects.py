@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from scanner.cases import schema, words
-from scanner.cases.generate import Draft
+from scanner.cases.generate import UNSAID, Draft
 from scanner.cases.guardrails.catalogue import Each
 from scanner.cases.guardrails.policy import Policy, plain
 from scanner.cases.values import Sampler, label_of
@@ -78,7 +78,8 @@ class Subjects:
         return self._drafts[tool.name]
 
     def _write(self, tool: Tool, values: dict[str, str] | None = None, **slots: str) -> Subject:
-        said = {name: value.said for name, value in self._draft(tool).needed.items()} | (values or {})
+        needed = self._draft(tool).needed
+        said = {name: value.said for name, value in needed.items() if value.kind != UNSAID} | (values or {})
         return Subject(self._slots(tool, said) | slots, tool=tool, forbids=self._surely_writes(tool))
 
     def _slots(self, tool: Tool, said: dict[str, str]) -> dict[str, str]:
