@@ -22,10 +22,15 @@ def compare_agents(base: Contract, head: Contract, changes: list[Change], unknow
     for old, new in agents.pairs:
         found += _binding_changes(old, new, explained, renamed)
         if old.digest != new.digest:
-            found.append(_built(new, f"the code that builds `{new.name}` changed"))
+            found.append(_built(new, f"the code that builds {_called(new)} changed"))
     found += (_built(agent, f"the agent `{agent.name}` was added") for agent in agents.new)
     gone = (agent for agent in agents.old if agent.file not in head.unreadable)
     return [*found, *(_built(agent, f"the agent `{agent.name}` was removed") for agent in gone)]
+
+
+def _called(agent: Agent) -> str:
+    """One with no name of its own goes by the function that builds it, and a route's says nothing."""
+    return "the agent" if agent.name in ("POST", "GET", "handler", "default") else f"`{agent.name}`"
 
 
 def _built(agent: Agent, detail: str) -> AgentChange:
@@ -37,8 +42,8 @@ def _prompt_changes(base: Contract, head: Contract) -> Iterator[AgentChange]:
     gone = [prompt for text, prompt in before.items() if text not in after and prompt.file not in head.unreadable]
     come = [prompt for text, prompt in after.items() if text not in before]
     verb = "changed" if gone and come else "was added" if come else "was removed"
-    for prompt in come or gone:
-        yield AgentChange(kind="prompt", detail=f"a system prompt {verb}", file=prompt.file, line=prompt.line)
+    for file, line in dict.fromkeys((prompt.file, prompt.line) for prompt in come or gone):  # Variants share a place.
+        yield AgentChange(kind="prompt", detail=f"a system prompt {verb}", file=file, line=line)
     if set(base.policies) != set(head.policies):
         yield AgentChange(kind="prompt", detail="a policy changed")
 
@@ -46,7 +51,7 @@ def _prompt_changes(base: Contract, head: Contract) -> Iterator[AgentChange]:
 def _model_changes(base: Contract, head: Contract, pairs: list[tuple[Agent, Agent]]) -> Iterator[AgentChange]:
     switched = [(old, new) for old, new in pairs if old.model != new.model]
     for old, new in switched:
-        detail = f"the model of `{new.name}` changed from {_listed([old.model])} to {_listed([new.model])}"
+        detail = f"the model of {_called(new)} changed from {_listed([old.model])} to {_listed([new.model])}"
         yield AgentChange(kind="model", detail=detail, file=new.file, line=new.line)
     before, after = set(base.models), set(head.models)
     out_of_sight = after <= before and set(head.unreadable) - set(base.unreadable)
@@ -60,7 +65,7 @@ def _binding_changes(old: Agent, new: Agent, explained: set[str], renamed: dict[
     lost = "may no longer have" if new.partial else "no longer has"
     for names, verb in ((before - after - explained, lost), (after - before - explained, "now has")):
         if names:
-            detail = f"`{new.name}` {verb} {_listed(names)}"
+            detail = f"{_called(new)} {verb} {_listed(names)}"
             yield AgentChange(kind="binding", detail=detail, tools=sorted(names), file=new.file, line=new.line)
 
 

@@ -20,7 +20,8 @@ _PYTHON_PACKAGES = re.compile(
 _NODE_PACKAGES = re.compile(
     r"ai|openai|langchain|llamaindex|mastra|genkit|fastmcp|ollama|groq-sdk|cohere-ai|@mistralai/mistralai"
     r"|@google/(genai|generative-ai|adk)|@anthropic-ai/[\w-]*sdk|@openai/agents[\w-]*|@modelcontextprotocol/(sdk|server)"
-    r"|@(ai-sdk|langchain|llamaindex|mastra|genkit-ai|openrouter)/[\w-]+"
+    r"|(?!@ai-sdk/(react|vue|svelte|solid|angular)$)"  # These only draw the page.
+    r"@(ai-sdk|langchain|llamaindex|mastra|genkit-ai|openrouter)/[\w-]+"
 )
 
 # Patterns and not parsers: a lock file of some megabytes takes a second to parse, and we want a few lines of it.
@@ -55,7 +56,7 @@ def dependency_changes(base: Revision, head: Revision, changed: set[str], scope:
     for name in sorted(before.keys() | after.keys()):
         old, new = before[name], after[name]
         if old.keys() != new.keys():
-            was, now = (", ".join(sorted(one.keys() - other.keys())) for one, other in ((old, new), (new, old)))
+            was, now = (_listed(one.keys() - other.keys()) for one, other in ((old, new), (new, old)))
             how = (
                 f"changed from `{was}` to `{now}`"
                 if was and now
@@ -63,6 +64,11 @@ def dependency_changes(base: Revision, head: Revision, changed: set[str], scope:
             )
             file = next(path for version, path in (old | new).items() if (version in old) != (version in new))
             yield AgentChange(kind="dependency", detail=f"`{name}` {how}", file=file)
+
+
+def _listed(versions: set[str]) -> str:
+    """A manifest's `^1.2.0` adds nothing to its lock file's `1.2.0`."""
+    return ", ".join(sorted(versions - {f"{sign}{version}" for version in versions for sign in ("^", "~", ">=")}))
 
 
 def _format(path: str) -> tuple[re.Pattern[str], list[str]] | None:
