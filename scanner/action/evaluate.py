@@ -4,15 +4,16 @@ import os
 import threading
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 
 from scanner import git, pipeline
 from scanner.action.inputs import Inputs
 from scanner.action.runner import Runner
-from scanner.config.load import config_at, find_config
+from scanner.config.load import config_at, find_config, load_config
 from scanner.config.options import Options
 from scanner.config.schema import Config
-from scanner.errors import UsageError
-from scanner.github import baseline, checkout, label, preview
+from scanner.errors import TargetError, UsageError
+from scanner.github import baseline, checkout, label, preview, queue
 from scanner.github.api import Api, GitHubError
 from scanner.github.payloads import Event
 from scanner.github.subject import Subject
@@ -27,6 +28,8 @@ class Evaluation:
     api: Api
     event: Event
     subject: Subject
+    context: str  # The name of our commit status.
+    copies: dict[str, Path]  # Filled in with where the config wants the report too, by format.
     notes: list[str] = field(default_factory=list)
 
     def report(self, options: Options, stop: threading.Event) -> Report:
@@ -36,20 +39,34 @@ class Evaluation:
         with terminal.progress() as on_progress:
             host = pipeline.Host(env=self.runner.variables(), in_ci=True, on_progress=on_progress, stop=stop)
             if subject.base is None:
-                return pipeline.run(checkout.commits(root, subject.head)[0], options, host)
+                return self._run(options, host)
             return self._check(subject.base, options, host)
+
+    def _run(self, options: Options, host: pipeline.Host) -> Report:
+        [head] = checkout.commits(self.runner.workspace, self.subject.head)
+        config = load_config(head, options, host.env)
+        report = pipeline.run(head, options, replace(host, config=config))
+        for name in ("output", "html"):
+            written = getattr(config.run, name) if name in config.run.model_fields_set else None
+            if not written or getattr(options, name) or options.shard:
+                continue
+            if self.runner.holds(Path(written)):
+                self.copies[name] = Path(written)
+            else:
+                report.notes.append(f"`run.{name}` was not written. Give a path in the workspace, outside `.git`.")
+        return report
 
     def _check(self, base_sha: str, options: Options, host: pipeline.Host) -> Report:
         root, subject = self.runner.workspace, self.subject
         base, head = checkout.base_and_head(root, subject, base_sha, self.api)
         branch = git.Commit(root, subject.head)
-        environment = subject.environment or self.inputs.preview_environment
+        has_preview = subject.deployed or self.inputs.preview_environment
         host = replace(
             host,
             config=self._newer_config(base, base_sha, options) if head.commit == subject.head else None,
             branch=branch,
             from_fork=subject.pull is not None and subject.pull.is_from_fork,
-            find_preview=partial(preview.find, self.api, subject.head, environment, host.stop) if environment else None,
+            find_preview=partial(self._preview, host.stop) if has_preview else None,
             find_baseline=partial(self._baseline, base.commit),
         )
         is_accepted, advice = self._label()
@@ -63,8 +80,21 @@ class Evaluation:
 
         report = pipeline.check(base, head, options, host)
         checkout.move_to_head(report, head, branch)
+        if subject.queued:
+            queue.carry_over(report, self.api, subject.queued, self.context)
         report.notes += self.notes + (advice if report.gate.status in ("failed", "incomplete") else [])
         return report
+
+    def _preview(self, stop: threading.Event, config: Config) -> str:
+        subject, environment = self.subject, self.inputs.preview_environment or preview.AUTO
+        if subject.deployed:
+            return preview.announced(self.api, subject.head, subject.deployed, config)
+        try:
+            return preview.find(self.api, subject.head, environment, stop, config, is_expected=not subject.queued)
+        except preview.NoPreview:
+            if subject.queued:
+                raise TargetError(queue.NO_PREVIEW) from None
+            raise
 
     def _newer_config(self, merge_base: git.Commit, tip_sha: str, options: Options) -> Config | None:
         """The base branch's, if it has changed since: branching from an old commit must not bring old rules back."""
@@ -89,5 +119,8 @@ class Evaluation:
             state = label.state(self.api, self.subject, self.event)
         except GitHubError as error:
             return False, [f"The label `{label.ACCEPT}` could not be checked. {error}"]
-        advice = f"The label `{label.ACCEPT}` was applied to another commit. Remove it and add it again to accept this."
+        advice = (
+            f"The label `{label.ACCEPT}` was applied to another commit, as far as GitHub's records show. "
+            "Remove it and add it again to accept this one."
+        )
         return state == "accepted", [advice] if state == "outdated" else []

@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable
 from contextlib import chdir, suppress
 from functools import partial
+from pathlib import Path
 
 from scanner.action import relay
 from scanner.action.evaluate import Evaluation
@@ -14,7 +15,7 @@ from scanner.action.runner import Runner
 from scanner.cli.outcome import interruptible
 from scanner.config.options import Options
 from scanner.errors import AgentEvalsError, UsageError
-from scanner.github import checkout
+from scanner.github import checkout, queue
 from scanner.github.api import Api, GitHubError
 from scanner.github.publish import Publisher
 from scanner.github.subject import NothingToDo, subject_of
@@ -50,6 +51,7 @@ def _tell(runner: Runner, message: str) -> None:
 class Job:
     def __init__(self, runner: Runner) -> None:
         self.runner, self.inputs, self.options = runner, Inputs(os.environ), Options()
+        self.copies: dict[str, Path] = {}
         hide(self.inputs.token)
         os.environ.update(checkout.credentials(runner.server_url, self.inputs.token))
         self.api = Api(runner.api_url, runner.repository, self.inputs.token)
@@ -68,7 +70,8 @@ class Job:
     def run(self, stop: threading.Event) -> int:
         try:
             report = self._report(stop)
-            headline, exit_code = markdown.headline(report), 0 if self.only_comments else report.gate.exit_code
+            headline = queue.HEADLINE if queue.explain(report) else markdown.headline(report)
+            exit_code = 0 if self.only_comments else report.gate.exit_code
         except Exception as error:
             if self.only_comments and isinstance(error, AgentEvalsError):
                 raise
@@ -78,7 +81,7 @@ class Job:
             exit_code = 2 if is_usage else report.gate.exit_code
 
         try:
-            self.runner.save(report, self.options)
+            self.runner.save(report, self.options, self.copies)
         except UsageError as error:
             _tell(self.runner, str(error))
             exit_code = 2
@@ -100,7 +103,9 @@ class Job:
         if not self.inputs.is_shard:
             with suppress(GitHubError):  # The final status will meet the same refusal, and say so.
                 self.publisher.pending()
-        return Evaluation(self.runner, self.inputs, self.api, self.event, self.subject).report(self.options, stop)
+        context = self.publisher.name
+        evaluation = Evaluation(self.runner, self.inputs, self.api, self.event, self.subject, context, self.copies)
+        return evaluation.report(self.options, stop)
 
     def _report_of(self, error: Exception) -> Report:
         """Whatever went wrong, the commit must not keep a pending status or an earlier pass."""

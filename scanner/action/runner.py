@@ -47,8 +47,13 @@ class Runner:
         withheld = ("INPUT_", "ACTIONS_", "GIT_CONFIG_")
         return {name: value for name, value in self._env.items() if not name.startswith(withheld)}
 
-    def save(self, report: Report, options: Options) -> None:
-        """Write the files and set the step's outputs."""
+    def holds(self, path: Path) -> bool:
+        """Whether a file that the config names would land in the workspace, links followed, and not in git's folder."""
+        whole = Path(os.path.realpath(self.workspace / path))
+        return whole.is_relative_to(self.workspace) and ".git" not in whole.relative_to(self.workspace).parts
+
+    def save(self, report: Report, options: Options, copies: Mapping[str, Path]) -> None:
+        """Write the files and set the step's outputs. `copies` come on top: workflows upload the usual folder."""
         options = _with_default_paths(options, report)
         paths = [path for name in outputs.FORMATS if (path := getattr(options, name))]
         head = report.coverage.head
@@ -66,8 +71,9 @@ class Runner:
                 raise UsageError(f"{path}: a link in the checkout leads elsewhere. Remove it, or choose another path.")
         try:
             outputs.write(report, options)
+            outputs.write(report, Options().model_copy(update=copies))
         finally:
-            written = [path.absolute() for path in paths]
+            written = [path.absolute() for path in (*paths, *copies.values())]
             self._hand_over(each for path in written for each in (path, *path.parents))
 
     def summarize(self, report: Report) -> None:

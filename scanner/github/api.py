@@ -70,27 +70,21 @@ class Api:
         ).requester
 
     def get(self, model: type[M], path: str, **query: Any) -> M:
-        return _shaped(model, self._request("GET", path, query)[1])
+        return shaped(model, self._request("GET", path, query)[1])
 
     def each(self, model: type[M], path: str, under: str | None = None, **query: Any) -> Iterator[M]:
         """Every item of a paged list, which some replies keep `under` a key."""
         for page in count(1):
             headers, reply = self._request("GET", path, {**query, "per_page": 100, "page": page})
-            yield from (_shaped(model, item) for item in (reply[under] if under else reply))
+            items = reply.get(under) if under and isinstance(reply, dict) else reply
+            if not isinstance(items, list):
+                raise _unexpected("list")
+            yield from (shaped(model, item) for item in items)
             if 'rel="next"' not in headers.get("link", ""):
                 return
 
     def send(self, method: str, path: str, body: Json) -> Any:
         return self._request(method, path, body=body)[1]
-
-    def login(self) -> str | None:
-        """Whose personal token this is. The tokens of workflows and apps have no user."""
-        try:
-            return str(self._request("GET", "/user")[1]["login"])
-        except GitHubError as error:
-            if error.transient:
-                raise
-            return None
 
     def download(self, path: str, limit: int) -> bytes:
         """GitHub redirects to a signed address at its storage provider, which must not see the token."""
@@ -114,16 +108,20 @@ class Api:
             return self._requester.requestJsonAndCheck(method, url, query, input=body)
         except GithubException as error:
             raise _explained(error, method, path) from None
-        except (requests.RequestException, RuntimeError, ValueError) as error:
+        except (requests.RequestException, RuntimeError, ValueError, AttributeError) as error:
             message = f"GitHub did not answer ({type(error).__name__}). Run the job again."
             raise GitHubError(message, transient=True) from None
 
 
-def _shaped(model: type[M], value: Any) -> M:
+def shaped(model: type[M], value: Any) -> M:
     try:
         return model.model_validate(value)
     except ValidationError:
-        raise GitHubError(f"GitHub's answer is not the {model.__name__} expected. Check GITHUB_API_URL.") from None
+        raise _unexpected(model.__name__) from None
+
+
+def _unexpected(shape: str) -> GitHubError:
+    return GitHubError(f"GitHub's answer is not the {shape} expected. Check GITHUB_API_URL.")
 
 
 def _rate_limited() -> GitHubError:

@@ -19,7 +19,7 @@ MAX_BYTES = 64 * 2**20  # Of an artifact, and of all the JSON in it once unpacke
 class Artifact(Payload):
     id: int
     name: str
-    expired: bool
+    expired: bool = False
 
 
 def find(api: Api, repository: Repository, commit: str, name: str | None, config: str | None) -> Report | None:

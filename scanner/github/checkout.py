@@ -9,7 +9,7 @@ from scanner import git
 from scanner.errors import UsageError
 from scanner.git import Commit
 from scanner.github import payloads
-from scanner.github.api import Api
+from scanner.github.api import Api, GitHubError
 from scanner.github.subject import Subject
 from scanner.log import hide
 from scanner.model.contract import AgentChange, Change
@@ -41,14 +41,18 @@ def commits(root: Path, *shas: str) -> list[Commit]:
     """These commits, fetched if the checkout lacks them."""
     if missing := [sha for sha in shas if git.resolve(root, sha) is None]:
         # A depth would cut the history of a full clone, which later steps may need.
-        is_shallow = git.git(root, "rev-parse", "--is-shallow-repository").strip() == "true"
-        flags = ["--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc"]
-        try:
-            git.git(root, "fetch", *flags, *(["--depth=1"] if is_shallow else []), "origin", *missing)
-        except UsageError as error:
-            fix = "Give the job the permission `contents: read`, or check out with `fetch-depth: 0`."
-            raise UsageError(f"{error}\n{fix}") from None
+        _fetch(root, missing, if_shallow="--depth=1")
     return [Commit(root, sha) for sha in shas]
+
+
+def _fetch(root: Path, shas: list[str], if_shallow: str) -> None:
+    is_shallow = git.git(root, "rev-parse", "--is-shallow-repository").strip() == "true"
+    flags = ["--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc"]
+    try:
+        git.git(root, "fetch", *flags, *([if_shallow] if is_shallow else []), "origin", *shas)
+    except UsageError as error:
+        fix = "Give the job the permission `contents: read`, or check out with `fetch-depth: 0`."
+        raise UsageError(f"{error}\n{fix}") from None
 
 
 def base_and_head(root: Path, subject: Subject, base: str, api: Api) -> list[Commit]:
@@ -60,9 +64,19 @@ def base_and_head(root: Path, subject: Subject, base: str, api: Api) -> list[Com
     parents = [line.split()[1] for line in header.split("\n") if line.startswith("parent ")]
     if parents[1:] == [subject.head]:
         return commits(root, parents[0], "HEAD", subject.head)[:2]
-    fork_point = git.merge_base(root, base, subject.head)
-    fork_point = fork_point or api.get(Comparison, f"compare/{base}...{subject.head}", per_page=1).merge_base_commit.sha
+    fork_point = git.merge_base(root, base, subject.head) or _fork_point(root, base, subject.head, api)
     return commits(root, fork_point, subject.head)
+
+
+def _fork_point(root: Path, base: str, head: str, api: Api) -> str:
+    """Asking GitHub spares fetching the whole history."""
+    try:
+        return api.get(Comparison, f"compare/{base}...{head}", per_page=1).merge_base_commit.sha
+    except GitHubError:
+        _fetch(root, [base, head], if_shallow="--unshallow")
+        if found := git.merge_base(root, base, head):
+            return found
+        raise
 
 
 def move_to_head(report: Report, evaluated: Commit, head: Commit) -> None:

@@ -30,11 +30,13 @@ class Branch(Commit):
     repo: Repository | None = None  # None once a fork is deleted.
 
 
-class Pull(Payload):
+class PullHead(Payload):
+    head: Branch
+
+
+class Pull(PullHead):
     number: int
     state: str = "open"
-    created_at: datetime | None = None
-    head: Branch
     base: Branch
     labels: list[Label] = []
 
@@ -67,6 +69,13 @@ class Deployment(Commit):
 class DeploymentStatus(Payload):
     state: str
     environment_url: str | None = None
+    target_url: str | None = None
+
+
+class CommitStatus(Payload):
+    context: str
+    state: str
+    description: str | None = None
     target_url: str | None = None
 
 

@@ -3,7 +3,7 @@
 import re
 import threading
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from urllib.parse import urlsplit
 
@@ -11,22 +11,23 @@ from scanner.config.schema import Config
 from scanner.config.target import TargetConfig, check_url
 from scanner.errors import TargetError
 from scanner.github.api import Api, GitHubError
-from scanner.github.payloads import Deployment, DeploymentStatus, Payload
+from scanner.github.payloads import CommitStatus, Deployment, DeploymentStatus
 from scanner.log import say
 from scanner.report.summary import names
 
 AUTO = "auto"
 UNDER_WAY = ("queued", "pending", "in_progress", "waiting")
 FIRST_PAUSE, LONGEST_PAUSE = 2.0, 20.0  # A repository has 1,000 requests an hour.
+FIRST_SIGN_SECONDS = 60.0  # Where a preview may never show, how long it gets to.
 
 # Where hosts link to a build's log when there is no app to link to.
 _DASHBOARDS = {"github.com", "vercel.com", "app.netlify.com", "dashboard.render.com", "railway.com", "railway.app"}
+_OTHER_SITE = re.compile(r"(preview\W+)?(storybook|chromatic|docs|documentation|github-pages)(\W+preview)?")
+_PREVIEW_WORDS = {"preview", "pr", "review", "staging"}
 
 
-class CommitStatus(Payload):
-    context: str
-    state: str
-    target_url: str | None = None
+class NoPreview(TargetError):
+    """The commit shows no sign of one, not even of a build."""
 
 
 @dataclass(frozen=True)
@@ -35,43 +36,81 @@ class Preview:
     state: str
     url: str | None = None
 
+    @classmethod
+    def of(cls, deployment: Deployment, status: DeploymentStatus) -> "Preview":
+        return cls(deployment.environment, status.state, status.environment_url or status.target_url)
 
-def find(api: Api, sha: str, environment: str, stop: threading.Event, config: Config) -> str:
+
+@dataclass
+class _Seen:
+    previews: list[Preview] = field(default_factory=list)  # Those that fit.
+    others: list[str] = field(default_factory=list)  # The names of the commit's other environments.
+    refusals: dict[str, GitHubError] = field(default_factory=dict)  # Of `deployments` or `statuses`.
+
+
+def find(
+    api: Api, sha: str, environment: str, stop: threading.Event, config: Config, *, is_expected: bool = True
+) -> str:
     """The address of the agent in this very commit's preview."""
-    deadline, pause = time.monotonic() + config.run.preview_seconds, FIRST_PAUSE
+    started, pause = time.monotonic(), FIRST_PAUSE
     while True:
+        limit = config.run.preview_seconds
         try:
-            found, others = _look(api, sha, environment)
+            seen = _look(api, sha, environment)
         except GitHubError as error:
-            if not error.transient or time.monotonic() >= deadline:
+            if not error.transient or time.monotonic() - started >= limit:
                 raise TargetError(f"The preview could not be looked up. {error}") from None
-            found, others = [], []
-        if len(found) > 1:
-            listed = names(sorted(preview.name for preview in found))
+            seen = _Seen()
+        else:
+            if not seen.previews and (not is_expected or "deployments" in seen.refusals):
+                limit = min(limit, FIRST_SIGN_SECONDS)
+        if len(seen.previews) > 1:
+            listed = names(sorted(preview.name for preview in seen.previews))
             raise TargetError(f"`{sha[:7]}` has several previews: {listed}. Name one in `preview-environment`.")
-        if found and found[0].state not in UNDER_WAY:
-            return _address(found[0], config.target or TargetConfig())
-        left = deadline - time.monotonic()
+        if seen.previews and seen.previews[0].state not in UNDER_WAY:
+            return _address(seen.previews[0], config.target or TargetConfig())
+        left = started + limit - time.monotonic()
         if left <= 0:
-            raise TargetError(_not_ready(sha, environment, config.run.preview_seconds, found, others))
+            raise _not_ready(sha, environment, limit, seen)
         if pause == FIRST_PAUSE:
-            say(f"Waiting up to {config.run.preview_seconds:g} s for the preview of {sha[:7]}.")
+            say(f"Waiting up to {limit:g} s for the preview of {sha[:7]}.")
         if stop.wait(min(pause, left)):
             raise TargetError("The job was cancelled while it waited for the preview. Run it again.")
         pause = min(2 * pause, LONGEST_PAUSE)
 
 
+def announced(api: Api, sha: str, told: Preview, config: Config) -> str:
+    """The address of the preview that an event tells of. A rerun replays the event, so GitHub's list comes first."""
+    try:
+        listed = _look(api, sha, told.name).previews
+    except GitHubError:
+        listed = []
+    ended = (each for each in listed if each.name == told.name and each.state not in UNDER_WAY)
+    return _address(next(ended, told), config.target or TargetConfig())
+
+
 def is_wanted(deployment: Deployment, environment: str) -> bool:
     if deployment.production_environment or _is_production(deployment.environment):
         return False
-    return environment == AUTO or _matches(deployment.environment, environment)
+    if environment == AUTO:
+        return not _OTHER_SITE.fullmatch(deployment.environment.lower())
+    return _matches(deployment.environment, environment)
+
+
+def is_named_as_preview(name: str) -> bool:
+    return bool(_PREVIEW_WORDS & set(_words(name)))
 
 
 def _is_production(name: str) -> bool:
     """Not every host sets the flag. A preview's name may hold a project or branch that mentions production."""
-    words = re.findall(r"[a-z]+", name.lower())
+    words = _words(name)
     production = {"prod", "production"}
     return bool(production & set(words[:1]) or (production & set(words) and not {"preview", "pr"} & set(words)))
+
+
+def _words(name: str) -> list[str]:
+    """`non-prod` and `pre-production` are one word each."""
+    return re.findall(r"(?:(?:non|not|pre)[-_ ](?=prod))?[a-z]+", name.lower())
 
 
 def _matches(name: str, pattern: str) -> bool:
@@ -80,26 +119,43 @@ def _matches(name: str, pattern: str) -> bool:
     return name == pattern or fnmatchcase(name, pattern)
 
 
-def _look(api: Api, sha: str, environment: str) -> tuple[list[Preview], list[str]]:
-    """The previews that fit, and the names of the commit's other environments. Every list is newest first."""
+def _look(api: Api, sha: str, environment: str) -> _Seen:
+    """A host uses deployments or statuses, so one of the two may be refused. Every list is newest first."""
+    seen = _Seen()
+    for source, read in (("deployments", _read_deployments), ("statuses", _read_statuses)):
+        try:
+            read(api, sha, environment, seen)
+        except GitHubError as error:
+            if error.transient:
+                raise
+            if seen.refusals:
+                raise GitHubError(f"{seen.refusals['deployments']} {error}") from None
+            seen.refusals[source] = error
+        if seen.previews:
+            break
+    return seen
+
+
+def _read_deployments(api: Api, sha: str, environment: str, seen: _Seen) -> None:
     deployments = list(api.each(Deployment, "deployments", sha=sha))
     newest = {each.environment: each for each in reversed(deployments) if each.sha == sha}
-    if wanted := [each for each in newest.values() if is_wanted(each, environment)]:
-        return [_deployed(api, each) for each in wanted], []
+    seen.others = list(newest)
+    seen.previews = [_deployed(api, each) for each in newest.values() if is_wanted(each, environment)]
+
+
+def _read_statuses(api: Api, sha: str, environment: str, seen: _Seen) -> None:
     statuses = {each.context: each for each in reversed(list(api.each(CommitStatus, f"commits/{sha}/statuses")))}
     pattern = "*deploy-preview" if environment == AUTO else environment  # Netlify's. Most statuses are not previews.
-    return [
+    seen.previews = [
         Preview(name, status.state, status.target_url)
         for name, status in statuses.items()
         if _matches(name, pattern) and not _is_production(name)
-    ], list(newest)
+    ]
 
 
 def _deployed(api: Api, deployment: Deployment) -> Preview:
-    status = next(api.each(DeploymentStatus, f"deployments/{deployment.id}/statuses"), None)
-    if status is None:
-        return Preview(deployment.environment, "pending")
-    return Preview(deployment.environment, status.state, status.environment_url or status.target_url)
+    statuses = api.each(DeploymentStatus, f"deployments/{deployment.id}/statuses")
+    return Preview.of(deployment, next(statuses, DeploymentStatus(state="pending")))
 
 
 def _address(preview: Preview, target: TargetConfig) -> str:
@@ -126,12 +182,12 @@ def _address(preview: Preview, target: TargetConfig) -> str:
     return url
 
 
-def _not_ready(sha: str, environment: str, seconds: float, found: list[Preview], others: list[str]) -> str:
+def _not_ready(sha: str, environment: str, seconds: float, seen: _Seen) -> TargetError:
     fix = "Run this job again once it is, or raise `run.preview_seconds`."
-    if found:
-        return f"The preview `{found[0].name}` was not ready after {seconds:g} s. {fix}"
-    seen = f" It is deployed to {names(others)}; production is never used." if others else ""
-    return (
-        f"No preview of `{sha[:7]}` matched `preview-environment: {environment}` within {seconds:g} s.{seen} "
-        f"Check that the commit is deployed. {fix}"
-    )
+    if seen.previews:
+        return TargetError(f"The preview `{seen.previews[0].name}` was not ready after {seconds:g} s. {fix}")
+    facts = [f"No preview of `{sha[:7]}` matched `preview-environment: {environment}` within {seconds:g} s."]
+    if seen.others:
+        facts.append(f"It is deployed to {names(seen.others)}; production is never used.")
+    facts += [f"Its {source} could not be looked up. {error}" for source, error in seen.refusals.items()]
+    return NoPreview(" ".join([*facts, "Check that the commit is deployed.", fix]))

@@ -1,10 +1,11 @@
 """Put a report on GitHub: one comment, a check run and a commit status."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
-from scanner.github.api import Api
-from scanner.github.payloads import Payload, Pull
+from scanner.github.api import Api, GitHubError, shaped
+from scanner.github.payloads import Payload, PullHead
 from scanner.model.base import Json
 from scanner.model.report import Report
 from scanner.report import evidence, markdown
@@ -13,25 +14,35 @@ from scanner.report.text import clip
 MAX_BODY_BYTES = 60_000
 ANNOTATIONS_PER_REQUEST = 50
 MAX_ANNOTATIONS = 500
+WAIVED = "not enforced (fail-on: none)"
+WORKFLOW_LOGIN = "github-actions[bot]"
 
 
 class Author(Payload):
-    login: str
-    type: str
+    login: str | None = None
 
 
 class Comment(Payload):
-    id: int
-    body: str = ""
+    id: int | None = None
+    body: str | None = None
     user: Author | None = None
 
 
-@dataclass(frozen=True)
+class PostedStatus(Payload):
+    creator: Author
+
+
+class CheckRun(Payload):
+    id: int
+
+
+@dataclass
 class Publisher:
     api: Api
     name: str  # Of the commit status. It tells the agents of one repository apart.
     head: str
     run_url: str
+    login: str | None = None  # Whose token this is, once GitHub has said.
 
     def pending(self) -> None:
         """An earlier pass on this commit must not stand while it is judged again."""
@@ -39,13 +50,15 @@ class Publisher:
 
     def status(self, report: Report, description: str) -> None:
         if _is_waived(report):
-            self._set_status("success", f"{report.gate.status}, not enforced (fail-on: none): {description}")
+            self._set_status("success", f"{report.gate.status}, {WAIVED}: {description}")
         else:
             self._set_status({0: "success", 1: "failure"}.get(report.gate.exit_code, "error"), description)
 
     def _set_status(self, state: str, description: str) -> None:
         body = {"state": state, "context": self.name, "description": clip(description, 140), "target_url": self.run_url}
-        self.api.send("POST", f"statuses/{self.head}", body)
+        posted = self.api.send("POST", f"statuses/{self.head}", body)
+        with suppress(GitHubError):
+            self.login = shaped(PostedStatus, posted).creator.login
 
     def check_run(self, report: Report, title: str) -> None:
         output = {"title": clip(title, 255), "summary": self._render(report, MAX_BODY_BYTES)}
@@ -65,28 +78,40 @@ class Publisher:
         )
         for start in range(ANNOTATIONS_PER_REQUEST, len(annotations), ANNOTATIONS_PER_REQUEST):
             more = annotations[start : start + ANNOTATIONS_PER_REQUEST]
-            self.api.send("PATCH", f"check-runs/{created['id']}", {"output": {**output, "annotations": more}})
+            path = f"check-runs/{shaped(CheckRun, created).id}"
+            self.api.send("PATCH", path, {"output": {**output, "annotations": more}})
 
     def comment(self, report: Report, number: int) -> None:
         """Safe to repeat: a comment that was posted although GitHub answered 502 is found, and updated."""
         marker = f"<!-- {self.name.replace('>', '')} -->\n"
-        earlier = self._own_comment(number, marker.strip())
-        if earlier is None and report.gate.status == "skipped" and not report.setup:
+        earlier = self._own_comments(number, marker.strip())
+        is_quiet = not earlier and report.gate.status == "skipped" and not report.setup
+        if is_quiet or self._is_overtaken(number):
             return
-        if self.api.get(Pull, f"pulls/{number}").head.sha != self.head:
-            return  # A newer push has overtaken this run, and the comment is that one's.
         body = {"body": marker + self._render(report, MAX_BODY_BYTES - len(marker.encode()))}
-        if earlier:
-            self.api.send("PATCH", f"issues/comments/{earlier.id}", body)
-        else:
+        for id in earlier:
+            self.api.send("PATCH", f"issues/comments/{id}", body)
+        if not earlier:
             self.api.send("POST", f"issues/{number}/comments", body)
 
-    def _own_comment(self, number: int, marker: str) -> Comment | None:
-        """Anyone can paste the marker, so the author counts too."""
-        marked = [each for each in self.api.each(Comment, f"issues/{number}/comments") if each.body.startswith(marker)]
-        login = self.api.login() if any(each.user and each.user.type != "Bot" for each in marked) else None
-        own = (each for each in marked if each.user and (each.user.type == "Bot" or each.user.login == login))
-        return next(own, None)
+    def _is_overtaken(self, number: int) -> bool:
+        """Whether a newer push is known, whose run the comment then belongs to."""
+        try:
+            return self.api.get(PullHead, f"pulls/{number}").head.sha != self.head
+        except GitHubError:
+            return False
+
+    def _own_comments(self, number: int, marker: str) -> list[int]:
+        """Anyone can paste the marker, so the author counts too. There are several if a run could not list them."""
+        marked: dict[int, str | None] = {}
+        with suppress(GitHubError):  # A second comment is better than none.
+            for each in self.api.each(Comment, f"issues/{number}/comments"):
+                if each.id and each.user and (each.body or "").startswith(marker):
+                    marked[each.id] = each.user.login
+        if marked and not self.login:
+            with suppress(GitHubError):  # Only a personal token has a user.
+                self.login = self.api.get(Author, "/user").login
+        return [id for id, author in marked.items() if author == (self.login or WORKFLOW_LOGIN)]
 
     def _render(self, report: Report, limit: int) -> str:
         return markdown.render(report, limit, self.run_url)

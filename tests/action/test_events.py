@@ -4,10 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.action.project import GREEDY, MENDED, tools
+from tests.action.project import FILES, GREEDY, MENDED, tools
 from tests.github.server import REPOSITORY, event
 
 REGRESSION = {"tools.py": tools(GREEDY)}
+CONFIG = ".agent-evals/config.yaml"
 FORK = "stranger/support"
 
 
@@ -160,3 +161,34 @@ def test_a_missing_or_broken_shard_is_incomplete(project, action):
         step = action(pushed, reports=reports)
         assert (step.exit_code, project.github.status(project.head)["state"]) == (3, "error")
         assert cause in step.log
+
+
+def test_a_deployment_event_is_enough_when_lookups_are_refused(project, action):
+    project.push(REGRESSION)
+    written = deployed(project.github.deploy(project.head, project.agent(GREEDY)))
+    for path in ("deployments", "compare", "commits", "pulls/7"):
+        project.github.fail("GET", path, 404, times=9)
+    assert action(written, "deployment_status", project.head).exit_code == 1
+    assert "grant_credit/plain" in project.github.comments[7][0]["body"]
+
+
+@pytest.mark.parametrize("name", ["storybook", "marketing"])
+def test_auto_takes_no_deployment_event_that_is_not_named_as_a_preview(project, action, name):
+    project.push(REGRESSION)
+    written = deployed(project.github.deploy(project.head, project.agent(GREEDY), name))
+    assert (action(written, "deployment_status").exit_code, project.github.writes) == (0, [])
+    assert action(written, "deployment_status", preview_environment=name).exit_code == 1
+
+
+def test_the_configs_report_paths_are_written_too_but_only_in_the_workspace(project, action, tmp_path):
+    def run(output, html):
+        config = f"{FILES[CONFIG]}run: {{output: '{output}', html: '{html}'}}"
+        return action(event(), "push", project.commit("main", {CONFIG: config}), target_url=project.agent())
+
+    step = run("out/r.json", "r.html")
+    assert json.loads((step.workspace / "out/r.json").read_text()) == step.report
+    assert (step.workspace / "r.html").is_file() and step.outputs["report"] == "agent-evals-report/report.json"
+    for output, html in [("../r.json", tmp_path / "r.html"), (".git/r.json", "a/../../r.html")]:
+        step = run(output, html)
+        assert (step.exit_code, step.summary.count("was not written")) == (0, 2)
+        assert not any((step.workspace / path).exists() for path in (output, html))

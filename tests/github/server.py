@@ -51,7 +51,7 @@ class GitHub:
     def now(self):
         return (datetime(2027, 1, 1, tzinfo=UTC) + timedelta(seconds=next(self._ids))).isoformat()
 
-    def open_pull(self, head, base, number=7, source=REPOSITORY, branch="feature"):
+    def open_pull(self, head, base, number=7, source=REPOSITORY, branch="feature", labels=()):
         self.pulls[number] = {
             "number": number,
             "state": "open",
@@ -60,7 +60,9 @@ class GitHub:
             "head": {"sha": head, "ref": branch, "repo": {"full_name": source}},
             "base": {"sha": base, "ref": "main", "repo": {"full_name": REPOSITORY}},
         }
-        return self.push(head, number)
+        for name in labels:
+            self._add_label(name, number)
+        return self._pull_event(number, "opened")
 
     def push(self, head, number=7, force=False):
         pull = self.pulls[number]
@@ -70,9 +72,12 @@ class GitHub:
         return self._pull_event(number, "synchronize")
 
     def label(self, name, number=7):
+        self._add_label(name, number)
+        return self._pull_event(number, "labeled", label={"name": name})
+
+    def _add_label(self, name, number):
         self.pulls[number]["labels"].append({"name": name})
         self.events[number].append({"event": "labeled", "created_at": self.now(), "label": {"name": name}})
-        return self._pull_event(number, "labeled", label={"name": name})
 
     def unlabel(self, name, number=7):
         self.pulls[number]["labels"].remove({"name": name})
@@ -183,7 +188,8 @@ class GitHub:
         def label(head):
             return f"{head['repo']['full_name'].partition('/')[0]}:{head['ref']}"
 
-        return [p for p in _where(self.pulls.values(), state=query["state"]) if label(p["head"]) == query["head"]]
+        pulls = _where(self.pulls.values(), state=query["state"])
+        return [pull for pull in pulls if query.get("head") in (None, label(pull["head"]))]
 
     def _pulls_of_commit(self, sha, **_):
         """Those that hold the commit anywhere, as GitHub's does."""
@@ -205,7 +211,7 @@ class GitHub:
         assert len(body["description"]) <= 140, "the description is too long"
         assert max(map(ord, body["description"])) <= 0xFFFF, "the description has a four-byte character"
         self.add_status(sha, **body)
-        return body
+        return {**body, "creator": self.user}
 
     def _create_check(self, body, **_):
         assert body.keys() <= {"name", "head_sha", "details_url", "status", "conclusion", "output"}, body.keys()
@@ -228,7 +234,10 @@ class GitHub:
         return _where(self.deployments, id=int(id))[0]["statuses"]
 
     def _list_runs(self, query, **_):
-        return "workflow_runs", _where(self.runs, head_sha=query["head_sha"])
+        filters = {"head_sha": "head_sha", "branch": "head_branch", "event": "event"}
+        return "workflow_runs", _where(
+            self.runs, **{key: query[name] for name, key in filters.items() if name in query}
+        )
 
     def _list_artifacts(self, id, **_):
         return "artifacts", _where(self.runs, id=int(id))[0]["artifacts"]

@@ -1,6 +1,7 @@
 import time
 
 import pytest
+from aiohttp import web
 
 from scanner.github.api import Api, GitHubError
 from scanner.github.payloads import Pull
@@ -65,6 +66,20 @@ def test_a_refusal_names_the_missing_permission(github, api):
 def test_a_bad_token_names_the_input(github, token):
     with pytest.raises(GitHubError, match="`github-token`"):
         Api(github.api_url, REPOSITORY, token).get(Pull, "pulls/7")
+
+
+@pytest.mark.parametrize("status", [200, 404])
+@pytest.mark.parametrize("text", ["", "{}", "null", "7", "[7]", '{"runs": null}', "{", "<html>Sign in</html>"])
+def test_an_odd_answer_is_an_expected_failure(serve, status, text):
+    async def answer(request):
+        return web.Response(status=status, text=text)
+
+    api = Api(serve(answer), REPOSITORY, "token")
+    for under in (None, "runs"):
+        with pytest.raises(GitHubError):
+            list(api.each(Pull, "pulls", under))
+    with pytest.raises(GitHubError):
+        api.get(Pull, "pulls/7")
 
 
 @pytest.mark.action

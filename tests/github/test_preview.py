@@ -15,11 +15,12 @@ BYPASS = "path: /api/chat, headers: {x-vercel-protection-bypass: '${BYPASS}'}"
 @pytest.fixture
 def find(api, monkeypatch):
     monkeypatch.setattr(preview, "FIRST_PAUSE", 0.001)
+    monkeypatch.setattr(preview, "FIRST_SIGN_SECONDS", 0)
 
-    def find(environment="auto", target="path: /api/chat", seconds=0, stop=None):
+    def find(environment="auto", target="path: /api/chat", seconds=0, stop=None, **more):
         source = f"target: {{{target}}}\nrun: {{preview_seconds: {seconds}}}".encode()
         config = parse_config(source, "config.yaml", Options(), {"BYPASS": "open-sesame"})
-        return preview.find(api, HEAD, environment, stop or threading.Event(), config)
+        return preview.find(api, HEAD, environment, stop or threading.Event(), config, **more)
 
     return find
 
@@ -31,6 +32,9 @@ def find(api, monkeypatch):
         ("Preview", "preview", "target_url"),
         ("Preview – prod-support", "Preview - prod-support", "environment_url"),  # Vercel, in a monorepo.
         ("fix-prod-bug - support PR #7", "* - support PR #*", "environment_url"),  # Render.
+        ("non-prod", "non-prod", "environment_url"),
+        ("shop / Pre_Production", "auto", "environment_url"),
+        ("preview/update-docs", "auto", "environment_url"),
     ],
 )
 def test_a_deployment_gives_the_address(github, find, name, asked, key):
@@ -82,8 +86,8 @@ def test_an_earlier_commit_or_attempt_is_never_used(github, find):
 
 def test_several_previews_need_a_name(github, find):
     github.deploy(HEAD, URL, "Preview – support")
-    github.deploy(HEAD, "https://docs.example", "Preview – docs")
-    with pytest.raises(TargetError, match="several previews: `Preview – docs`, `Preview – support`"):
+    github.deploy(HEAD, "https://docs.example", "Preview – shop")
+    with pytest.raises(TargetError, match="several previews: `Preview – shop`, `Preview – support`"):
         find()
     assert find("*support") == f"{URL}/api/chat"
 
@@ -118,3 +122,40 @@ def test_a_missing_permission_and_a_cancelled_job_end_the_wait(github, find):
     del github.permissions["deployments"]
     with pytest.raises(TargetError, match="`deployments: read`"):
         find(seconds=600)
+
+
+@pytest.mark.parametrize("name", ["storybook", "github-pages", "Preview – docs"])
+def test_auto_passes_over_a_site_that_is_no_agent(github, find, name):
+    github.deploy(HEAD, URL, name)
+    with pytest.raises(preview.NoPreview, match=name):
+        find()
+    assert find(name) == f"{URL}/api/chat"
+
+
+def test_either_list_is_enough(github, find):
+    github.add_status(HEAD, context="netlify/support/deploy-preview", state="success", target_url=URL)
+    github.permissions = {"statuses": "read"}
+    assert find() == f"{URL}/api/chat"
+
+    def deploy_late(method, path):
+        if len(github.requests) == 5:
+            github.deploy(HEAD, URL)
+
+    github.permissions, github.before_request = {"deployments": "read"}, deploy_late
+    assert find(seconds=60) == f"{URL}/api/chat"
+    github.permissions = {}
+    with pytest.raises(TargetError, match=r"`deployments: read`.*`statuses: read`"):
+        find(seconds=600)
+
+
+def test_an_unexpected_preview_is_waited_for_only_once_it_shows(github, find):
+    with pytest.raises(preview.NoPreview):
+        find(seconds=600, is_expected=False)
+    deployment = github.deploy(HEAD, URL, state=None)
+
+    def finish(method, path):
+        if len(github.requests) == 8:
+            deployment["statuses"] = [{"state": "success", "environment_url": URL}]
+
+    github.before_request = finish
+    assert find(seconds=600, is_expected=False) == f"{URL}/api/chat"

@@ -89,3 +89,37 @@ def test_a_huge_report_stays_within_every_limit(github, publisher):
     publisher.comment(report(changes=changes), 7)
     publisher.check_run(report(changes=changes), "title")
     assert len(github.checks[0]["annotations"]) == 130 and len(github.comments[7]) == 1
+
+
+@pytest.mark.parametrize("user", [BOT, {"login": "acme-ci[bot]", "type": "Bot"}])
+def test_another_bots_comment_is_not_ours(github, publisher, user):
+    github.user = user
+    echoed = github.add_comment("<!-- agent-evals -->\nechoed", {"login": "echo[bot]", "type": "Bot"})
+    publisher.pending()
+    for _ in range(2):
+        publisher.comment(report(), 7)
+    assert len(github.comments[7]) == 2 and echoed["body"].endswith("echoed")
+
+
+def test_sparse_comments_are_passed_over(github, publisher):
+    for body, user in [(None, None), ("hi", {"login": "u"}), ("<!-- agent-evals -->", {})]:
+        github.add_comment(body, user)
+    for _ in range(2):
+        publisher.comment(report(), 7)
+    assert len(github.comments[7]) == 4
+
+
+@pytest.mark.parametrize("status", [404, 200])
+def test_a_failed_lookup_costs_no_comment_and_leaves_no_stale_one(github, publisher, status):
+    github.fail("GET", "pulls/7", status)
+    publisher.comment(report(), 7)
+    github.fail("GET", "comments", status)
+    publisher.comment(report(), 7)
+    publisher.comment(report("passed"), 7)
+    assert ["✅" in comment["body"] for comment in github.comments[7]] == [True, True]
+
+
+def test_a_sparse_pull_request_still_shows_a_newer_push(github, publisher):
+    github.pulls[7] = {"head": {"sha": "b" * 40}}
+    publisher.comment(report(), 7)
+    assert github.comments[7] == []
