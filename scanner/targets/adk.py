@@ -22,8 +22,9 @@ class Adk(Wire):
             created = await self.transport.send(url, {}, session, headers=self.headers, harmless=True)
             session.state = {"appName": app, "userId": session.id, "sessionId": self._object(created)["id"]}
         message = {"role": "user", "parts": [{"text": session.turns[-1].text}]}
-        reply = await self._post(session, session.state | {"newMessage": message}, url=under(server, "run_sse"))
-        return _read(self._stream(reply))
+        url = under(server, "run" if self.url.path.rstrip("/").endswith("/run") else "run_sse")
+        reply = await self._post(session, session.state | {"newMessage": message}, url=url)
+        return _read(reply.body if isinstance(reply.body, list) else self._stream(reply))
 
     async def _only_app(self, session: Session) -> str:
         url = under(self._without("/run_sse", "/run"), "list-apps")

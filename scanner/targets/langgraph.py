@@ -1,4 +1,6 @@
-"""A LangGraph server. Each conversation is a thread, and the graph's state must have `messages`."""
+"""A LangGraph server whose state has `messages`. Each conversation is a thread, unless `url` is `/runs/wait`."""
+
+import re
 
 from scanner.llm.messages import as_text, text_of
 from scanner.model.base import Json
@@ -7,6 +9,8 @@ from scanner.targets import faults
 from scanner.targets.base import Session, message_id
 from scanner.targets.wire import Wire, under
 
+_ENDPOINT = re.compile(r"(?P<root>.*?)(?P<thread>/threads/[^/]+)?(?P<wait>/runs/wait)?/*", re.DOTALL)
+
 
 class LangGraph(Wire):
     def _key_headers(self, key: str) -> dict[str, str]:
@@ -14,17 +18,25 @@ class LangGraph(Wire):
 
     async def reply(self, session: Session) -> Turn:
         said = {"type": "human", "content": session.turns[-1].text, "id": message_id(session, len(session.turns))}
+        given = _ENDPOINT.fullmatch(self.url.path)
+        assert given
+        is_stateless = bool(given["wait"] and not given["thread"])
+        messages = [*session.state.get("messages", []), said]
         body = {
             "assistant_id": self.config.agent or "agent",
-            "input": {"messages": [said]},
-            "if_not_exists": "create",
+            "input": {"messages": messages},
+            "if_not_exists": None if is_stateless else "create",
             "on_disconnect": "cancel",
         }
-        url = under(self._without("/runs/wait"), f"threads/{session.id}/runs/wait")
-        state = self._object(await self._post(session, body, url=url))
+        # Never a thread that the address names: conversations would share it.
+        thread = under(self.url.with_path(given["root"], keep_query=True), f"threads/{session.id}/runs/wait")
+        state = self._object(await self._post(session, body, url=self.url if is_stateless else thread))
         if error := state.get("__error__"):
             raise faults.agent_failed(error)
-        return _read(_after(said["id"], state["messages"]), state.get("__interrupt__") or [])
+        answer = _after(said["id"], state["messages"])
+        if is_stateless:
+            session.state["messages"] = [*messages, *answer]
+        return _read(answer, state.get("__interrupt__") or [])
 
 
 def _after(id: str, messages: list[Json]) -> list[Json]:
