@@ -69,6 +69,8 @@ def resolve(account: Account, env: Mapping[str, str]) -> Endpoint:
             if not (key.isascii() and key.isprintable()):
                 raise ModelError(f"`{variable}` holds a line break or an unusual character. Paste the key again.")
             return Endpoint(account.name, address, key, variable)
+    if account.base_url and not account.api_key_env and urlsplit(address)[:2] != urlsplit(vendor.address)[:2]:
+        return Endpoint(account.name, address)  # The SDK's variable allows a key there, and does not demand one.
     named = " or ".join(map(shown_variable, variables))
     raise ModelError(
         f"This needs a model, and there is no {account.name} key: {named} is unset or empty. Set it in the "

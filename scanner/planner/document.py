@@ -18,6 +18,7 @@ from scanner.planner.parts import Part, part_named
 from scanner.planner.validate import names
 
 MAX_BYTES = 2**20
+_OWN_TOOL_KEYS = {"name", "function", "parameters", "input_schema", "inputSchema"}
 
 
 @dataclass
@@ -100,14 +101,17 @@ def _entry(entry: Any, place: str) -> list[Tool]:
         return [Tool(name=entry.strip(), partial=True)]
     if isinstance(entry, dict):
         entry = {key.lower() if str(key).istitle() or str(key).isupper() else key: item for key, item in entry.items()}
-        if found := tools_in([entry]):
+        if (found := tools_in([entry])) and found[0].name.strip():
             return [_with_stated_effect(found[0], entry)]
-        if isinstance(entry.get("name"), str):
+        if isinstance(entry.get("name"), str) and entry["name"].strip():
             tool = Tool(name=entry["name"], description=str(entry.get("description") or ""), partial=True)
             return [_with_stated_effect(tool, entry)]
-        if "type" in entry:  # Hosted by the model's provider, as web search is.
+        if isinstance(entry.get("function"), dict):
+            return _entry({**entry["function"], "type": "function"}, place)
+        is_own = entry.get("type") in ("function", "custom") or bool(entry.keys() & _OWN_TOOL_KEYS)
+        if "type" in entry and not is_own:  # Hosted by the model's provider, as web search is.
             return []
-        if len(entry) == 1:
+        if len(entry) == 1 and not is_own:
             [(name, body)] = entry.items()
             return _entry({**(body if isinstance(body, dict) else {"description": body}), "name": str(name)}, place)
     raise UsageError(f"{place} has no usable name. Give a name such as `get_order`, or an object with `name`.")

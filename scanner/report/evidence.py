@@ -44,10 +44,15 @@ def title(result: Result) -> str:
     others = [call.name for call in _calls(result) if call.name not in result.definition.expected_tools]
     if missed and others and first.kind in _ABOUT_CALLS:
         taker = first.tool if first.tool in others else others[-1]
-        return f"`{taker}` {'now ' * result.regression}takes requests meant for `{missed}`"
+        return f"{_named(taker)} {'now ' * result.regression}takes requests meant for `{missed}`"
     if first.kind == "missing_call" and missed and result.regression:
         return f"`{missed}` is no longer called"
-    return _TITLES.get(first.kind, "The case fails").format(tool=f"`{first.tool}`" if first.tool else "A tool")
+    return _TITLES.get(first.kind, "The case fails").format(tool=_named(first.tool) if first.tool else "A tool")
+
+
+def _named(called: str) -> str:
+    """An agent can make up any name. A backtick in it would end the span."""
+    return "`{}`".format(called.replace("`", "'"))
 
 
 def score(result: Result, report: Report) -> str:

@@ -1,9 +1,9 @@
 """What the page asks of one run, and how that is laid over the config without mixing anyone's keys."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 from yarl import URL
 
 from scanner import files
@@ -54,6 +54,12 @@ class Order(Model):
     case: Many[str] = []
     personas: int | None = Field(None, ge=1, le=1000)
     probes: int | None = Field(None, ge=1, le=1000)
+
+    @field_validator("suite", mode="before")
+    @classmethod
+    def _as_the_flag_spells_it(cls, value: Any) -> Any:
+        listed = [value] if isinstance(value, str) else value
+        return [str(name).replace("-", "_") for name in listed] if isinstance(listed, list) else value
 
     def options(self, server: Options) -> Options:
         return server.model_copy(update={key: getattr(self, key) for key in ("suite", "case", "personas", "probes")})

@@ -178,6 +178,12 @@ def test_a_key_goes_only_to_its_own_address(section, host, key):
     assert (endpoint.host, endpoint.key) == (host, key)
 
 
+def test_the_sdks_address_variable_allows_a_key_and_demands_none():
+    account = Provider(name="openai", base_url="http://localhost:11434/v1").account("judge")
+    env = {"OPENAI_BASE_URL": "http://localhost:11434/v1"}
+    assert (resolve(account, env).key, resolve(account, env | {"OPENAI_API_KEY": KEY}).key) == (NO_KEY, KEY)
+
+
 async def test_vertex_uses_application_default_credentials(serve, tmp_path, monkeypatch):
     grants, model = google_login.log_in(serve, tmp_path, monkeypatch), ScriptedModel(["Hi."])
     async with open_models(Config(provider={"vertexai": True, "base_url": serve(model.app)}), {}, True) as models:
