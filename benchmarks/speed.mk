@@ -7,5 +7,6 @@
 .PHONY: bench-speed
 bench-speed: .venv/.dev .venv-peer/.ready
 	$(BIN)/python -m benchmarks.speed .venv-peer/bin/python
+	$(BIN)/python -m benchmarks.speed_commands
 
 bench:: bench-speed

@@ -24,9 +24,13 @@ async def first(request):
     return web.json_response(earliest)
 
 
-if __name__ == "__main__":
+def application():
     app = web.Application()
     app.add_routes([web.post("/chat", chat), web.get("/first", first)])
+    return app
+
+
+if __name__ == "__main__":
     listener = socket.create_server(("127.0.0.1", 0))
     print(listener.getsockname()[1], flush=True)
-    web.run_app(app, sock=listener, print=None, access_log=None)
+    web.run_app(application(), sock=listener, print=None, access_log=None)

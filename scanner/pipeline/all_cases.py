@@ -30,6 +30,10 @@ class AllCases(Choice):
                 from scanner.cases.propose import propose
 
                 self.cases += await propose(self.cases, contract, job.config, models)
+                suites = (
+                    "" if job.config.suites.any_listed else " Personas and attacks run only if `suites` lists them."
+                )
+                job.report.notes.append(f"No case is stored, so proposed ones ran.{suites}")
         stored = [case for case in self.cases if not self._is_switched_off(case)]
         if not self._is_given:
             made = await suite_cases(job, head, self.cases, None)

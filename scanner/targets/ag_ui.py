@@ -59,7 +59,8 @@ def _messages(events: list[Json]) -> list[Json]:
                 functions[call_id]["arguments"] += event.get("delta") or ""
             case "TOOL_CALL_RESULT":
                 result = {"role": "tool", "toolCallId": event["toolCallId"], "content": event["content"]}
-                messages[f"result of {event['toolCallId']}"] = {"id": event["messageId"]} | result
+                key = f"result-{event['toolCallId']}"
+                messages[key] = {"id": event.get("messageId") or key} | result
     return list(messages.values())
 
 
