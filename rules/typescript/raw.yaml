@@ -5,7 +5,12 @@ rules:
     pattern-regex: '[{,\n]\s*\K(["'']?)(inputSchema|input_schema|parameters|parametersJsonSchema)\1(?=\s*[:,}])'
     metadata: &tool
       framework: raw
-      markers: [inputSchema, input_schema, "parameters:", '"parameters":', parametersJsonSchema]
+      # `parameters:` and `handler:` are in any code, so a file must show a schema or speak of tools.
+      markers: [
+        inputSchema, input_schema, parametersJsonSchema, "parameters: z", typebox, Type.OBJECT,
+        'type: "object"', "type: 'object'", 'type:"object"', '"type": "object"',
+        "Tool = ", "tool = ", "TOOL = ", "Tool(", "Tool<", "Tool[]", ": Tool ", ToolDef, "ools = ", "OOLS = ", "tools: ",
+      ]
       requires: [description, parameters]
       name: 0.name
       description: 0.description
@@ -18,7 +23,6 @@ rules:
     pattern-regex: &handler '[{,\n]\s*(async\s+)?\K(execute|handler)(?=\s*[:(,}])'
     metadata:
       <<: *tool
-      markers: &handlers ["handler:", "handler(", "execute:", "execute("]
       requires: [description, parameters, handler]
       parameters: 0.schema
     <<: *common
@@ -28,7 +32,6 @@ rules:
     pattern-regex: *handler
     metadata:
       <<: *tool
-      markers: *handlers
       requires: [description, parameters, handler]
       without: [0.name, 0.id]
       named_by_key: true

@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Callable
 from contextlib import suppress
 
-from scanner.extract.typescript import calls, members, modules, zod
+from scanner.extract.typescript import calls, dialects, members, modules, zod
 from scanner.extract.typescript.convert import ToJson
 from scanner.extract.typescript.scopes import Scope
 from scanner.extract.typescript.values import (
@@ -56,6 +56,8 @@ def call_outside(callee: Unknown, arguments: list[Value], scope: Scope) -> Value
     padded = [*arguments, None, None, None]
     if zod.is_builder(callee):
         return zod.build(callee, padded, scope)
+    if built := dialects.build(callee, padded, scope):
+        return built
     if callee.package == "compiler":
         return COMPILER_HELPERS[callee.label](padded, scope)
     if callee.package == "global":

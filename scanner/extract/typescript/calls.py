@@ -6,7 +6,7 @@ from functools import partial
 
 from tree_sitter import Node
 
-from scanner.extract.typescript import builtins, expressions, members, methods, statements, zod
+from scanner.extract.typescript import builtins, expressions, inlined, members, methods, statements, zod
 from scanner.extract.typescript.scopes import Frame, Scope
 from scanner.extract.typescript.sites import Site
 from scanner.extract.typescript.syntax import bare, field, has_keyword, parts, text
@@ -69,6 +69,8 @@ def _call_at(node: Node, callee: Value, scope: Scope) -> Value:
         return None
     if arguments and isinstance(schema := settled(arguments[0]), Schema) and zod.CONVERTER.search(_last_name(target)):
         return zod.as_json_schema(schema)
+    if known := inlined.recognised(callee, arguments, scope):
+        return known
     run.callers.append(scope.place(node))
     sites = scope.module.sites.get(node.id)
     if not sites:

@@ -197,7 +197,9 @@ def combine(sign: str, left: Value, right_node: Node | None, scope: Scope) -> Va
 
 def equal(left: Value, right: Value, loose: bool = False) -> Value:
     for one, other in ((left, right), (right, left)):
-        if isinstance(one, Unknown | Either) or (isinstance(one, Text) and not one.whole and isinstance(other, str)):
+        # Open text is only a parameter's default: a caller may give another.
+        unsure = isinstance(one, Text) and (one.open or not one.whole) and isinstance(other, str)
+        if unsure or isinstance(one, Unknown | Either):
             return unknown_from(left, right)
     if is_nullish(left) and is_nullish(right):
         return loose or left is right

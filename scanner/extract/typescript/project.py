@@ -25,6 +25,7 @@ class Project:
         self._sites: dict[str, dict[int, list[Site]]] = {}
         self._declarations: dict[int, dict[str, Node]] = {}
         self.exports: dict[str, tuple[dict[str, Node], list[Node]]] = {}
+        self.used_by_name: dict[str, bool] = {}  # Whether a folder holds a tool that another file imports by name.
 
     def file(self, path: str) -> File | None:
         if path not in self._files:

@@ -15,6 +15,7 @@ from scanner.extract.typescript.scopes import Hit, Module, Run
 from scanner.extract.typescript.sites import Site
 from scanner.extract.typescript.syntax import FUNCTIONS, ancestors, field, own_name, parts, text
 from scanner.extract.typescript.tools import Found
+from scanner.extract.typescript.unused import unused_sites
 from scanner.extract.typescript.values import Unknown, Value
 from scanner.model.contract import Agent, Contract, Tool, Unresolved
 
@@ -46,7 +47,8 @@ class _FileReader:
 
     def read(self) -> Contract:
         contract = Contract()
-        sites = [site for site in self._sites if site.rule.kind != "dispatcher"]
+        unused = unused_sites(self._module)
+        sites = [site for site in self._sites if site.rule.kind != "dispatcher" and site not in unused]
         if sites:
             modules.start_with_imports(self._module, only_for_effects=not self._has("list"))
         for site in sites:

@@ -29,7 +29,7 @@ CONVERTER = re.compile(r"(?i)(zod\w*to|to)_?(json|mcp|input|tool)\w*schema")  # 
 MODIFIERS = frozenset({"optional", "nullable", "nullish", "describe", "extend"})  # Tell that a value is a schema.
 MAX_CODE = 64
 
-_FORMATS = {
+FORMATS = {
     "email": "email",
     "url": "uri",
     "httpUrl": "uri",
@@ -48,7 +48,7 @@ _PLAIN: dict[str, Json] = {
     **{name: {"type": "integer"} for name in ("int", "int32", "uint32", "int64", "bigint")},
     **{name: {"type": "number"} for name in ("float32", "float64")},
     **{name: {"type": "string"} for name in ("cuid", "cuid2", "ulid", "nanoid", "base64", "jwt", "stringbool", "hex")},
-    **{name: {"type": "string", "format": format} for name, format in _FORMATS.items()},
+    **{name: {"type": "string", "format": format} for name, format in FORMATS.items()},
     **{name: {} for name in ("any", "unknown", "custom", "instanceof", "json", "function", "undefined", "void")},
     "never": {"not": {}},
 }
@@ -62,7 +62,7 @@ _FIXED: dict[str, Json] = {
     "nonpositive": {"maximum": 0},
     "strict": {"additionalProperties": False},
     **{name: {"additionalProperties": True} for name in ("passthrough", "loose")},
-    **{name: {"format": format} for name, format in _FORMATS.items()},
+    **{name: {"format": format} for name, format in FORMATS.items()},
 }
 _OBJECTS: dict[str, Json] = {"object": {}, "strictObject": _FIXED["strict"], "looseObject": _FIXED["loose"]}
 _ON_DATA = frozenset({"parse", "safeParse", "parseAsync", "safeParseAsync", "isOptional", "isNullable"})

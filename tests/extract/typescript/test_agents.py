@@ -67,3 +67,13 @@ def test_a_prompt(scan, form):
     source, expected = PROMPTS[form]
     contract = scan({"src/a.ts": source, "policy.md": b"Be kind.\r\n", ".env": "KEY=1"})
     assert sorted(prompt.text for prompt in contract.prompts) == sorted(expected)
+
+
+def test_a_parameter_with_a_default_may_take_any_branch(scan):
+    source = """
+        import { generateText } from "ai";
+        export function answer({ mode = "deep" }) {
+          return generateText({ system: mode === "quick" ? "Be quick." : "Be thorough." });
+        }
+    """
+    assert {prompt.text for prompt in scan({"a.ts": source}).prompts} == {"Be quick.", "Be thorough."}
