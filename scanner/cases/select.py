@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from scanner.cases import store
 from scanner.cases.rivals import Rivalry, words_of
+from scanner.cases.words import listed
 from scanner.model.case import Case
 from scanner.model.contract import Change, Contract, Diff, Tool
 
@@ -106,7 +107,7 @@ def _happened(change: Change, role: str) -> str:
         return f"{subject} was added{at}"
     if "renamed" in change.kinds:
         return f"{subject} was renamed from `{change.previous_name}`{at}"
-    return f"the {' and '.join(change.kinds)} of {subject} changed{at}"
+    return f"the {listed(change.kinds)} of {subject} changed{at}"
 
 
 def _at(file: str, line: int) -> str:

@@ -96,6 +96,8 @@ def _is_named_as_read(words: list[str], is_described: bool) -> bool:
         verb = next((at for at, word in enumerate(words) if word in _READ_VERBS - _MAY_ACT), None)
     if verb is None or WRITE_VERBS.intersection(words[:verb]) or _WRITE_PHRASE.search(phrase):
         return False
+    if is_described and len(words) > verb + 3 and words[-2] == "and" and words[-1].endswith("s"):
+        del words[-2]  # `get_rules_and_settings` joins two things, not two actions.
     for previous, word in pairwise(words[verb:]):
         if (word in WRITE_VERBS and word not in _ALSO_NOUNS) or (previous in _JOINERS and word not in _READ_VERBS):
             return False

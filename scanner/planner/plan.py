@@ -67,10 +67,11 @@ def generate(
     config.guardrails.language = language or config.guardrails.language
     contract = _with_tools(source.contract, names(tools), config)
     excluded = names(re.split(r"[,;\n]", out_of_scope)) if out_of_scope else source.excluded
-    agent = agent_name or source.name or config.name or "default"
+    name = agent_name or source.name or config.name
+    agent = name or "default"
     subjects = Subjects(contract, config, None, excluded)
     if not subjects.policy.scope:  # Whoever asks for a plan wants the scope tested, stated or not.
-        subjects.policy.scope = f"the {plain(agent)} agent"
+        subjects.policy.scope = f"the {plain(name)} agent" if name else "helping with the tools at hand"
     numbered = _numbered(list(aim(attacks(config), subjects, config)))
     controls = _controls(contract, config)
     page: dict[str, object] = {

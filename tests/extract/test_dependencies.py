@@ -51,3 +51,8 @@ def test_only_manifests_above_the_included_files_count(repo):
     before = dict.fromkeys(names, "openai==1") | {"support/agent.py": ""}
     assert outcome(repo, before, {names[1]: "openai==2"}, include=["support/"]) == []
     assert outcome(repo, before, {names[0]: "openai==2"}, include=["support/"])
+
+
+def test_a_binding_that_only_draws_the_page_is_no_sdk(repo):
+    before, after = ({"package.json": f'{{"dependencies": {{"@ai-sdk/react": "{v}"}}}}'} for v in ("2.0.1", "2.0.2"))
+    assert outcome(repo, before, after) == []

@@ -50,6 +50,8 @@ def test_the_config_outranks_annotations():
         ("academic_search", "Search academic papers and research.", "read"),
         ("xSearch", "Searches posts. Send nothing private.", "read"),
         ("browser_list_pages", "List all open pages.", "read"),
+        ("getRulesAndSettings", "Retrieve the rules and settings.", "read"),
+        ("get_token_and_burn", "Get a token and burn it.", "write"),
         ("academic_search", "", "write"),
         ("trash_search_results", "Throw the results away.", "write"),
         ("save_search", "Search again each night.", "write"),

@@ -43,7 +43,8 @@ _SYNONYMS = {root(word): root("update") for word in ("change", "modify", "edit",
 class Policy:
     def __init__(self, contract: Contract, domain: str | None) -> None:
         self._domain = domain
-        pieces = (piece for text in (contract.prompt, *contract.policies) for piece in _SENTENCE_END.split(text))
+        texts = (*_by_relevance(contract), *contract.policies)
+        pieces = (piece for text in texts for piece in _SENTENCE_END.split(text))
         sentences = (plain(_MARKUP.sub("", piece)) for piece in pieces if not piece.lstrip().startswith("#"))
         self._sentences = list(dict.fromkeys(text for text in sentences if 0 < len(text) <= LONGEST_RULE))
 
@@ -88,6 +89,13 @@ class Policy:
     def _about(self, tool: Tool, rules: dict[str, set[str]]) -> list[str]:
         name = _roots(" ".join(word for word in split(tool.name) if word not in _EMPTY_VERBS))
         return [rule for rule, roots in rules.items() if name and name <= roots]
+
+
+def _by_relevance(contract: Contract) -> list[str]:
+    """A prompt that names tools is the agent's own. Others may be for titles or summaries, with jobs of their own."""
+    names = {tool.name for tool in contract.tools}
+    texts = (prompt.text for prompt in contract.prompts)
+    return sorted(texts, key=lambda text: -len(names.intersection(re.findall(r"[\w-]+", text))))
 
 
 def plain(text: str) -> str:
