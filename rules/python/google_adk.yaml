@@ -7,6 +7,7 @@ rules:
       - pattern: FunctionTool(...)
       - pattern: LongRunningFunctionTool(...)
       - pattern: $TOOL(..., func=$F, ...)
+      - pattern: $TOOLS.AgentTool(...)
       - pattern: Agent(...)
       - pattern: LlmAgent(...)
       - pattern: $AGENTS.Agent(...)
@@ -20,12 +21,23 @@ rules:
       hidden_types: [ToolContext, Context]
       hidden_names: [tool_context, input_stream]
       annotations: [require_confirmation]
+      excluded: [_ignore_params]
       apis:
         - kind: tool
           names: [GoogleTool]
           hidden_names: [tool_context, input_stream, credentials, settings]
         - kind: tool
-          names: [FunctionTool, LongRunningFunctionTool, AuthenticatedFunctionTool]
+          names: [AuthenticatedFunctionTool]
+          hidden_names: [tool_context, input_stream, credential]
+        - kind: tool
+          names: [FunctionTool, LongRunningFunctionTool]
+        - kind: tool
+          names: [AgentTool]
+          positional: [agent]
+          name: [agent.name]
+          description: [agent.description]
+          parameters: [agent.input_schema]
+          default_parameters: {properties: {request: {type: string}}, required: [request]}
         - kind: tool
           names: [FunctionDeclaration]
           packages: [google.genai, google.generativeai, vertexai]

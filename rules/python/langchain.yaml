@@ -18,6 +18,7 @@ rules:
       - pattern: StructuredTool(...)
       - pattern: $TOOL.from_function(...)
       - pattern: create_retriever_tool(...)
+      - pattern: $RUNNABLE.as_tool(...)
       - pattern: $MODEL.bind_tools(...)
       - pattern: ToolNode(...)
       - pattern: SystemMessage(...)
@@ -52,6 +53,10 @@ rules:
           names: [create_retriever_tool]
           positional: [retriever, name, description]
           default_parameters: {properties: {query: {type: string, description: query to look up in retriever}}, required: [query]}
+        - kind: tool
+          names: [Runnable.as_tool]
+          resembling: ^lang(chain|graph).*\.as_tool$
+          positional: [args_schema]
         - kind: context
           names: [Runtime]
           positional: [context]

@@ -10,6 +10,7 @@ rules:
       - pattern: Tool(...)
       - pattern: Tool[...](...)
       - pattern: Tool.from_schema(...)
+      - pattern: ToolDefinition(...)
       - pattern: FunctionToolset(...)
       - pattern: FunctionToolset[...](...)
       - pattern: Agent(...)
@@ -33,6 +34,10 @@ rules:
           names: [Tool, Tool.from_schema]
           positional: [function, name, description, json_schema]
           parameters: [json_schema]
+        - kind: tool
+          names: [ToolDefinition]
+          positional: [name]
+          parameters: [parameters_json_schema]
         - kind: context
           names: [RunContext]
           positional: [deps]

@@ -19,6 +19,7 @@ rules:
       annotated_text: true
       hidden_types: [ToolContext]
       hidden_names: [agent, tool_context]
+      excluded: [context]
       parameters: [inputSchema]
       apis:
         - names: [tool]

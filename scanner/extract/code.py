@@ -8,7 +8,7 @@ from scanner.errors import UsageError
 from scanner.extract.cache import Cache, Reading, Snapshot, digest
 from scanner.extract.found import EVERY_MATCH, Match, Reader
 from scanner.extract.languages import SUFFIXES, Language, reader_for
-from scanner.extract.rules import Rule, files_holding, load_rules, markers_of
+from scanner.extract.rules import Rule, check_metadata, files_holding, load_rules, markers_of
 from scanner.extract.scope import Scope
 from scanner.extract.semgrep import Located, blob_name, locate
 from scanner.extract.sources import RevisionSources, as_stored, unreadable
@@ -19,6 +19,7 @@ from scanner.model.contract import Contract, Unresolved
 def read_code(revisions: Sequence[Revision], config: Config, scope: Scope) -> list[dict[str, Contract]]:
     """For each revision, what each of its files defines."""
     rules = load_rules(config)
+    check_metadata(rules, config)
     results: list[dict[str, Contract]] = [{} for _ in revisions]
     sides = [
         (result, _Files(revision, language, scope, rules))

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from scanner.extract.found import Reader, Sources
+from scanner.model.base import Model
 
 Language = Literal["python", "typescript"]
 SUFFIXES: dict[Language, tuple[str, ...]] = {
@@ -23,3 +24,13 @@ def reader_for(language: Language, sources: Sources) -> Reader:
     from scanner.extract.typescript import TypeScriptReader
 
     return TypeScriptReader(sources)
+
+
+def metadata_model(language: Language) -> type[Model]:
+    if language == "python":
+        from scanner.extract.python.apis import Metadata
+
+        return Metadata
+    from scanner.extract.typescript.sites import Rule
+
+    return Rule

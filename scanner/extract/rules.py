@@ -9,7 +9,7 @@ from typing import Any
 from scanner import files
 from scanner.config.schema import Config
 from scanner.errors import UsageError
-from scanner.extract.languages import SUFFIXES, Language
+from scanner.extract.languages import SUFFIXES, Language, metadata_model
 from scanner.extract.scope import Scope
 from scanner.git import Revision
 from scanner.model.base import Json
@@ -19,6 +19,9 @@ _SEMGREP_LANGUAGES: dict[str, Language] = {
     **dict.fromkeys(("python", "python3", "py"), "python"),
     **dict.fromkeys(("typescript", "ts", "javascript", "js"), "typescript"),
 }
+# The keys that Semgrep's own conventions put under `metadata`. They mean nothing here.
+_SEMGREP_KEYS = {"category", "subcategory", "technology", "references", "source", "license", "author", "owner"}
+_SEMGREP_KEYS |= {"cwe", "owasp", "confidence", "likelihood", "impact", "vulnerability_class"}
 _ANY_FILE = ""  # Every file holds the empty word.
 
 
@@ -35,6 +38,18 @@ class Rule:
 def load_rules(config: Config) -> list[Rule]:
     own = [rule for name in config.scan.rules for rule in _parse(config.attached[name], name)]
     return [*_built_in(), *own]
+
+
+def check_metadata(rules: list[Rule], config: Config) -> None:
+    """Apart from loading, since it imports a reader. A misspelt key would quietly give wrong schemas."""
+    for rule in (rule for rule in rules if rule.file in config.scan.rules):
+        model, place = metadata_model(rule.language), f"{rule.file}: `metadata` of rule `{rule.id}`"
+        known = ["markers", *model.model_fields]
+        for key in map(str, rule.metadata):
+            if key not in known:
+                fix = files.did_you_mean(key, known) or f" Remove it, or use a key from docs/{rule.language}.md."
+                raise UsageError(f"{place}: unknown key `{key}`.{fix}")
+        files.validate(model, rule.metadata, place)
 
 
 def markers_of(rules: list[Rule], language: Language) -> list[str]:
@@ -73,6 +88,7 @@ def _parse(data: bytes, file: str) -> Iterator[Rule]:
             )
         metadata = body.get("metadata") or {}
         markers = tuple(_words(metadata.get("markers"))) or (_longest_name(body.get("pattern")),)
+        metadata = {key: value for key, value in metadata.items() if key not in {"markers", *_SEMGREP_KEYS}}
         for language in sorted(languages):
             yield Rule(str(body["id"]), file, language, markers, metadata, body)
 

@@ -8,14 +8,17 @@ from scanner.extract.python.tools import Outcome, Tools
 from scanner.extract.python.values import (
     Arguments,
     Class,
+    Definition,
     Function,
     Instance,
     Made,
+    Package,
     Partial,
     Unknown,
     Value,
     first,
     is_data,
+    last_part,
     options,
     plain,
     text,
@@ -81,8 +84,10 @@ class Agents:
         """None stands for tools that cannot be told."""
         names: list[str | None] = []
         known = [option for option in options(value) if option is not None]
-        for option in known if depth < MAX_NESTING else []:
-            if isinstance(option, list):
+        for option in known:
+            if depth > MAX_NESTING:
+                names.append(None)
+            elif isinstance(option, list):
                 names += [name for item in option for name in self._names(item, agent, depth + 1)]
             elif isinstance(option, dict):
                 names += self._dict_names(option, agent, depth)
@@ -94,9 +99,21 @@ class Agents:
                 names += [outcome.tool.name if outcome.tool else None for outcome in outcomes]
             elif isinstance(option, Made) and "tools" in option.arguments.keywords:
                 names += self._names(option.arguments.get(None, "tools"), agent, depth + 1)
-            elif len(known) == 1 or not isinstance(option, Unknown):
+            elif held := self._held_by(option):
+                names += self._names(held, agent, depth + 1)
+            else:
                 names.append(None)
         return names
+
+    def _held_by(self, holder: Value) -> list[Value]:
+        """The tools of a plugin or a module that is bound whole."""
+        if isinstance(holder, Instance):
+            names = [node.name for cls in holder.cls.classes for node in cls.node.body if isinstance(node, Definition)]
+            return [tool for name in names if isinstance(tool := self.finder.attribute(holder.cls, name), Site)]
+        if isinstance(holder, Package):
+            found = (self.finder.member(holder, name) for name in ("TOOL_SPEC", last_part(holder.name)))
+            return [tool for tool in found if isinstance(tool, Site | dict)][:1]
+        return []
 
     def _dict_names(self, entry: dict[Value, Value], agent: Site, depth: int) -> list[str | None]:
         if isinstance(name := plain(entry.get("name")), str):

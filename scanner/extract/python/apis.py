@@ -4,11 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, partial
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import ConfigDict
+from pydantic import model_validator
 
-from scanner import files
 from scanner.config.schema import Config
 from scanner.extract.python.values import last_part
 from scanner.extract.rules import load_rules
@@ -20,13 +19,11 @@ Kind = Literal["decorator", "tool", "class", "toolkit", "dict", "agent", "prompt
 class Api(Model):
     """One entry of `metadata.apis`, over the rest of the metadata. docs/python.md explains each key."""
 
-    model_config = ConfigDict(extra="ignore")  # Semgrep's conventions add keys of their own.
-
     framework: str = "custom"
     kind: Kind = "decorator"
     packages: Many[str] = []
     names: Many[str] = []
-    resembling: str = ""
+    resembling: re.Pattern[str] | None = None
     untyped: bool = False
     positional: Many[str] = []
     # The keywords, attributes or keys that hold each part. The first that is given counts.
@@ -61,6 +58,24 @@ class Api(Model):
         return not self.packages or name.startswith(tuple(f"{package}." for package in self.packages))
 
 
+class Metadata(Api):
+    apis: list[Api] = []
+
+    @model_validator(mode="after")
+    def _names_its_keywords(self) -> Self:
+        for api in self.entries():
+            needed = {"agent": [], "toolkit": ["tools"]}.get(api.kind, ["function"])
+            for key in ("name", "description", *needed):
+                if not getattr(api, key):
+                    raise ValueError(f"`{key}` is empty. List the keyword that holds it")
+        return self
+
+    def entries(self) -> list[Api]:
+        if "apis" not in self.model_fields_set:
+            return [self]
+        return [self.model_copy(update=entry.model_dump(exclude_unset=True)) for entry in self.apis]
+
+
 class Catalog:
     def __init__(self, apis: list[Api]) -> None:
         self._named: dict[str, list[Api]] = defaultdict(list)
@@ -70,7 +85,7 @@ class Catalog:
                 self._named[name].append(api)
                 if api.untyped and "." in name:
                     self._untyped[last_part(name)].append(api)
-        self._resembling = [(re.compile(api.resembling), api) for api in apis if api.resembling]
+        self._resembling = [(api.resembling, api) for api in apis if api.resembling]
         self.methods = {last_part(name) for name in self._named if "." in name}
         self.dicts = cache(partial(_mentioned_first, [api for api in apis if api.kind == "dict"]))
         self._likeliest = cache(lambda method, source: _mentioned_first(self._untyped.get(method, []), source))
@@ -96,12 +111,11 @@ def _mentioned_first(apis: list[Api], source: bytes) -> list[Api]:
     return sorted(apis, key=lambda api: not any(f"from {package}".encode() in source for package in api.packages))
 
 
-def apis_of(rule: str, metadata: Json) -> list[Api]:
-    entries = metadata.get("apis", [{}])
-    return [files.validate(Api, metadata | entry, f"rule `{rule}`") for entry in entries]
+def apis_of(metadata: Json) -> list[Api]:
+    return Metadata.model_validate(metadata).entries()
 
 
 @cache
 def built_in_apis() -> dict[str, list[Api]]:
     """All of them, matched or not: a base class or a decorator is often imported far from where it is used."""
-    return {rule.id: apis_of(rule.id, rule.metadata) for rule in load_rules(Config()) if rule.language == "python"}
+    return {rule.id: apis_of(rule.metadata) for rule in load_rules(Config()) if rule.language == "python"}

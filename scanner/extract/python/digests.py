@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
+from typing import NamedTuple
 
 from scanner.extract.python.modules import (
     Module,
@@ -30,6 +31,15 @@ class _Shape:
     text: str
     reaches: list[Code] = field(default_factory=list)
     files: set[str] = field(default_factory=set)
+    names: set[str] = field(default_factory=set)  # Every name and attribute that it spells.
+    methods: set[Code] = field(default_factory=set)  # Of the objects that it makes. Each counts if it is named.
+
+
+class _Reached(NamedTuple):
+    digest: str
+    files: set[str]
+    names: set[str]
+    methods: set[Code]
 
 
 class Digests:
@@ -46,16 +56,31 @@ class Digests:
         """Adds to `files` those that it consulted."""
         digests = []
         for module, node in pieces:
-            digest, consulted = self._digest(module.original, node, MAX_HOPS)
-            digests.append(digest)
-            files |= consulted
+            whole = self._digest(module.original, node, MAX_HOPS)
+            methods = self._methods_named(whole)
+            digests += [whole.digest, *sorted(method.digest for method in methods)]
+            files.update(whole.files, *(method.files for method in methods))
         return hashed(digests) if digests else ""
 
-    def _digest_of(self, module: Module, node: ast.AST, hops: int) -> tuple[str, frozenset[str]]:
+    def _methods_named(self, whole: _Reached) -> list[_Reached]:
+        """A tool that makes a client depends on the methods that it names, and on all if it uses `getattr`."""
+        names, methods, found = set(whole.names), set(whole.methods), dict[Code, _Reached]()
+        while due := [code for code in methods - found.keys() if names & {vars(code[1])["name"], "getattr"}]:
+            for code in due:
+                found[code] = self._digest(*code, MAX_HOPS - 2)
+                names |= found[code].names
+                methods |= found[code].methods
+        return list(found.values())
+
+    def _digest_of(self, module: Module, node: ast.AST, hops: int) -> _Reached:
         shape = self._shape(module, node, hops == MAX_HOPS)
         reached = [self._digest(*code, hops - 1) for code in shape.reaches] if hops else []
-        files = frozenset({module.path, *shape.files}).union(*(files for _, files in reached))
-        return hashed([shape.text, *(digest for digest, _ in reached)]), files
+        return _Reached(
+            hashed([shape.text, *(each.digest for each in reached)]),
+            shape.files.union([module.path], *(each.files for each in reached)),
+            shape.names.union(*(each.names for each in reached)),
+            shape.methods.union(*(each.methods for each in reached)),
+        )
 
     def _shape_of(self, module: Module, root: ast.AST, is_tool: bool) -> _Shape:
         """A tool's signature and decorators are left out: they are its schema."""
@@ -64,17 +89,20 @@ class Digests:
         scopes = self._enclosing(module).get(root.body[0] if isinstance(root, ast.Module) else root, ())
         bound, numbers = _bound_in(root), dict[str, int]()
         run: set[ast.AST] = set()  # What is called, or handed to something that may call it.
+        called: set[ast.AST] = set()
         waiting: list[object] = [_body(root) if is_tool and isinstance(root, Definition) else root]
         while waiting:
             node = waiting.pop()
             if isinstance(node, ast.Name | ast.Attribute) and (chain := _chain(node)):
                 name, *rest = chain
+                shape.names.update(chain)
                 if name in ("self", "cls") and rest:
                     shape.reaches += self._of_class(module, (*scopes, root), rest[0], shape)
                 elif name not in bound:
                     found, rest = self._resolve(module, (*scopes, root), chain, shape)
                     is_only_listed = not rest and node not in run
-                    shape.reaches += [code for code in found if not (is_only_listed and _is_tool(*code))]
+                    found = [code for code in found if not (is_only_listed and _is_tool(*code))]
+                    shape.reaches += _made(found, shape) if node in called and not rest else found
                     name = ""
                 tokens += [str(numbers.setdefault(name, len(numbers))) if name else "^", *rest]
             elif isinstance(node, list):
@@ -82,7 +110,10 @@ class Digests:
                 waiting += reversed(node)
             elif isinstance(node, ast.AST) and (node is root or not _is_tool(module, node)):
                 if isinstance(node, ast.Call):
+                    called.add(node.func)
                     run.update([node.func, *([] if changes_its_receiver(node) else node.args)])
+                elif isinstance(node, ast.Attribute):
+                    shape.names.add(node.attr)
                 tokens.append(type(node).__name__.removeprefix("Ann"))
                 waiting += reversed(_parts(node))
             elif not isinstance(node, ast.AST):
@@ -153,6 +184,21 @@ def _is_tool(module: Module, node: ast.AST) -> bool:
     if not isinstance(node, Definition) or not node.decorator_list:
         return False
     return bool(lines_within(module.matched_lines, first_line(node), node.lineno - 1))
+
+
+def _made(found: list[Code], shape: _Shape) -> list[Code]:
+    """What a call surely reaches. A class with a base is kept whole, since the base may call any method."""
+    reached: list[Code] = []
+    for module, node in found:
+        if not isinstance(node, ast.ClassDef) or node.bases:
+            reached.append((module, node))
+            continue
+        for member in _body(node):
+            if isinstance(member, Definition) and not member.name.startswith("__") and not member.decorator_list:
+                shape.methods.add((module, member))
+            else:
+                reached.append((module, member))
+    return reached
 
 
 def _only_registers(node: ast.stmt) -> bool:

@@ -315,6 +315,8 @@ def _compare(op: ast.cmpop, one: Value, other: Value) -> Value:
 
 
 def _holds(op: ast.cmpop, left: Value, right: Value) -> bool | None:
+    if isinstance(op, ast.Is | ast.IsNot) and isinstance(left, Made) and left is right:  # A sentinel.
+        return True
     if any(isinstance(side, Unknown | Made | External | Holed) for side in (left, right)):
         return None
     if isinstance(op, ast.In | ast.NotIn):

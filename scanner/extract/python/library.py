@@ -6,6 +6,7 @@ import posixpath
 import re
 import string
 import textwrap
+from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -56,6 +57,9 @@ _PLACEHOLDER = re.compile(r"\$\{?(\w+)\}?")
 
 
 class Evaluator(Objects):
+    @abstractmethod
+    def json_schema(self, model: Value, scope: Scope) -> Value: ...
+
     def attribute(self, owner: Value, name: str) -> Value:
         if isinstance(owner, File) and name in ("parent", "parents"):
             folders = [File(posixpath.normpath(owner.path + "/.." * count)) for count in range(1, 9)]
@@ -89,8 +93,10 @@ class Evaluator(Objects):
                 return _path(
                     [callee.owner, *[".."] * (method == "with_name"), *arguments.positional[: 9 * (method != "open")]]
                 )
-            case Class() | Made() if method in ("model_json_schema", "schema", "json_schema"):
-                return Made("pydantic.TypeAdapter", Arguments([callee.owner]), scope.place(node))
+            case Made(name="pydantic.TypeAdapter") if method == "json_schema":
+                return self.json_schema(callee.owner.arguments.get(0), scope)
+            case Class() | Made() if method in ("model_json_schema", "schema"):
+                return self.json_schema(callee.owner, scope)
             case Made(name="inspect.Signature") if method == "replace" and "parameters" in arguments.keywords:
                 return _signature(self.items(arguments.get(None, "parameters")), scope.place(node))
             case Made(name="string.Template") if method in ("substitute", "safe_substitute"):
@@ -122,6 +128,9 @@ class Evaluator(Objects):
                 return arguments.get(1)
             case "copy.copy" | "copy.deepcopy" | "types.MappingProxyType":
                 return _copied(arguments.get(0), 6 if name == "copy.deepcopy" else 1)
+            case "dataclasses.replace" if isinstance(record := first(arguments.get(0)), Instance):
+                self.initialise(record)
+                return replace(record, attributes=record.attributes | arguments.keywords)
             case "functools.partial":
                 return Partial(first(arguments.get(0)), replace(arguments, positional=arguments.positional[1:]))
             case "functools.update_wrapper":

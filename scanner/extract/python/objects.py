@@ -192,7 +192,9 @@ class Objects(Statements):
             case Generic():
                 return self.call(callee.origin, arguments, node, scope)
             case Class() if callee.is_enum:
-                return arguments.get(0)
+                value = plain(arguments.get(0))
+                members = (member for member in self.items(callee) if isinstance(member, Member))
+                return next((member for member in members if member.value == value), arguments.get(0))
             case Class():
                 instance = Instance(callee, scope.place(node), arguments, root=scope.frame.root)
                 if scope.module.is_hot(node):

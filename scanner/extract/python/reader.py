@@ -44,7 +44,7 @@ class _Revision:
         for path, found in matches.items():
             for match in found:
                 if match.rule not in rules:
-                    rules[match.rule] = apis_of(match.rule, match.metadata)
+                    rules[match.rule] = apis_of(match.metadata)
                 for api in rules[match.rule] if "apis" not in match.metadata else []:
                     if api.kind == "dispatcher":
                         self.dispatchers.append(path)
@@ -127,6 +127,10 @@ class _Reading:
                     names.add(node.name)
         return names
 
+    def _lacks_callers(self, site: Site) -> bool:
+        """Whether a wrapper was followed by itself. What a caller in another file leaves open is a real gap."""
+        return site.entry is not None and site.entry.place.path == self.path
+
     def answer(self) -> tuple[Contract, set[str]]:
         contract, finder = self.agents.contract, self.finder
         outcomes = _without_copies(self.outcomes, finder.found.sites)
@@ -138,7 +142,7 @@ class _Reading:
             for outcome in outcomes
             if outcome.gap
             and (outcome.tool or self.path == outcome.gap.file)
-            and (outcome.tool or not outcome.site.entry or outcome.site.place not in resolved)
+            and (outcome.tool or not self._lacks_callers(outcome.site) or outcome.site.place not in resolved)
         ]
         contract.unreadable = sorted(finder.files & finder.modules.failures.keys())
         elsewhere = {EVERY_MATCH} if self.tools.handlers.searched_elsewhere else set()

@@ -1,14 +1,18 @@
 """Annotations, models and literal schemas as JSON Schema, spelled as Pydantic spells it less the titles."""
 
+from __future__ import annotations
+
 import ast
 import inspect
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from pydantic import alias_generators
 
 from scanner.extract.lists import tools_in
 from scanner.extract.python.apis import Api
 from scanner.extract.python.objects import FIELD_MAKERS, declared_fields
 from scanner.extract.python.scope import MISSING, Scope
-from scanner.extract.python.sites import Finder
 from scanner.extract.python.type_names import ARRAYS, JSON_TYPES, LIMITS, MAPS, SETS, SIMPLE, TRANSPARENT
 from scanner.extract.python.values import (
     Class,
@@ -29,9 +33,13 @@ from scanner.extract.python.values import (
 )
 from scanner.model.base import Json
 
+if TYPE_CHECKING:
+    from scanner.extract.python.sites import Finder
+
 MAX_PARTS = 20_000  # Of one schema: models that each hold the next twice multiply without taking space.
 MAX_NESTING = 40
 _TYPES = (Class, Generic, External)
+_ALIASES = {"to_camel": alias_generators.to_camel, "to_pascal": alias_generators.to_pascal}
 
 
 @dataclass
@@ -44,6 +52,13 @@ class Field:
     default: Value = MISSING
     description: str = ""
     optional: bool = False
+
+
+@dataclass(frozen=True)
+class Gap(Unknown):
+    """As a key of a model's schema, what could not be resolved in it."""
+
+    reason: str = ""
 
 
 class Schemas:
@@ -59,6 +74,10 @@ class Schemas:
     def finish(self, schema: Json) -> Json:
         definitions = {"$defs": self._recursive} if self._recursive else {}
         return {"type": "object", "properties": {}} | schema | definitions
+
+    def as_value(self, model: Value, scope: Scope) -> dict[Value, Value]:
+        """A model's schema as a dict that the code may go on to edit."""
+        return {**self.finish(self.of_type(model, scope)), **{Gap(reason=gap): None for gap in self.gaps}}
 
     def given(self, value: Value, scope: Scope) -> Json:
         """A schema that is stated outright: a model, or a dict."""
@@ -86,14 +105,12 @@ class Schemas:
                 kind = text(value.arguments.get(None, "type", default="object")).strip("{}").lower()
                 value = value.arguments.keywords | {"type": kind}
             if isinstance(value, dict):
-                self.gaps += ["some keys of a dict" for key in value if not is_data(key)]
+                self.gaps += [_gap_in(key) for key in value if not is_data(key)]
                 pairs = ((str(key), self._part(key, item)) for key, item in value.items() if is_data(key))
                 return {key: item for key, item in pairs if item is not MISSING}
             if isinstance(value, list):
                 items = [self.literal(item) for item in value]
                 return MISSING if any(item is MISSING for item in items) else items
-            if isinstance(value, Made) and (model := _model_behind(value)):
-                return self.of_type(model, model.body if isinstance(model, Class) else model.scope)
             return str(value) if isinstance(value, str) else value if is_data(value) else MISSING
         finally:
             self._nesting -= 1
@@ -254,6 +271,8 @@ class Schemas:
         outside = [ancestor.name for ancestor in cls.lineage if isinstance(ancestor, External)]
         if primitive := next((name for name in outside if name in ("builtins.str", "builtins.int")), None):
             return dict(SIMPLE[last_part(primitive)])
+        if cls.inherits("RootModel") and (root := [field for field in self.fields_of(cls) if field.name == "root"]):
+            return self.of_type(root[0].annotation, root[0].scope) | described
         if cls in self._inside:
             self._recursive.setdefault(cls.node.name, {})
             return {"$ref": f"#/$defs/{cls.node.name}"}
@@ -263,10 +282,13 @@ class Schemas:
             ):
                 self.gaps.append(f"the base class of `{cls.node.name}`")
         self._inside.append(cls)
-        schema = self.of_fields(self.fields_of(cls)) | described
-        self._inside.pop()
         config = first(self.finder.attribute(cls, "model_config"))
         settings = config.arguments.keywords if isinstance(config, Made) else config if isinstance(config, dict) else {}
+        fields = self.fields_of(cls)
+        if rename := _ALIASES.get(last_part(dotted(first(settings.get("alias_generator"))))):
+            fields = [replace(field, name=rename(field.name)) for field in fields]
+        schema = self.of_fields(fields) | described
+        self._inside.pop()
         if (extra := plain(settings.get("extra"))) in ("forbid", "allow"):
             schema["additionalProperties"] = extra == "allow"
         if cls.node.name in self._recursive:
@@ -335,6 +357,10 @@ class Schemas:
         return {"properties": properties} | ({"required": required} if required else {})
 
 
+def _gap_in(key: Value) -> str:
+    return key.reason if isinstance(key, Gap) else "some keys of a dict"
+
+
 def _is_field(value: Value) -> bool:
     return isinstance(value, Made) and last_part(value.name) in FIELD_MAKERS
 
@@ -344,12 +370,6 @@ def _default_in(field: Made) -> Value:
         return Unknown()
     value = field.arguments.get(0, "default", default=None if "default" in field.arguments.keywords else ...)
     return MISSING if value is ... else value
-
-
-def _model_behind(value: Made) -> Class | Generic | None:
-    """For `Model.model_json_schema()` and `TypeAdapter(Model).json_schema()`."""
-    model = first(value.arguments.get(0)) if last_part(value.name) == "TypeAdapter" else None
-    return _model_behind(model) if isinstance(model, Made) else model if isinstance(model, Class | Generic) else None
 
 
 def _union(branches: list[Json]) -> Json:

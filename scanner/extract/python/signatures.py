@@ -10,6 +10,7 @@ from scanner.extract.python.objects import parameters
 from scanner.extract.python.schemas import Field, Schemas
 from scanner.extract.python.scope import MISSING
 from scanner.extract.python.sites import Finder, Site
+from scanner.extract.python.statements import Unlikely
 from scanner.extract.python.values import (
     Arguments,
     Class,
@@ -67,8 +68,10 @@ def schema_of(function: Function, given: Arguments, doc: str, site: Site, schema
     listed = parameters(function.node.args)
     is_method = function.receiver is not None or (listed and listed[0][0].arg in ("self", "cls"))
     listed = listed[bool(is_method) + len(given.positional) :]
-    excluded = site.get(api.excluded)
-    hidden = {*api.hidden_names, *given.keywords, *(map(text, finder.items(excluded)) if excluded else [])}
+    excluded = first(site.get(api.excluded))
+    excluded = finder.items(excluded) if isinstance(excluded, list | dict) else [excluded]
+    fixed = [name for name, value in given.keywords.items() if not isinstance(value, Unlikely)]
+    hidden = {*api.hidden_names, *fixed, *map(text, excluded)}
     uses_docs = api.parameter_docs if _switch(site) is None else _switch(site)
     notes = _parameter_docs(doc) if uses_docs and listed else {}
     # A method's annotations and defaults may name what its class defines.

@@ -7,6 +7,7 @@ from scanner.extract.python.apis import Api, Catalog, Kind
 from scanner.extract.python.library import Evaluator
 from scanner.extract.python.modules import Modules, first_line, flatten, lines_within
 from scanner.extract.python.objects import parameters
+from scanner.extract.python.schemas import Schemas
 from scanner.extract.python.scope import Scope
 from scanner.extract.python.values import (
     Arguments,
@@ -51,7 +52,14 @@ class Site:
     open: bool = False
 
     def get(self, keywords: list[str]) -> Value:
-        return Arguments(keywords=self.attributes).get(None, *keywords)
+        """The first that is given. `agent.name` is the `name` with which the argument `agent` was made."""
+        for outer, _, inner in (keyword.partition(".") for keyword in keywords):
+            value = force(self.attributes.get(outer))
+            if inner:
+                value = made.arguments.get(None, inner) if isinstance(made := first(value), Made) else None
+            if value is not None:
+                return value
+        return None
 
 
 @dataclass(eq=False)
@@ -82,6 +90,7 @@ class Finder(Evaluator):
     def survey(self, paths: list[str]) -> None:
         for scope in filter(None, map(self.module, paths)):
             self._follow_hot(scope.module.tree, scope)
+            self._follow_edits(scope)
         entered: set[ast.AST] = set()
         while due := [f for node, f in self._waiting.items() if node not in entered and f.place.path in paths]:
             # Callers first, so that a wrapper is seen with its real arguments.
@@ -94,6 +103,13 @@ class Finder(Evaluator):
         for position, statement in enumerate(owner.body):
             if scope.module.is_hot(statement):
                 self.follow(position, scope)
+
+    def _follow_edits(self, scope: Scope) -> None:
+        """`search.description = ...`, below the tool."""
+        for position, statement in enumerate(scope.module.tree.body):
+            match statement:
+                case ast.Assign(targets=[ast.Attribute(attr="name" | "description" | "args_schema")]):
+                    self.follow(position, scope)
 
     def _has_unvisited(self, function: Function) -> bool:
         """Whether its callers' arguments switched a definition off."""
@@ -132,6 +148,9 @@ class Finder(Evaluator):
     def instance(self, cls: Class) -> Instance:
         """One that stands for all, made with unknown arguments."""
         return self._instances.setdefault(cls, Instance(cls, cls.place, Arguments(open=True), cls.place.path))
+
+    def json_schema(self, model: Value, scope: Scope) -> Value:
+        return Schemas(self, Api()).as_value(model, scope)
 
     def invoke(self, function: Function, arguments: Arguments, caller: Scope, root: str = "") -> Value:
         self._invoked.add(function.node)
@@ -240,6 +259,8 @@ class Finder(Evaluator):
             return self._register(callee.site, arguments.get(0))
         if isinstance(callee, Site):
             return Unknown(spelling(node))
+        if dotted(callee) == "copy.copy" and isinstance(tool := arguments.get(0), Site):
+            return replace(tool, attributes=dict(tool.attributes))  # Renaming the copy leaves the tool as it is.
         is_init = isinstance(callee, External) and callee.name.endswith(".__init__")
         if is_init and (api := self.catalog.named([callee.name.removesuffix(".__init__")], "class")):
             arguments = Arguments(
@@ -248,7 +269,7 @@ class Finder(Evaluator):
         elif api := self._api_of(callee, node, scope):
             site = self._site(api, arguments, getattr(callee, "owner", None), node, scope)
             if api.kind in ("decorator", "tool", "prompt"):
-                return self._use(site)
+                return _become(site.receiver, self._use(site)) if is_init else self._use(site)
             made = Made(dotted(callee) or spelling(node), arguments, site.place)
             result = super().call(callee, arguments, node, scope) if isinstance(callee, Class) or is_init else made
             self._note(
@@ -327,6 +348,13 @@ class Finder(Evaluator):
         site.entry = self._entry
         self.found.sites.append(site)
         return site
+
+
+def _become(instance: Value, tool: Value) -> None:
+    """After `super().__init__(f)`, what a subclass sets on itself is set on the tool."""
+    if isinstance(instance, Instance) and isinstance(tool, Site):
+        instance.attributes.update({key: [] for key in tool.api.excluded} | tool.attributes)
+        tool.attributes = instance.attributes
 
 
 def _is_callable(value: Value) -> bool:

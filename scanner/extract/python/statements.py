@@ -98,7 +98,7 @@ class Statements(Expressions):
     def _execute(self, node: ast.stmt, scope: Scope) -> Exit:
         match node:
             case ast.Assign():
-                value = self.defer(node.value, scope)
+                value = (self.evaluate if _reads_its_target(node) else self.defer)(node.value, scope)
                 for target in node.targets:
                     self.assign(target, value, scope)
             case ast.AnnAssign(value=ast.expr() as source):
@@ -268,6 +268,15 @@ def _imports_own_module(scope: Scope, name: str) -> bool:
         and isinstance(node := statements[0], ast.ImportFrom)
         and ((node.module, node.level) == (None, 1) and any(alias.name == name for alias in node.names))
     )
+
+
+def _reads_its_target(node: ast.Assign) -> bool:
+    """`f.__doc__ = f.__doc__.format()` cannot wait: only names remember what they were."""
+    target = node.targets[0]
+    if isinstance(target, ast.Attribute):
+        return any(getattr(part, "attr", None) == target.attr for part in ast.walk(node.value))
+    root = spelling(target).partition(".")[0] if isinstance(target, ast.Subscript) else None
+    return bool(root) and any(getattr(part, "id", None) == root for part in ast.walk(node.value))
 
 
 def _has_effect(node: ast.expr) -> bool:

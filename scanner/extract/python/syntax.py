@@ -4,6 +4,7 @@ import ast
 import re
 
 MAX_REWRITES = 50
+MAX_STRING_LINES = 200
 _PARAMETERS = rb"\[(?:[^\[\]]|\[[^\[\]]*\])*\]"
 _GENERIC = re.compile(rb"^(\s*(?:async def|def|class) \w+)" + _PARAMETERS)
 _ALIAS = re.compile(rb"^(\s*)type (\w+)(?:" + _PARAMETERS + rb")?(?=\s*=)")
@@ -18,10 +19,13 @@ def parse(data: bytes) -> ast.Module:
         try:
             return ast.parse(data)
         except SyntaxError as error:
-            lines, at = data.splitlines(keepends=True), (error.lineno or 0) - 1
-            if not 0 <= at < len(lines) or (older := _older(lines[at])) == lines[at]:
+            lines = data.splitlines(keepends=True)
+            end = min(error.lineno or 0, len(lines))
+            # A fault in one of several adjacent strings is reported where the last one ends.
+            suspects = range(end)[::-1][: MAX_STRING_LINES if "f-string" in error.msg else 1]
+            if (at := next((at for at in suspects if _older(lines[at]) != lines[at]), None)) is None:
                 raise
-            data = b"".join([*lines[:at], older, *lines[at + 1 :]])
+            data = b"".join([*lines[:at], _older(lines[at]), *lines[at + 1 :]])
     return ast.parse(data)
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from scanner.config.schema import Config
+from scanner.errors import UsageError
 from tests.extract.python.support import outline, scan, scan_apart
 
 SUPPORT = {
@@ -29,6 +30,31 @@ OTHERS = {
                 system = file.read()
             client.messages.create(model=os.getenv("MODEL", "claude-x"), system="Be brief.", tools=TOOLS)
             return [{"role": "system", "content": "Be exact."}, {"role": "user", "content": "Hello"}]
+        """,
+    "partly-known": """
+        from agents import Agent, function_tool
+        @function_tool
+        def refund(): ...
+        Agent(name="spread", tools=[refund, *load()])
+        Agent(name="server", tools=[refund], mcp_servers=[server])
+        Agent(name="either", tools=[refund] if simple else load())
+        """,
+    "plugin": """
+        from semantic_kernel.agents import ChatCompletionAgent
+        from semantic_kernel.functions import kernel_function
+        class Orders:
+            @kernel_function
+            def refund(self): ...
+        ChatCompletionAgent(name="Shop", plugins=[Orders()])
+        """,
+    "module": {
+        "app.py": "from strands import Agent\nimport refund\nAgent(name='Shop', tools=[refund])",
+        "refund.py": "TOOL_SPEC = {'name': 'refund', 'inputSchema': {'json': {'type': 'object'}}}",
+    },
+    "agent-as-tool": """
+        from google.adk.agents import Agent
+        from google.adk.tools.agent_tool import AgentTool
+        Agent(name="Shop", tools=[AgentTool(agent=Agent(name="refund", description="Refunds."))])
         """,
     "decorated": """
         from pydantic_ai import Agent
@@ -57,6 +83,18 @@ def test_agents_bind_tools_and_models(scanned):
     assert bindings(scanned["decorated"]) == [("Bank", ["balance"], "openai:gpt-5", False)]
 
 
+def test_an_agent_with_unresolved_tools_is_partial(scanned):
+    assert bindings(scanned["partly-known"]) == [
+        (name, ["refund"], None, True) for name in ("spread", "server", "either")
+    ]
+
+
+@pytest.mark.parametrize("name", ["plugin", "module", "agent-as-tool"])
+def test_what_holds_a_tool_binds_it(name, scanned):
+    assert bindings(scanned[name]) == [("Shop", ["refund"], None, False)]
+    assert [tool.name for tool in scanned[name].tools] == ["refund"]
+
+
 def test_prompts_come_from_text_functions_and_messages(scanned):
     assert [prompt.text for prompt in scanned["raw"].prompts] == ["Be brief.", "Be exact."]
     assert [prompt.text for prompt in scanned["decorated"].prompts] == ["Be safe.", "It is Monday."]
@@ -83,7 +121,7 @@ rules:
   - id: our-call
     languages: [python]
     pattern: publish(...)
-    metadata: {framework: ours, name: [called]}
+    metadata: {framework: ours, name: [called], category: agents}
 """
 OWN = """
 from platform_kit import registry, publish
@@ -100,3 +138,25 @@ def test_a_users_rule_needs_no_more_than_a_pattern(tmp_path):
     contract = scan(tmp_path, {"app.py": OWN}, config)
     assert outline(contract) == ["refund(order_id)", "send(city?)"]
     assert (contract.tools[0].description, contract.tools[0].framework) == ("Refund.", "ours")
+
+
+@pytest.mark.parametrize(
+    ("language", "metadata", "message"),
+    [
+        ("python", "hiden_names: [session]", "unknown key `hiden_names`. Did you mean `hidden_names`"),
+        ("python", "marker: [publish]", "Did you mean `markers`"),
+        ("python", "docstring: short", "`docstring`: Input should be 'whole', 'summary' or"),
+        ("python", "apis: [{nmes: [publish]}]", "unknown key `apis.0.nmes`. Did you mean `names`"),
+        ("python", "apis: publish", "`apis`: Input should be a valid list"),
+        ("python", "resembling: '('", "`resembling`: Input should be a valid regular expression"),
+        ("python", "name: []", "`name` is empty"),
+        ("python", "kind: toolkit", "`tools` is empty"),
+        ("typescript", "handlr: ['0']", "Did you mean `handler`"),
+    ],
+)
+def test_bad_metadata_names_the_file_the_rule_and_the_key(language, metadata, message, tmp_path):
+    config = Config(scan={"rules": ["rules.yaml"]})
+    rule = f"rules: [{{id: ours, languages: [{language}], pattern: publish(...), metadata: {{{metadata}}}}}]"
+    config.attached["rules.yaml"] = rule.encode()
+    with pytest.raises(UsageError, match=f"rules.yaml: `metadata` of rule `ours`: .*{message}"):
+        scan(tmp_path, {"app.py": OWN}, config)

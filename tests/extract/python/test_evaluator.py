@@ -63,6 +63,78 @@ def refund(db, id): ...
         "    def __init__(self): super().__init__(self.refund)\n    def refund(self, id): ...",
         ["refund(id)"],
     ),
+    "edited-by-a-subclass": (
+        """
+        from google.adk.tools import FunctionTool
+        class Bound(FunctionTool):
+            def __init__(self, f):
+                super().__init__(func=f)
+                self._ignore_params.append("db")
+                self.name = "give_back"
+        def refund(id, db): ...
+        Bound(refund)
+        """,
+        ["give_back(id)"],
+    ),
+    "renamed-afterwards": (
+        "import copy\nfrom langchain_core.tools import tool\ndef refund(id): ...\nmade = tool(refund)\n"
+        "made.name = 'give_back'\nother = copy.copy(made)\nother.name = 'copy'",
+        ["give_back(id)"],
+    ),
+    "edited-schema": (
+        """
+        from mcp.types import Tool
+        from pydantic import BaseModel, ConfigDict
+        from pydantic.alias_generators import to_camel
+        class Order(BaseModel):
+            model_config = ConfigDict(alias_generator=to_camel)
+            order_id: str
+        Tool(name="a", inputSchema={**Order.model_json_schema(), "additionalProperties": False})
+        Tool(name="b", inputSchema={"properties": Order.model_json_schema()["properties"]})
+        """,
+        ["a(orderId)", "b(orderId?)"],
+    ),
+    "fixed-only-if-given": (
+        SERVER
+        + """
+from functools import partial
+UNSET = object()
+def refund(id, reason=""): ...
+def add(reason=UNSET):
+    fixed = {}
+    if reason is not UNSET:
+        fixed["reason"] = reason
+    mcp.tool(partial(refund, **fixed))
+""",
+        ["refund(id, reason?)"],
+    ),
+    "records-and-enums": (
+        SERVER
+        + """
+import dataclasses, enum
+class Name(enum.Enum):
+    BACK = "give_back"
+@dataclasses.dataclass
+class Entry:
+    name: str
+    run: object = None
+def refund(id): ...
+entry = dataclasses.replace(Entry("give_back"), run=refund)
+mcp.tool(entry.run, name=Name(entry.name).value)
+""",
+        ["give_back(id)"],
+    ),
+    "declared-by-a-toolset": (
+        "from pydantic_ai.tools import ToolDefinition\n"
+        "ToolDefinition(name='refund', parameters_json_schema={'properties': {'id': {}}})",
+        ["refund(id?)"],
+    ),
+    "runnable": (
+        "from langchain_core.runnables import RunnableLambda\nclass Order:\n    id: str\n"
+        "RunnableLambda(print).as_tool(Order, name='refund')",
+        ["refund(id)"],
+    ),
+    "named-context": ("from strands import tool\n@tool(context='call')\ndef refund(id, call): ...", ["refund(id)"]),
     "mounts": (
         {
             "shop/__init__.py": "",
@@ -98,6 +170,10 @@ def refund(db, id): ...
         SERVER + 'type Id = str\n@mcp.tool\ndef refund[T](id: Id):\n    return f"{id["a"]}"',
         ["refund(id)"],
     ),
+    "newer-syntax-over-lines": (
+        SERVER + "@mcp.tool\ndef refund(id):\n    return (\n        f\"{'\\n'.join(id)}\"\n        '.'\n    )",
+        ["refund(id)"],
+    ),
     "bom-and-crlf": (
         {"app.py": b"\xef\xbb\xbf" + (SERVER + "@mcp.tool\ndef refund(id): ...").replace("\n", "\r\n").encode()},
         ["refund(id)"],
@@ -114,6 +190,7 @@ DESCRIBED = {
     "setting": ("import os\nD = os.getenv('TEXT', 'default')", "default"),
     "hole": ("import datetime\nanything = datetime.date.today()\nD = f'As of {anything}.'", "As of {today}."),
     "function": ("def d(x, y='b'):\n    if not x:\n        return 'none'\n    return x + y\nD = d('a')", "ab"),
+    "attribute-from-itself": ("def f(): 'a {x}'\nf.__doc__ = f.__doc__.format(x=1)\nD = f.__doc__", "a 1"),
     "doubling": ("D = 'ab'\nfor _ in range(30):\n    D = D + D", None),
     "recursion": ("def d(): return d() + d()\nD = d()", None),
     "endless": ("D = ''\nwhile True:\n    D += 'a'", None),
@@ -124,6 +201,14 @@ OTHERS = {
         "app.py": SERVER + "from models import Order\n@mcp.tool\ndef refund(order: Order): ...",
         "models.py": "class Order(:",
     },
+    "one-caller-unknown": {
+        "core.py": SERVER + "def expose(f):\n    mcp.tool(f)",
+        "app.py": "from core import expose\ndef refund(): ...\ndef a(): expose(refund)\ndef b(x): expose(x.load())",
+    },
+    "gap-in-a-model": "from mcp.types import Tool\nfrom pydantic import BaseModel, RootModel\n"
+    "from vendor import Money\nclass Tags(RootModel):\n    root: list[str]\n"
+    "class Order(BaseModel):\n    total: Money\n    tags: Tags\n"
+    "Tool(name='refund', inputSchema=Order.model_json_schema())",
     "recursive-model": SERVER + "from pydantic import BaseModel\nclass Node(BaseModel):\n    below: list['Node']\n"
     "@mcp.tool\ndef plant(tree: Node): ...",
     "multiplying-models": SERVER
@@ -160,6 +245,19 @@ def test_what_cannot_be_told_is_listed(scanned):
     contract = scanned["unknown"]
     assert [(tool.properties, tool.partial) for tool in contract.tools] == [({"amount": {}}, True)]
     assert [item.line for item in contract.unresolved] == [5, 6]
+    assert "`Money`" in contract.unresolved[0].reason
+
+
+def test_one_resolved_caller_does_not_hide_another(scanned):
+    contract = scanned["one-caller-unknown"]
+    assert outline(contract) == ["refund()"]
+    assert [item.line for item in contract.unresolved] == [4]
+
+
+def test_a_models_schema_keeps_its_gaps(scanned):
+    contract = scanned["gap-in-a-model"]
+    assert contract.tools[0].properties == {"total": {}, "tags": {"type": "array", "items": {"type": "string"}}}
+    assert contract.tools[0].partial
     assert "`Money`" in contract.unresolved[0].reason
 
 

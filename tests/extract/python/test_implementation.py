@@ -32,6 +32,27 @@ def delegate():
 def refund_twice():
     return refund(1) + refund(1)
 
+class Bank:
+    def __init__(self):
+        self.host = "bank"
+    def pay(self):
+        return self._post("payments")
+    def statement(self):
+        return "monthly"
+    def _post(self, path):
+        return "POST", self.host, path
+
+def bank():
+    return Bank()
+
+@mcp.tool()
+def pay():
+    return bank().pay()
+
+@mcp.tool()
+def anything(action):
+    return getattr(bank(), action)()
+
 class Stock:
     def __init__(self):
         self.limit = 10
@@ -55,6 +76,7 @@ def call(name):
 """,
     "money.py": "FEE = 2\nUNUSED = 3\ndef with_fee(amount):\n    return amount + FEE\n",
 }
+TOOLS = {"refund", "refund_twice", "late", "delegate", "pay", "anything", "count", "open", "close"}
 EDITS = {
     "comment": ("return total", "return (total)  # Done.", set()),
     "docstring": ("Refund.", "Give back.", set()),
@@ -67,6 +89,9 @@ EDITS = {
     "method": ("north", "south", {"count"}),
     "attribute": ("limit = 10", "limit = 20", {"count"}),
     "tool-in-a-registry": ("eventually", "never", {"late"}),
+    "method-of-a-client": ("POST", "PUT", {"pay", "anything"}),
+    "other-method-of-a-client": ("monthly", "weekly", {"anything"}),
+    "constructor-of-a-client": ('"bank"', '"broker"', {"pay", "anything"}),
     "branch": ("opened", "ajar", {"open"}),
 }
 
@@ -83,5 +108,5 @@ def digests(tmp_path_factory):
 
 @pytest.mark.parametrize("edit", EDITS)
 def test_an_edit_reaches_only_the_tools_that_run_it(edit, digests):
-    assert digests[edit].keys() == {"refund", "refund_twice", "late", "delegate", "count", "open", "close"}
+    assert digests[edit].keys() == TOOLS
     assert {name for name, digest in digests[edit].items() if digest != digests["original"][name]} == EDITS[edit][2]
