@@ -93,7 +93,7 @@ def _without_parameter_list(intent: str, values: dict[str, Value]) -> str:
     if ending and re.search(r",| and | or |^ with an? ", ending[0]) and nouns.intersection(words.terms(ending[0])):
         others = set(words.terms(re.sub(_VAGUE, "", ending[0]))) - nouns
         if not others or (re.search(_VAGUE, ending[0]) and len(others) <= 3):
-            return intent[: ending.start()]
+            return re.sub(r" (associated|related|linked)$", "", intent[: ending.start()])
     return intent
 
 

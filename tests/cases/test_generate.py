@@ -220,6 +220,7 @@ def described(text, kind="string"):
         (tool("f", "Manage skills.", action=described("One of patch, edit, delete.")), '"patch"'),
         (tool("f", "Take a picture.", format=described("Image format: png, jpeg, or webp.")), '"png"'),
         (tool("f", "Track a flight.", carrier_code=described("Airline (e.g., UL for SriLankan)")), "UL"),
+        (tool("f", "Fill the input associated with a label.", label=TEXT), "fill the input? The label"),
         (tool("f", "Get a coin.", contract_address=TEXT), "0x4f2a"),
         (tool("f", "Search for a movie.", query=TEXT), "Casablanca"),
         (tool("f", "Read file contents.", ["path"], path=TEXT | {"default": ""}), "reports/summary.txt"),
