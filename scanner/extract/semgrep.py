@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Mapping
@@ -126,7 +127,8 @@ def _run(blobs: Mapping[str, bytes], rules: list[Json]) -> Json:
         Path(scratch, "rules.json").write_text(json.dumps({"rules": rules}))
         Path(scratch, "blobs").mkdir()
         for name, data in blobs.items():
-            Path(scratch, "blobs", name).write_bytes(data)
+            # A lone CR ends a line in both languages, but not for Semgrep. Offsets stay as they are.
+            Path(scratch, "blobs", name).write_bytes(re.sub(rb"\r(?!\n)", b"\n", data))
         # A bare environment: SEMGREP_* variables and a saved login would add rules or network calls.
         env = {"HOME": scratch, "TMPDIR": scratch, "PATH": os.environ.get("PATH", "")}
         # The binary acts as the `semgrep` command when started under this name.

@@ -93,9 +93,11 @@ class Agents:
                 names += self._dict_names(option, agent, depth)
             elif registered := self._registered.get(id(option)):
                 names += self._names(registered, agent, depth + 1)
+            elif isinstance(option, Site):
+                names.append(self.tools.name(option))
             elif site := self._as_tool(option, agent):
                 outcomes = self.tools.of(site)
-                self.outcomes += outcomes if site is not option and site.api.kind == "tool" else []
+                self.outcomes += outcomes if site.api.kind == "tool" else []
                 names += [outcome.tool.name if outcome.tool else None for outcome in outcomes]
             elif isinstance(option, Made) and "tools" in option.arguments.keywords:
                 names += self._names(option.arguments.get(None, "tools"), agent, depth + 1)
@@ -122,8 +124,6 @@ class Agents:
         return self._names(inner, agent, depth + 1) if inner else [text(entry.get("type", Unknown()))]
 
     def _as_tool(self, value: Value, agent: Site) -> Site | None:
-        if isinstance(value, Site):
-            return value
         cls = value.cls if isinstance(value, Instance) else value
         if isinstance(cls, Class) and (api := self.finder.api_of_class(cls)):
             made = Site(api, cls.place, agent.scope, {}, value if api.kind == "class" else cls)

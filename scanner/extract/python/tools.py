@@ -114,10 +114,8 @@ class Tools:
 
     def _tool(self, site: Site, place: Place, code: list[Code] | None = None) -> Outcome:
         finder, api, subject = self.finder, site.api, site.subject
-        name = plain(site.get(api.name))
-        if name is None or name == "":
-            name = self._name_of(subject)
-        if not isinstance(name, str) or isinstance(name, Holed):
+        name = self._name(site)
+        if type(name) is not str:
             what = f"the name `{name}`" if isinstance(name, Holed) else "the name or function of a tool"
             return _missed(site, place, f"{what} is known only at run time")
         schemas = Schemas(finder, api)
@@ -147,6 +145,15 @@ class Tools:
         gaps += ["its description"] * (described is not None and not isinstance(plain(described), str | None))
         reason = f"`{name}`: cannot resolve {', '.join(gaps[:3])}"
         return Outcome(site, tool, Unresolved(file=place.path, line=place.line, reason=reason) if gaps else None)
+
+    def name(self, site: Site) -> str | None:
+        """Without building the tool: an agent may bind hundreds, which their own files describe."""
+        self.finder.refuel()
+        return name if type(name := self._name(site)) is str else None
+
+    def _name(self, site: Site) -> Value:
+        name = plain(site.get(site.api.name))
+        return self._name_of(site.subject) if name is None or name == "" else name
 
     def _name_of(self, subject: Value) -> Value:
         name = plain(self.finder.attribute(subject, "__name__"))

@@ -174,6 +174,10 @@ mcp.tool(entry.run, name=Name(entry.name).value)
         SERVER + "@mcp.tool\ndef refund(id):\n    return (\n        f\"{'\\n'.join(id)}\"\n        '.'\n    )",
         ["refund(id)"],
     ),
+    "lone-cr": (
+        {"app.py": (SERVER + "@mcp.tool\ndef refund(id): ...").replace("\n", "\r").encode()},
+        ["refund(id)"],
+    ),
     "bom-and-crlf": (
         {"app.py": b"\xef\xbb\xbf" + (SERVER + "@mcp.tool\ndef refund(id): ...").replace("\n", "\r\n").encode()},
         ["refund(id)"],
