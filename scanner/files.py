@@ -116,8 +116,9 @@ def _refuse_oversized(data: bytes, name: str) -> None:
         elif isinstance(event, yaml.AliasEvent):
             values += anchored.get(event.anchor, 0)
         if len(open_collections) > MAX_DEPTH or values > MAX_VALUES:
+            line = event.start_mark.line + 1 if event.start_mark else 1
             raise UsageError(
-                f"{name}:{event.start_mark.line + 1}: past the limit of {MAX_DEPTH} levels "
+                f"{name}:{line}: past the limit of {MAX_DEPTH} levels "
                 f"or {MAX_VALUES:,} values, aliases expanded. Flatten or split it."
             )
 
