@@ -9,7 +9,8 @@ rules:
       markers: [
         inputSchema, input_schema, parametersJsonSchema, "parameters: z", typebox, Type.OBJECT,
         'type: "object"', "type: 'object'", 'type:"object"', '"type": "object"',
-        "Tool = ", "tool = ", "TOOL = ", "Tool(", "Tool<", "Tool[]", ": Tool ", ToolDef, "ools = ", "OOLS = ", "tools: ",
+        "Tool = ", "tool = ", "TOOL = ", "Tool(", "Tool<", "Tool[]", ": Tool ", ToolDef, "ools = ", "OOLS = ",
+        "tools:", "tool(", "tool as ", "tool)(",
       ]
       requires: [description, parameters]
       name: 0.name
@@ -36,6 +37,20 @@ rules:
       without: [0.name, 0.id]
       named_by_key: true
       name: []
+    <<: *common
+
+  # One tool for each file of a folder that is loaded at run time. A match on `export` stands for the module.
+  - id: raw-module
+    pattern-regex: '\bexport(?=\s+const\s+(parameters|inputSchema|schema)\b)'
+    metadata:
+      <<: *tool
+      markers: [export const parameters, export const inputSchema, xmcp]
+      requires: [description, parameters, handler]
+      name: [0.name, 0.method, 0.metadata.name]
+      description: [0.description, 0.metadata.description]
+      parameters: [0.parameters, 0.inputSchema, 0.schema]
+      annotations: [0.annotations, 0.metadata.annotations]
+      handler: [0.handler, 0.execute, 0.default]
     <<: *common
 
   # What calls itself a function needs no description.

@@ -1,11 +1,12 @@
-"""Zod that a bundler has copied into the file. Its names may be gone, but each class is given a telling definition."""
+"""Libraries that a bundler has copied into the file. Zod's names may be gone, but its classes get telling arguments."""
 
 import re
 from dataclasses import replace
 
 from scanner.extract.typescript import calls, members, zod
 from scanner.extract.typescript.scopes import Scope
-from scanner.extract.typescript.values import Func, Obj, Schema, Unknown, Value
+from scanner.extract.typescript.sites import SDK_METHOD
+from scanner.extract.typescript.values import Class, Func, Obj, Schema, Unknown, Value
 
 _CLASS_NAME = re.compile(r"Zod[A-Z]\w+")
 _CLASS = Unknown("class", package="zod/v4")
@@ -28,7 +29,9 @@ _ARGUMENTS = {
 
 
 def recognised(callee: Value, arguments: list[Value], scope: Scope) -> Value:
-    """What a call gives, if it declares or constructs one of zod's classes. Otherwise None."""
+    """What a call gives, if it declares or constructs one of their classes. Otherwise None."""
+    if isinstance(callee, Class) and SDK_METHOD in callee.methods:
+        return Unknown("McpServer", added={})
     match arguments:
         case [str(name), Func(), *_] if _CLASS_NAME.fullmatch(name):
             return _CLASS

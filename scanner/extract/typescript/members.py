@@ -28,6 +28,7 @@ from scanner.extract.typescript.values import (
     unknown_from,
 )
 
+MAX_VARIANTS = 4  # A larger table is more likely a dispatcher's, which would be costly to try in full.
 _NAMING_KEYS = ("name", "id", "method", "toolName")
 
 
@@ -98,7 +99,11 @@ def _of_sequence(value: list[Value] | str, key: str) -> Value:
 def indexed(value: Value, key: Value, scope: Scope) -> Value:
     if all(map(is_primitive, options(key))):
         return either(member(value, as_text(option), scope) for option in options(key))
-    return Unknown(unknown_from(value, key).label, is_open(value) or is_open(key))
+    unknown = Unknown(unknown_from(value, key).label, is_open(value) or is_open(key))
+    if isinstance(value, Obj) and not value.cls and len(value.props) <= MAX_VARIANTS:  # `byProvider[provider]`
+        variants = (member(value, name, scope) for name in list(value.props))
+        return either([*(each for each in variants if isinstance(each, Obj | Func | Schema | list)), unknown])
+    return unknown
 
 
 def put(target: Value, key: Value, value: Value, doubtful: bool = False) -> None:

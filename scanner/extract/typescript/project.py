@@ -1,5 +1,6 @@
 """What every run on one revision shares: syntax trees, and facts that follow from syntax alone."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -25,6 +26,7 @@ class Project:
         self._sites: dict[str, dict[int, list[Site]]] = {}
         self._declarations: dict[int, dict[str, Node]] = {}
         self.exports: dict[str, tuple[dict[str, Node], list[Node]]] = {}
+        self.words: dict[str, Counter[str]] = {}
         self.used_by_name: dict[str, bool] = {}  # Whether a folder holds a tool that another file imports by name.
 
     def file(self, path: str) -> File | None:

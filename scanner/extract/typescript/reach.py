@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from tree_sitter import Node
 
-from scanner.extract.typescript import calls, expressions, modules, statements
+from scanner.extract.typescript import calls, expressions, members, modules, statements
 from scanner.extract.typescript.calls import UNKNOWN_ARGUMENTS
 from scanner.extract.typescript.scopes import Module, Scope
 from scanner.extract.typescript.sites import mentions
@@ -30,6 +30,8 @@ def drive(node: Node, module: Module) -> None:
     """Evaluate `node` at least once, with as much known as the code around it tells."""
     run = module.run
     modules.start(module)
+    for site in module.sites.get(node.id, ()) if node == module.file.root else ():
+        run.record(site, [run.attempt(partial(members.entries, module, module.scope))], module.scope)
     around = list(ancestors(node))[::-1]
     declarator = next((each for each in around[:4] if each.type == "variable_declarator"), None)
     if declarator and module.scope.declared.get(name := text(field(declarator, "name"))) == declarator:

@@ -13,9 +13,9 @@ from scanner.extract.typescript.dispatch import Dispatch
 from scanner.extract.typescript.project import Project
 from scanner.extract.typescript.scopes import Hit, Module, Run
 from scanner.extract.typescript.sites import Site
-from scanner.extract.typescript.syntax import FUNCTIONS, ancestors, field, own_name, parts, text
+from scanner.extract.typescript.syntax import CLASSES, FUNCTIONS, ancestors, field, own_name, parts, text
 from scanner.extract.typescript.tools import Found
-from scanner.extract.typescript.unused import unused_sites
+from scanner.extract.typescript.unused import is_imported_whole, unused_sites
 from scanner.extract.typescript.values import Unknown, Value
 from scanner.model.contract import Agent, Contract, Tool, Unresolved
 
@@ -47,8 +47,10 @@ class _FileReader:
 
     def read(self) -> Contract:
         contract = Contract()
-        unused = unused_sites(self._module)
-        sites = [site for site in self._sites if site.rule.kind != "dispatcher" and site not in unused]
+        skipped, file = unused_sites(self._module), self._module.file
+        if (whole := self._module.sites.get(file.root.id)) and is_imported_whole(file, self._run):
+            skipped.update(whole)  # The importer shows what it makes of the module.
+        sites = [site for site in self._sites if site.rule.kind != "dispatcher" and site not in skipped]
         if sites:
             modules.start_with_imports(self._module, only_for_effects=not self._has("list"))
         for site in sites:
@@ -87,16 +89,20 @@ class _FileReader:
         return self._readings[hit]
 
     def _ask_callers(self, site: Site) -> None:
-        """While the site depends on a parameter, evaluate the calls of the function that has it."""
+        """While the site depends on a parameter, evaluate the calls of the function that has it. Also any subclass."""
         hits = self._run.hits[site]
-        pending = [(site.node, self._module, 0)] if any(self._reading(hit).open for hit in list(hits)) else []
+        is_open = any(self._reading(hit).open for hit in list(hits))
+        is_class = site.node.type in CLASSES
+        pending = [(site.node, self._module, 0)] if is_open or is_class else []
+        # A guess has its name already, and the file that registers it evaluates the whole way down.
+        levels = 0 if site.rule.is_guess and not site.rule.named_by_key else MAX_CALLER_LEVELS
         seen: set[int] = set()
         for node, module, level in pending:
             for use, other in reach.callers(node, module):
                 if self._run.is_weary:
                     self._given_up.append(site)
                     return
-                if use.id in seen:
+                if use.id in seen or not (is_open or use.type in CLASSES):
                     continue
                 seen.add(use.id)
                 self._called.add(site)
@@ -105,7 +111,8 @@ class _FileReader:
                 reach.call_inner(site.node, self._module)
                 for hit in hits if site.rule.kind == "list" else ():  # The caller may have added to the list.
                     self._readings.pop(hit, None)
-                if level < MAX_CALLER_LEVELS and any(self._reading(hit).open for hit in hits[known:]):
+                goes_on = (is_class and use.type in CLASSES) or any(self._reading(hit).open for hit in hits[known:])
+                if goes_on and level < levels:
                     pending.append((use, other, level + 1))
 
     def _best_readings(self, site: Site) -> list[tuple[Hit, Reading]]:

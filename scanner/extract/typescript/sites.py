@@ -16,6 +16,7 @@ from scanner.extract.typescript.syntax import CALLS, CLASSES, File, Place, field
 from scanner.extract.typescript.values import Unknown, Value
 from scanner.model.base import Json, Many, Model
 
+SDK_METHOD = "setToolRequestHandlers"
 _SITES = CALLS | CLASSES | {"object"}
 _ON_THE_WAY_UP = frozenset(
     {"identifier", "property_identifier", "shorthand_property_identifier", "member_expression", "pair", "string"}
@@ -70,7 +71,10 @@ class Site:
 def sites_in(file: File, matches: list[Match]) -> dict[int, list[Site]]:
     sites: dict[int, list[Site]] = defaultdict(list)
     rules: dict[int, Rule] = {}
+    library = _inlined_servers(file)
     for match in matches:
+        if any(match.start in span for span in library):
+            continue
         if id(match.metadata) not in rules:
             rules[id(match.metadata)] = files.validate(Rule, match.metadata, f"rule `{match.rule}`")
         rule = rules[id(match.metadata)]
@@ -80,12 +84,22 @@ def sites_in(file: File, matches: list[Match]) -> dict[int, list[Site]]:
     return dict(sites)
 
 
+def _inlined_servers(file: File) -> list[range]:
+    """The MCP SDK's own class, copied in by a bundler, lists and serves only what is registered elsewhere."""
+    methods = (mention.parent for mention in mentions(file, SDK_METHOD))
+    bodies = (method.parent for method in methods if method and method.type == "method_definition")
+    return [range(body.start_byte, body.end_byte) for body in bodies if body]
+
+
 def _located(file: File, match: Match, rule: Rule) -> Iterator[Node]:
-    """The call, object or class that a match names. A match in a comment or a string names none."""
+    """The call, object, class or module that a match names. A match in a comment or a string names none."""
     node = file.root.named_descendant_for_byte_range(match.start, match.end)
     if node and node.parent and (alias := field(node.parent, "alias")) and node.parent.type == "import_specifier":
         uses = (_site_above(mention) for mention in mentions(file, text(alias)))
         yield from (site for site in uses if site and site.type != "object")
+        return
+    if file.data[match.start : match.end] == b"export" and node and node.type == "export_statement":
+        yield file.root
         return
     if node and node.parent and node.parent.type == "method_definition" and rule.is_guess:
         node = node.parent.parent

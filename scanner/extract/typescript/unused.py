@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import Counter
 from pathlib import PurePosixPath
 
 from scanner.extract.found import EVERY_MATCH
@@ -10,6 +11,7 @@ from scanner.extract.typescript.scopes import Module, Run
 from scanner.extract.typescript.sites import Site
 from scanner.extract.typescript.syntax import FUNCTIONS, File, ancestors, bare, field, has_keyword, own_name
 
+_NO_USE = re.compile(r"^[ \t]*//.*|^import\s*\{(?:(?!\bas\b)[^{}])*\}", re.MULTILINE)  # A comment or a plain import.
 _WHOLE_IMPORT = r"""(\*[^;\n]{0,80}from|require\(|import\()\s*["'`][^"'`\n]*/%s(\.\w+)?["'`]"""
 
 
@@ -19,7 +21,9 @@ def unused_sites(module: Module) -> set[Site]:
     if PurePosixPath(file.path).stem == "index":
         return set()
     unused = {site for site, name in _holders(file, run).items() if not _is_mentioned(name, file, run)}
-    return unused if unused and _has_used_neighbour(file, run) and not _is_taken_whole(file, run) else set()
+    if not unused or not _has_used_neighbour(file, run):
+        return set()
+    return set() if _is_entry_point(file, run) or is_imported_whole(file, run) else unused
 
 
 def _holders(file: File, run: Run) -> dict[Site, str]:
@@ -41,7 +45,17 @@ def _holder(site: Site) -> str | None:
 
 
 def _is_mentioned(name: str, file: File, run: Run) -> bool:
-    return file.data.count(name.encode()) > 1 or any(path != file.path for path in run.project.sources.containing(name))
+    if _words(file.path, run)[name] > 1:
+        return True
+    return any(_words(path, run)[name] for path in run.project.sources.containing(name) if path != file.path)
+
+
+def _words(path: str, run: Run) -> Counter[str]:
+    run.files.add(path)
+    if path not in run.project.words:
+        source = _NO_USE.sub("", str(modules.read_text(path, run)))
+        run.project.words[path] = Counter(re.findall(r"[\w$]+", source))
+    return run.project.words[path]
 
 
 def _has_used_neighbour(file: File, run: Run) -> bool:
@@ -60,11 +74,14 @@ def _is_imported(name: str, file: File, run: Run) -> bool:
     return bool(users) and not users.isdisjoint(containing(f"/{PurePosixPath(file.path).stem}"))
 
 
-def _is_taken_whole(file: File, run: Run) -> bool:
-    """By the users of its package, or by an import that names none of its exports."""
-    stem = PurePosixPath(file.path).stem
+def _is_entry_point(file: File, run: Run) -> bool:
     manifest = posixpath.join(run.project.resolver.package_folder(file.path) or "", "package.json")
-    if re.search(rf'/{re.escape(stem)}\.|"\.[^"]*\*[^"]*"\s*:', str(modules.read_text(manifest, run))):
-        return True
+    named_or_wildcard = rf'/{re.escape(PurePosixPath(file.path).stem)}\.|"\.[^"]*\*[^"]*"\s*:'
+    return bool(re.search(named_or_wildcard, str(modules.read_text(manifest, run))))
+
+
+def is_imported_whole(file: File, run: Run) -> bool:
+    """By an import that names none of its exports."""
+    stem = PurePosixPath(file.path).stem
     importers = (str(modules.read_text(path, run)) for path in run.project.sources.containing(f"/{stem}"))
     return any(re.search(_WHOLE_IMPORT % re.escape(stem), source) for source in importers)

@@ -77,3 +77,14 @@ def test_a_parameter_with_a_default_may_take_any_branch(scan):
         }
     """
     assert {prompt.text for prompt in scan({"a.ts": source}).prompts} == {"Be quick.", "Be thorough."}
+
+
+def test_a_tool_picked_from_a_small_table_takes_its_key(scan):
+    source = """
+        import { generateText, tool } from "ai";
+        const gmail = () => tool({ description: "Gmail." });
+        const outlook = () => tool({ description: "Outlook." });
+        export const answer = (kind) => generateText({ tools: { search: { gmail, outlook }[kind]() } });
+    """
+    found = [(tool.name, tool.description) for tool in scan({"a.ts": source}).tools]
+    assert found == [("search", "Gmail."), ("search", "Outlook.")]

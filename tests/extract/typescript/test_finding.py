@@ -257,3 +257,47 @@ def test_a_thousand_tools_are_within_the_bounds(scan):
     entries = "".join(entry.replace("N", str(number)) for number in range(1000))
     contract = scan({"a.ts": Z + f"s.setRequestHandler(ListToolsRequestSchema, () => ({{ tools: [{entries}] }}));"})
     assert (len(contract.tools), contract.unresolved) == (1000, [])
+
+
+def test_subclasses_of_a_tool_that_has_a_name_of_its_own(scan):
+    files = {
+        "base.ts": """import { Tool } from "@langchain/core/tools";
+            export class Mail extends Tool { name = "mail"; description = "Mail." }""",
+        "send.ts": """import { Mail } from "./base";
+            export class Send extends Mail { name = "send"; description = "Send." }""",
+        "reply.ts": 'import { Send } from "./send"; export class Reply extends Send { name = "reply" }',
+    }
+    found = {(tool.name, tool.file) for tool in scan(files).tools}
+    assert found == {("mail", "base.ts"), ("send", "send.ts"), ("reply", "reply.ts")}
+
+
+def test_a_bundled_copy_of_the_mcp_sdk_is_not_read(scan):
+    source = """
+        class A {
+          setToolRequestHandlers() { s.setRequestHandler(ListToolsRequestSchema, () => ({ tools: this.all })) }
+          registerTool(name) { this.setToolRequestHandlers() }
+        }
+        const server = new A();
+        server.registerTool("first", { description: "First." }, handler);
+    """
+    contract = scan({"a.js": source})
+    assert ([tool.name for tool in contract.tools], contract.unresolved) == (["first"], [])
+
+
+@pytest.mark.parametrize(
+    "loader",
+    [
+        "for (const file of readdirSync(folder)) load(file);",
+        'import * as t from "./tools/get"; server.tool(t.name, t.description, t.parameters.shape, t.handler);',
+    ],
+    ids=["from a folder", "imported"],
+)
+def test_a_module_whose_exports_make_a_tool(scan, loader):
+    module = """
+        export const name = "get";
+        export const description = "Get it.";
+        export const parameters = z.object({ id: z.string() });
+        export async function handler() {}
+    """
+    [tool] = scan({"tools/get.ts": Z + module, "main.ts": loader}).tools
+    assert (tool.name, tool.description, tool.required) == ("get", "Get it.", ["id"])

@@ -11,20 +11,22 @@ def project(template, others):
 
 
 @pytest.mark.parametrize("template", [BUILT, REGISTERED], ids=["built", "registered"])
-def test_a_tool_that_nothing_mentions_is_left_out(scan, template):
-    assert [tool.name for tool in scan(project(template, {"main.ts": MAIN})).tools] == ["wanted"]
+def test_a_tool_that_nothing_uses_is_left_out(scan, template):
+    main = MAIN + '\nimport { spare, spareTool } from "./tools/second";\n// start(spare, spareTool);'
+    assert [tool.name for tool in scan(project(template, {"main.ts": main})).tools] == ["wanted"]
 
 
 @pytest.mark.parametrize(
     "others",
     [
         {},
+        {"main.ts": MAIN + '\nimport { spare as other } from "./tools/second"; start(other);'},
         {"main.ts": MAIN + 'export * from "./tools/second.js";'},
         {"main.ts": MAIN + 'load(await import("./tools/second"));'},
         {"main.ts": MAIN, "package.json": '{"exports": {"./second": "./dist/second.js"}}'},
         {"main.ts": MAIN, "tools/second.ts": 'export const made = server.tool("spare", "Do it.", {}, handler);'},
     ],
-    ids=["none is used by name", "star", "dynamic", "entry point", "registers on import"],
+    ids=["none is used by name", "alias", "star", "dynamic", "entry point", "registers on import"],
 )
 def test_a_tool_that_may_be_reached_stays(scan, others):
     assert [tool.name for tool in scan(project(BUILT, others)).tools] == ["wanted", "spare"]
