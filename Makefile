@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Public data sets for `make bench`: see docs/benchmarks.md.
+DATA ?= ../shared/data
 
 .PHONY: demo test lint
 

@@ -1,3 +1,3 @@
 bench:: .venv/.dev
-	$(BIN)/python benchmarks/cases_validity.py ../shared/data
+	$(BIN)/python benchmarks/cases_validity.py $(DATA)
 	$(BIN)/python benchmarks/cases_selection.py

@@ -1,2 +1,2 @@
 bench:: .venv/.dev
-	$(BIN)/python benchmarks/checks.py ../shared/data
+	$(BIN)/python benchmarks/checks.py $(DATA)
