@@ -304,9 +304,11 @@ class Finder(Evaluator):
             case Function():
                 return self.catalog.named([dotted(callee)], *_CALLED)
             case Class():
-                api = self.catalog.named(map(dotted, callee.lineage), *_CALLED)
-                builders = (cls for cls in callee.classes if "__init__" in cls.body.module.index(cls.node))
-                return api if api and all(api.is_from(dotted(cls)) for cls in builders) else None
+                for cls in callee.lineage:
+                    if api := self.catalog.named([dotted(cls)], *_CALLED):
+                        return api
+                    if isinstance(cls, Class) and "__init__" in cls.body.module.index(cls.node):
+                        return None  # It is followed as far as `super().__init__`.
             case Unknown() if "." in callee.label or "." in spelling(node):
                 return self.catalog.untyped(last_part(callee.label), scope.module.data)
         return None

@@ -76,6 +76,15 @@ def refund(db, id): ...
         """,
         ["give_back(id)"],
     ),
+    "subclass-inside-the-framework": (
+        {
+            "src/google/adk/base.py": "class FunctionTool:\n    def __init__(self, func): ...",
+            "src/google/adk/shop.py": "from .base import FunctionTool\nclass Bound(FunctionTool):\n"
+            "    def __init__(self, func):\n        super().__init__(func)\n        self._ignore_params.append('db')\n"
+            "def refund(id, db): ...\nBound(func=refund)  # google.adk",
+        },
+        ["refund(id)"],
+    ),
     "renamed-afterwards": (
         "import copy\nfrom langchain_core.tools import tool\ndef refund(id): ...\nmade = tool(refund)\n"
         "made.name = 'give_back'\nother = copy.copy(made)\nother.name = 'copy'",
