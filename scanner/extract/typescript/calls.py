@@ -28,6 +28,7 @@ from scanner.extract.typescript.values import (
 
 MAX_RECURSION = 6
 UNKNOWN_ARGUMENTS = [Unknown("", open=True)] * 8  # Each takes its label from the parameter that receives it.
+_LOGS = re.compile(r"(?:\b_?log|[lL]ogger)\??\.(?:trace|debug|info|warn|error|fatal|log)$")
 _PARAMETER_PROPERTY = ("accessibility_modifier", "readonly")
 
 
@@ -60,6 +61,8 @@ def _target(node: Node) -> Node:
 def _call_at(node: Node, callee: Value, scope: Scope) -> Value:
     run, target, given = scope.run, _target(node), field(node, "arguments")
     run.visited.add(node.id)
+    if target.type == "member_expression" and _LOGS.search(text(target)[-40:]):
+        return None  # A project's own logger can take more steps than all the rest, and defines nothing.
     if given and given.type == "template_string":
         return builtins.tagged(callee, expressions.template(given, scope))
     arguments = expressions.spread_out(parts(given), scope)

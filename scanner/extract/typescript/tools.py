@@ -108,9 +108,9 @@ def _is_convincing(hit: Hit, name: Value, description: Value, schema: Value) -> 
 def _problem(shown: str, name: Value, description: Value, gap: Unknown | None) -> str:
     if not is_known_text(name):
         return f"`{shown}` is registered as `{as_text(name)}`, known only at run time"
-    if gap:
-        return f"the parameters of `{shown}` depend on `{gap.label}`, known only at run time"
-    return f"the description of `{shown}` is known only at run time" if isinstance(description, Unknown) else ""
+    if gap:  # Without the name, since the file that binds the tool reports the same under another.
+        return f"this tool's parameters depend on `{gap.label}`, known only at run time"
+    return "this tool's description is known only at run time" if isinstance(description, Unknown) else ""
 
 
 def _is_function(value: Value) -> bool:

@@ -301,3 +301,12 @@ def test_a_module_whose_exports_make_a_tool(scan, loader):
     """
     [tool] = scan({"tools/get.ts": Z + module, "main.ts": loader}).tools
     assert (tool.name, tool.description, tool.required) == ("get", "Get it.", ["id"])
+
+
+def test_a_costly_logger_is_not_followed(scan):
+    source = """
+        const logger = { info() { for (let i = 0; true; i++) for (let j = 0; true; j++); } };
+        function named(name) { logger.info(name); return name }
+        server.tool(named("get"), "Get it.", {}, handler);
+    """
+    assert [tool.name for tool in scan({"a.ts": source}).tools] == ["get"]
