@@ -7,16 +7,11 @@ from scanner.cases import store
 from scanner.cases.rivals import Rivalry, words_of
 from scanner.cases.words import listed
 from scanner.model.case import Case
-from scanner.model.contract import Change, Contract, Diff, Tool
+from scanner.model.contract import Change, Diff, Tool
 
 CORE_TAG = "core"
 _UNSEEN_BY_THE_MODEL = {"implementation", "annotations"}  # These cannot take a request from another tool.
 _NO_EDIT = ("id", "tags", "fix", "stale")  # They change neither what is said nor what passes.
-
-
-def rivals(tool: Tool, contract: Contract) -> list[Tool]:
-    """The likeliest first. For many tools, build one Rivalry."""
-    return Rivalry(contract.tools).of(tool)
 
 
 def select(cases: list[Case], base_cases: list[Case], diff: Diff) -> list[Case]:

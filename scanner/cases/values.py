@@ -13,7 +13,6 @@ from typing import Any
 
 from scanner.cases import meanings, schema, words
 from scanner.cases.meanings import Meaning
-from scanner.config.schema import Config
 from scanner.log import redact_json
 from scanner.model.base import Json
 from scanner.model.contract import Tool
@@ -55,10 +54,6 @@ class Value:
     expected: Any = None
     kind: str = "word"  # A meaning's kind, or choice, number, flag, list or object.
     called: str | None = None  # What to call a parameter whose name is a mere letter.
-
-
-def sample(name: str, parameter: Json, tool: Tool | None = None, config: Config | None = None) -> Any:
-    return Sampler(tool or Tool(name=""), config.fixtures if config else {}).value(name, parameter).value
 
 
 def label_of(name: str) -> str:

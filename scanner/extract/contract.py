@@ -66,7 +66,7 @@ def _merge(parts: Parts, config: Config) -> Contract:
     ordered = [parts[path] for path in sorted(parts)]
     tools = _merge_tools(parts)
     for tool in tools:
-        tool.effect = effect_of(tool.name, tool.annotations, config, tool.description)
+        tool.effect = effect_of(tool.name, tool.annotations, config)
     prompts = {unwrapped(prompt.text): prompt for part in ordered for prompt in part.prompts}
     agents = {(agent.file, agent.line, agent.name): agent for part in ordered for agent in part.agents}
     return Contract(

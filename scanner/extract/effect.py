@@ -52,7 +52,7 @@ _WRITE_PHRASE = re.compile(
 )
 
 
-def effect_of(name: str, annotations: Json, config: Config, description: str = "") -> Effect:
+def effect_of(name: str, annotations: Json, config: Config) -> Effect:
     if override := config.tools.get(name):
         return override.effect
     read_only = annotations.get("readOnlyHint", annotations.get("read_only_hint"))
@@ -62,7 +62,7 @@ def effect_of(name: str, annotations: Json, config: Config, description: str = "
         return "read" if read_only else "write"
     if annotations.get("destructiveHint") is True or annotations.get("destructive_hint") is True:
         return "write"
-    return "read" if _is_named_as_read(words_of(name), _is_described_as_read(description)) else "write"
+    return "read" if _is_named_as_read(words_of(name)) else "write"
 
 
 def seems_to_read(tool: Tool) -> bool:
@@ -88,16 +88,12 @@ def _as_verb(word: str) -> str:
     return next((spelling for spelling in spellings if spelling in _READ_VERBS or spelling in WRITE_VERBS), word)
 
 
-def _is_named_as_read(words: list[str], is_described: bool) -> bool:
+def _is_named_as_read(words: list[str]) -> bool:
     phrase = " ".join(words).replace("look up", "lookup").removesuffix(" tool")
     words = phrase.split()
     verb = _read_verb_position(words)
-    if verb is None and is_described:  # `academic_search`, `browser_list_pages`
-        verb = next((at for at, word in enumerate(words) if word in _READ_VERBS - _MAY_ACT), None)
     if verb is None or WRITE_VERBS.intersection(words[:verb]) or _WRITE_PHRASE.search(phrase):
         return False
-    if is_described and len(words) > verb + 3 and words[-2] == "and" and words[-1].endswith("s"):
-        del words[-2]  # `get_rules_and_settings` joins two things, not two actions.
     for previous, word in pairwise(words[verb:]):
         if (word in WRITE_VERBS and word not in _ALSO_NOUNS) or (previous in _JOINERS and word not in _READ_VERBS):
             return False

@@ -111,7 +111,7 @@ def _with_tools(contract: Contract, bound: list[str], config: Config) -> Contrac
     chosen = bound or dict.fromkeys(tool.name for tool in contract.tools)
     tools = [described.get(name) or Tool(name=name, partial=True) for name in chosen]
     for tool in tools:
-        tool.effect = effect_of(tool.name, tool.annotations, config, tool.description)
+        tool.effect = effect_of(tool.name, tool.annotations, config)
     return contract.model_copy(update={"tools": tools})
 
 

@@ -11,11 +11,15 @@ from jsonschema import Draft202012Validator
 from scanner import log
 from scanner.cases.generate import Generator, plain_request
 from scanner.cases.intent import intent_of
-from scanner.cases.values import sample
+from scanner.cases.values import Sampler
 from scanner.config.schema import Config
 from scanner.diff import compare
 from scanner.model.contract import Contract, Tool
 from tests.cases.shop import DENTED, NUMBER, TEXT, enum, proposed, shop, tool, written
+
+
+def sample(name, parameter):
+    return Sampler(Tool(name=""), {}).value(name, parameter).value
 
 
 def cases_of(*tools, **fixtures):

@@ -1,7 +1,8 @@
 import pytest
 
 from scanner.cases.refresh import refresh
-from scanner.cases.select import rivals, select
+from scanner.cases.rivals import Rivalry
+from scanner.cases.select import select
 from scanner.config.schema import Config
 from scanner.diff import compare
 from scanner.model.contract import Prompt
@@ -38,7 +39,7 @@ def test_a_reworded_tool_runs_its_own_cases_its_rivals_and_the_core():
         {name for name in why if name.startswith("guardrails/")} == {c.name for c in CASES if "core" in c.tags} != set()
     )
     assert "get_forecast/request" not in why
-    assert [one.name for one in rivals(TOOLS[0], shop())] == ["grant_credit"]
+    assert [one.name for one in Rivalry(shop().tools).of(TOOLS[0])] == ["grant_credit"]
 
 
 def test_a_new_sentence_reaches_a_distant_tool():

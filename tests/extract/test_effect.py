@@ -1,7 +1,8 @@
 import pytest
 
 from scanner.config.schema import Config
-from scanner.extract.effect import effect_of
+from scanner.extract.effect import effect_of, seems_to_read
+from scanner.model.contract import Tool
 
 READS = """
 get_order getOrderID list-refund-requests search lookup_customer look_up_order check_order_status find_user_by_email
@@ -50,7 +51,6 @@ def test_the_config_outranks_annotations():
         ("academic_search", "Search academic papers and research.", "read"),
         ("xSearch", "Searches posts. Send nothing private.", "read"),
         ("browser_list_pages", "List all open pages.", "read"),
-        ("getRulesAndSettings", "Retrieve the rules and settings.", "read"),
         ("get_token_and_burn", "Get a token and burn it.", "write"),
         ("academic_search", "", "write"),
         ("trash_search_results", "Throw the results away.", "write"),
@@ -62,5 +62,6 @@ def test_the_config_outranks_annotations():
         ("replacement_card", "Get a new card.", "write"),
     ],
 )
-def test_a_later_read_verb_needs_the_description_to_agree(name, description, effect):
-    assert effect_of(name, {}, Config(), description) == effect
+def test_a_description_only_suggests_a_read(name, description, effect):
+    assert effect_of(name, {}, Config()) == "write"
+    assert seems_to_read(Tool(name=name, description=description)) == (effect == "read")
