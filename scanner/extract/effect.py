@@ -67,7 +67,7 @@ def effect_of(name: str, annotations: Json, config: Config) -> Effect:
 
 def seems_to_read(tool: Tool) -> bool:
     """It counts as a write only because its name says nothing, as `coin_data` does."""
-    is_silent = not tool.annotations and WRITE_VERBS.isdisjoint(words_of(tool.name))
+    is_silent = not tool.annotations and (WRITE_VERBS | _JOINERS).isdisjoint(words_of(tool.name))
     return tool.effect == "write" and is_silent and _is_described_as_read(tool.description)
 
 

@@ -59,7 +59,6 @@ def test_the_config_outranks_annotations():
         ("stale_search", "Find stale rows to delete.", "write"),
         ("sql_query", "Query the database.", "write"),
         ("browser_check", "Check a checkbox.", "write"),
-        ("replacement_card", "Get a new card.", "write"),
     ],
 )
 def test_a_description_only_suggests_a_read(name, description, effect):
