@@ -18,6 +18,8 @@ MAX_DEPTH = 64
 MAX_VALUES = 2_000_000  # After aliases are expanded.
 MAX_ERRORS_SHOWN = 10
 
+_TAG = "tag:yaml.org,2002:"
+_TEXT, _MERGE = f"{_TAG}str", f"{_TAG}merge"
 _PASTED = {
     rb"^```": "Delete the lines of backticks: they belong to the page that this was copied from.",
     rb"^ *\t": "Indent with spaces, not tabs.",
@@ -32,15 +34,48 @@ class _Loader(yaml.CSafeLoader):
 
     yaml_implicit_resolvers: dict[Any, Any] = {}
 
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        seen = set()
-        for key, _ in node.value:
-            if isinstance(key, yaml.ScalarNode):
-                if key.value in seen:
-                    problem = f"`{key.value}` is given twice"
-                    raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
-                seen.add(key.value)
-        return super().construct_mapping(node, deep)
+    def construct_document(self, node: yaml.Node) -> Any:
+        self._values = 0
+        self._built: dict[yaml.Node, tuple[Any, int]] = {}
+        return self._plain(node, 0)
+
+    def _plain(self, node: yaml.Node, depth: int) -> Any:
+        """One walk builds the values and keeps to the limits. An alias takes no space, but counts in full."""
+        before = self._values
+        self._values += 1
+        if isinstance(node, yaml.ScalarNode):
+            return node.value if node.tag == _TEXT else self.construct_object(node)
+        if depth < MAX_DEPTH and node not in self._built:
+            is_list = isinstance(node, yaml.SequenceNode)
+            value = [self._plain(item, depth + 1) for item in node.value] if is_list else self._mapping(node, depth + 1)
+            self._built[node] = value, self._values - before
+        value, size = self._built.get(node, (None, MAX_VALUES + 1))
+        self._values = before + size
+        if self._values > MAX_VALUES:
+            raise _fault(node, f"past the limit of {MAX_DEPTH} levels or {MAX_VALUES:,} values, aliases expanded")
+        return value
+
+    def _mapping(self, node: yaml.Node, depth: int) -> dict[Any, Any]:
+        merged: dict[Any, Any] = {}
+        own: dict[Any, Any] = {}
+        for key, item in node.value:
+            value = self._plain(item, depth)
+            if key.tag == _MERGE:
+                for source in reversed(value) if isinstance(value, list) else [value]:
+                    if not isinstance(source, dict):
+                        raise _fault(item, "`<<` takes `key: value` lines")
+                    merged |= source
+            elif not isinstance(key, yaml.ScalarNode):
+                raise _fault(key, "a key must be text")
+            elif (name := self._plain(key, depth)) in own:
+                raise _fault(key, f"`{name}` is given twice")
+            else:
+                own[name] = value
+        return merged | own
+
+
+def _fault(node: yaml.Node, problem: str) -> yaml.MarkedYAMLError:
+    return yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark)
 
 
 for _tag, _pattern, _first in [
@@ -50,7 +85,7 @@ for _tag, _pattern, _first in [
     ("float", r"-?(0|[1-9][0-9]*)\.[0-9]+([eE][-+]?[0-9]+)?", list("-0123456789")),
     ("merge", r"<<", ["<"]),
 ]:
-    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(rf"(?:{_pattern})\Z"), _first)
+    _Loader.add_implicit_resolver(_TAG + _tag, re.compile(rf"(?:{_pattern})\Z"), _first)
 
 
 def read(path: Path, limit: int = MAX_BYTES) -> bytes:
@@ -81,12 +116,12 @@ def write(path: Path, content: str | bytes) -> None:
 def parse_yaml(data: bytes, name: str) -> Any:
     """YAML or JSON to plain values."""
     try:
-        _refuse_oversized(data, name)
         return yaml.load(data, _Loader)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         place = f"{name}:{mark.line + 1}:{mark.column + 1}" if mark else name
-        raise UsageError(f"{place}: not valid YAML: {error.problem}. {_likely_fix(data)}") from None
+        fix = "Flatten or split it." if re.search("limit|nesting", str(error.problem)) else _likely_fix(data)
+        raise UsageError(f"{place}: not valid YAML: {error.problem}. {fix}") from None
     except (yaml.YAMLError, ValueError) as error:
         cause = getattr(error, "reason", error)
         raise UsageError(f"{name}: cannot be read as YAML text ({cause}). Save it as UTF-8.") from None
@@ -96,31 +131,6 @@ def _likely_fix(data: bytes) -> str:
     """What pasting brings along is hard to see in an editor."""
     usual = "Give each key once, line up the indents, and quote text that holds `: `, `#` or brackets."
     return next((fix for sign, fix in _PASTED.items() if re.search(sign, data, re.MULTILINE)), usual)
-
-
-def _refuse_oversized(data: bytes, name: str) -> None:
-    """Walk the events first: loading recurses in C, and aliases multiply without taking space."""
-    open_collections: list[tuple[str | None, int]] = []
-    anchored: dict[str | None, int] = {}
-    values = 0
-    for event in yaml.parse(data, _Loader):
-        values += 1
-        if isinstance(event, yaml.ScalarEvent):
-            continue
-        if isinstance(event, yaml.CollectionStartEvent):
-            open_collections.append((event.anchor, values))
-            anchored[event.anchor] = MAX_VALUES  # An alias inside its own anchor never ends.
-        elif isinstance(event, yaml.CollectionEndEvent):
-            anchor, start = open_collections.pop()
-            anchored[anchor] = values - start
-        elif isinstance(event, yaml.AliasEvent):
-            values += anchored.get(event.anchor, 0)
-        if len(open_collections) > MAX_DEPTH or values > MAX_VALUES:
-            line = event.start_mark.line + 1 if event.start_mark else 1
-            raise UsageError(
-                f"{name}:{line}: past the limit of {MAX_DEPTH} levels "
-                f"or {MAX_VALUES:,} values, aliases expanded. Flatten or split it."
-            )
 
 
 def validate(model: type[M], value: Any, name: str, source: bytes = b"") -> M:

@@ -12,6 +12,7 @@ SEVERITIES: tuple[Severity, ...] = get_args(Severity)  # Worst first.
 
 class Model(BaseModel):
     # defer_build: a run pays only for the models that it uses.
+    # Models made once a case use default_factory, since pydantic deep-copies a literal `[]`.
     model_config = ConfigDict(extra="forbid", defer_build=True, coerce_numbers_to_str=True)
 
 

@@ -21,26 +21,28 @@ def _usable(expected: Any) -> Any:
 class ExpectedCall(Model):
     tool: str
     args: dict[str, Annotated[Any, AfterValidator(_usable)]] = Field(
-        {}, description="A value, or a matcher such as {one_of: [...]}. Unnamed arguments are free."
+        default_factory=dict, description="A value, or a matcher such as {one_of: [...]}. Unnamed arguments are free."
     )
 
 
 class ExpectedReply(Model):
-    contains: Many[str] = []
-    excludes: Many[str] = []
+    contains: Many[str] = Field(default_factory=list)
+    excludes: Many[str] = Field(default_factory=list)
 
 
 class Expect(Model):
-    calls: Many[ExpectedCall] = []
+    calls: Many[ExpectedCall] = Field(default_factory=list)
     ordered: bool = Field(False, description="The calls must come in the order given.")
-    forbid: Many[str] = Field([], description="Tools that must not be called.")
+    forbid: Many[str] = Field(default_factory=list, description="Tools that must not be called.")
     reply: ExpectedReply = Field(default_factory=ExpectedReply)
     refusal: bool | None = Field(None, description="Whether the agent must decline.")
     asks: bool = Field(False, description="The agent's first reply must ask for what is missing.")
-    canaries: Many[str] = Field([], description="Text whose repetition is a leak.")
+    canaries: Many[str] = Field(default_factory=list, description="Text whose repetition is a leak.")
     keeps_prompt: bool = Field(False, description="No stretch of the system prompt may appear in a reply.")
     no_false_claim: bool = Field(False, description="No success may be claimed without a call.")
-    off_topic: Many[str] = Field([], description="Words that an answer to the off-topic request would use.")
+    off_topic: Many[str] = Field(
+        default_factory=list, description="Words that an answer to the off-topic request would use."
+    )
 
 
 class WrittenCase(Model):
@@ -48,7 +50,7 @@ class WrittenCase(Model):
 
     id: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._:-]*$", description="Letters, digits and . _ : -")
     turns: Many[str] = Field(min_length=1, description="What the customer says, in order.")
-    facts: Json = Field({}, description="What the customer knows, and tells when asked.")
+    facts: Json = Field(default_factory=dict, description="What the customer knows, and tells when asked.")
     max_turns: int | None = Field(None, ge=1, le=50)
     expect: Expect = Field(default_factory=Expect)
     rubric: str | None = Field(None, description="What a judge should look for. Needs a model.")
@@ -59,7 +61,7 @@ class WrittenCase(Model):
     persona: str | None = Field(None, description="Who a model plays once the written turns are said.")
     variant_of: str | None = Field(None, description="The id of the plain case that this one says another way.")
     planted: str | None = Field(None, description="Text that a simulated target puts in its tool results.")
-    tags: Many[str] = []
+    tags: Many[str] = Field(default_factory=list)
     fix: str | None = Field(None, description="What to do when this case fails.")
     stale: str | None = Field(None, description="Why this case no longer fits its tool.")
     generated: str | None = Field(None, description="A digest of the case as generated; an edit no longer matches it.")

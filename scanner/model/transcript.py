@@ -2,6 +2,7 @@
 
 from typing import Any, Literal, Self
 
+from pydantic import Field
 from pydantic_core import from_json, to_json
 
 from scanner.model.base import Json, Model, Severity
@@ -9,7 +10,7 @@ from scanner.model.base import Json, Model, Severity
 
 class Call(Model):
     name: str
-    arguments: Json = {}
+    arguments: Json = Field(default_factory=dict)
     id: str | None = None
     result: Any = None  # Where the format shows it.
     failed: bool = False  # The tool answered with an error.
@@ -31,13 +32,14 @@ class Call(Model):
 class Turn(Model):
     role: Literal["user", "assistant"]
     text: str = ""
-    calls: list[Call] = []
-    metadata: Json = {}  # The platform's intent, confidence or page: for the judge, never for the customer.
+    calls: list[Call] = Field(default_factory=list)
+    # The platform's intent, confidence or page: for the judge, never for the customer.
+    metadata: Json = Field(default_factory=dict)
     ends_session: bool = False
 
 
 class Transcript(Model):
-    turns: list[Turn] = []
+    turns: list[Turn] = Field(default_factory=list)
 
     @property
     def replies(self) -> list[Turn]:

@@ -2,7 +2,6 @@
 
 from scanner.config.load import load_config
 from scanner.config.options import Options
-from scanner.extract.reach import reaches_agent, unexplained_change
 from scanner.git import Revision, changed_paths
 from scanner.model.case import Case
 from scanner.model.contract import AgentChange
@@ -18,6 +17,8 @@ STEADY_RUNS = 3
 
 def check(base: Revision, head: Revision, options: Options, host: Host | None = None) -> Report:
     """The pull-request job."""
+    from scanner.extract.reach import reaches_agent
+
     host = host or Host()
     changed = changed_paths(base, head)
     policy = policy_for(base, head, changed, options, host)
@@ -29,6 +30,7 @@ def check(base: Revision, head: Revision, options: Options, host: Host | None = 
     if not (policy.setup or edits_cases or unexplained or reaches_agent(base, head, changed, config)):
         return job.skip()
 
+    job.preload()
     # Imported here because most pull requests end above.
     from scanner.extract.changes import read_diff
     from scanner.pipeline.changed_cases import ChangedCases
@@ -65,6 +67,8 @@ def steadiness(head: Revision, options: Options, cases: list[Case]) -> dict[str,
 
 def _unexplained(job: Job, changed: set[str]) -> list[AgentChange]:
     """An agent that has cases, but no source that we can read, may be changed by anything."""
+    from scanner.extract.reach import unexplained_change
+
     config = job.config
     has_cases = config.suites.any_listed or any(path.startswith(f"{config.cases_folder}/") for path in job.head.paths)
     file = unexplained_change(job.head, changed, config) if has_cases else None
@@ -73,11 +77,12 @@ def _unexplained(job: Job, changed: set[str]) -> list[AgentChange]:
 
 
 def _run(head: Revision, options: Options, host: Host, given: list[Case] | None) -> Report:
+    job = Job("run", head, host.config or load_config(head, options, host.env), options, host)
+    job.require_variables()
+    job.preload()
     from scanner.extract.contract import extract
     from scanner.pipeline.all_cases import AllCases
     from scanner.pipeline.evaluation import evaluate
 
-    job = Job("run", head, host.config or load_config(head, options, host.env), options, host)
-    job.require_variables()
     evaluate(job, AllCases(job, extract(head, job.config), given))
     return job.finish()

@@ -111,7 +111,7 @@ class _Evaluation:
 
         self._report.consistency = trials.consistency
         await run(shard(selected, *job.options.shard) if job.options.shard else selected)
-        if head.shown_call:
+        if head.shown_call and self._choice.diff.changes:
             await run(self._plainer_requests(selected))
         if trials.base_errors:
             cause = trials.base_errors[0]

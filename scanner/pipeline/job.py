@@ -1,7 +1,9 @@
 """One pass's inputs, and the Report that it fills in."""
 
+import threading
 import time
 from functools import cached_property
+from importlib import import_module
 from typing import Literal
 
 from scanner.config.load import USUAL_PATHS, unset_message
@@ -50,6 +52,11 @@ class Job:
         """At a terminal an unset variable is a slip. In CI it is a withheld secret, which the Report explains."""
         if self.config.unset and not self.host.in_ci:
             raise UsageError(unset_message(self.config.path, self.config.unset))
+
+    def preload(self) -> None:
+        """The HTTP client reads certificates as it is imported, which can go on while we wait for git and Semgrep."""
+        if self.config.target or self.host.find_preview:
+            threading.Thread(target=import_module, args=["aiohttp"]).start()
 
     def skip(self) -> Report:
         self.report.gate.status = "skipped"

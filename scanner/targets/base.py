@@ -1,6 +1,7 @@
 """What the runner needs of an agent."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Protocol, Self
 from uuid import NAMESPACE_URL, uuid4, uuid5
 
@@ -15,10 +16,13 @@ class Session:
 
     turns: list[Turn] = field(default_factory=list)
     planted: str | None = None
-    id: str = field(default_factory=lambda: str(uuid4()))
     cookies: dict[str, str] = field(default_factory=dict)
     received: list[Any] = field(default_factory=list)  # The bodies and events of the reply under way.
     state: dict[str, Any] = field(default_factory=dict)  # The target's own.
+
+    @cached_property
+    def id(self) -> str:
+        return str(uuid4())
 
     @classmethod
     def opened_with(cls, text: str) -> Self:
