@@ -34,6 +34,10 @@ class Rule:
     metadata: Json
     body: Json
 
+    @property
+    def is_built_in(self) -> bool:
+        return self.file.startswith(str(RULES))
+
 
 def load_rules(config: Config) -> list[Rule]:
     own = [rule for name in config.scan.rules for rule in _parse(config.attached[name], name)]

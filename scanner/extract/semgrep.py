@@ -10,9 +10,10 @@ from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
 
 from scanner.errors import UsageError
-from scanner.extract.languages import SUFFIXES, language_of
+from scanner.extract.languages import language_of
 from scanner.extract.pieces import Piece, by_lines, by_statements, whole
 from scanner.extract.rules import Rule
+from scanner.extract.searches import Search, searches_of
 from scanner.model.base import Json, Model
 
 CROWDED = 200  # Occurrences of one marker in a file.
@@ -45,26 +46,29 @@ def locate(blobs: Mapping[str, bytes], rules: list[Rule]) -> dict[str, Located]:
     """Blobs go by `blob_name`. A rule counts only in a blob that holds one of its markers."""
     applying = {name: _applying(rules, name, data) for name, data in blobs.items()}
     located = {name: Located() for name in blobs}
-    wanted = sorted(set().union(*applying.values()))
-    if not wanted:
+    searches = [search for position, rule in enumerate(rules) for search in searches_of(rule, position)]
+    pieces, sent, wanted = {}, {}, set()
+    for name in (name for name in blobs if applying[name]):
+        ours = [at for at, search in enumerate(searches) if search.position in applying[name]]
+        for number, piece in enumerate(_pieces(name, blobs[name], [rules[position] for position in applying[name]])):
+            if chosen := [at for at in ours if searches[at].may_match(piece.data)]:
+                wanted.update(chosen)
+                pieces[f"{number}-{name}"] = name, piece
+                # Semgrep can choose files only by path, so a piece lies below a folder for each of its searches.
+                sent["".join(f"r{at}/" for at in chosen) + f"{number}-{name}"] = piece.data
+    if not sent:
         return located
-    pieces = {
-        f"{number}-{name}": (name, piece)
-        for name, data in blobs.items()
-        if applying[name]
-        for number, piece in enumerate(_pieces(name, data, [rules[position] for position in applying[name]]))
-    }
-    sent = {label: piece.data for label, (_, piece) in pieces.items()}
-    output = _run(sent, [_as_sent(rules[position], position) for position in wanted])
+    output = _run(sent, [_as_sent(searches[at], at, rules) for at in sorted(wanted)])
     for result in output["results"]:
         name, piece = pieces[PurePosixPath(result["path"]).name]
-        start, end, position = result["start"], result["end"], int(result["check_id"].removeprefix("r"))
-        if position in applying[name] and start["offset"] in piece.own:
+        start, end = result["start"], result["end"]
+        position = searches[int(result["check_id"].removeprefix("r"))].position
+        if start["offset"] in piece.own:
             offsets = start["offset"] + piece.offset, end["offset"] + piece.offset
             located[name].places.append((*offsets, start["line"] + piece.lines, position))
     for error in output["errors"]:
         if (label := PurePosixPath(error.get("path", "")).name) not in pieces:
-            raise _bad_rule(error, rules)
+            raise _bad_rule(error, [rules[search.position] for search in searches])
         name, piece = pieces[label]
         if isinstance(error["type"], list) and error["type"][0] == "PartialParsing":
             located[name].unparsed_line = error["spans"][0]["start"]["line"] + piece.lines
@@ -97,13 +101,13 @@ def _applying(rules: list[Rule], name: str, data: bytes) -> set[int]:
     }
 
 
-def _as_sent(rule: Rule, position: int) -> Json:
-    """Ids are positions, so that a user's may repeat ours. `paths` cannot apply to a blob."""
-    body = {key: value for key, value in rule.body.items() if key not in ("metadata", "paths")}
-    body |= {"id": f"r{position}", "languages": [rule.language], "message": "-", "severity": "INFO"}
-    if _is_regex(body):  # Under a real language, Semgrep would parse each file that matches, for nothing.
-        body |= {"languages": ["regex"], "paths": {"include": [f"*{suffix}" for suffix in SUFFIXES[rule.language]]}}
-    return body
+def _as_sent(search: Search, at: int, rules: list[Rule]) -> Json:
+    """Ids are positions, so that a user's may repeat ours. Their `paths` cannot apply to a blob."""
+    body = {key: value for key, value in search.body.items() if key != "metadata"}
+    # Under a real language, Semgrep would parse each file that a regex matches, for nothing.
+    language = "regex" if _is_regex(body) else rules[search.position].language
+    body |= {"id": f"r{at}", "languages": [language], "paths": {"include": [f"r{at}"]}}
+    return body | {"message": "-", "severity": "INFO"}
 
 
 def _is_regex(body: Json) -> bool:
@@ -125,8 +129,8 @@ def _bad_rule(error: Json, rules: list[Rule]) -> UsageError:
 def _run(blobs: Mapping[str, bytes], rules: list[Json]) -> Json:
     with tempfile.TemporaryDirectory(prefix="agent-evals-") as scratch:
         Path(scratch, "rules.json").write_text(json.dumps({"rules": rules}))
-        Path(scratch, "blobs").mkdir()
         for name, data in blobs.items():
+            Path(scratch, "blobs", name).parent.mkdir(parents=True, exist_ok=True)
             # A lone CR ends a line in both languages, but not for Semgrep. Offsets stay as they are.
             Path(scratch, "blobs", name).write_bytes(re.sub(rb"\r(?!\n)", b"\n", data))
         # A bare environment: SEMGREP_* variables and a saved login would add rules or network calls.
