@@ -26,6 +26,7 @@ class Reading(Model):
 
     contract: Contract
     rests_on: list[str]  # The file itself included.
+    searched: list[str] = []  # The words that it looked for in other files.
 
 
 class Snapshot(Model):

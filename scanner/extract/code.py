@@ -92,13 +92,15 @@ class _Files:
         return {path: reading.contract for path, reading in readings.items()} | failures
 
     def _still_valid(self, snapshot: Snapshot) -> dict[str, Reading]:
-        if not self.sources.agrees_with(snapshot.answers):
+        if not self.sources.resolves_like(snapshot.answers):
             return {}
         changed = {path for path, blob_id in snapshot.blob_ids.items() if self._blob_id(path) != blob_id}
+        if moved := self.sources.moved_words(snapshot.answers):
+            changed.add(EVERY_MATCH)
         return {
             path: reading
             for path, reading in snapshot.readings.items()
-            if path in self._located and changed.isdisjoint(reading.rests_on)
+            if path in self._located and changed.isdisjoint(reading.rests_on) and moved.isdisjoint(reading.searched)
         }
 
     def _blob_id(self, path: str) -> str | None:
@@ -119,7 +121,9 @@ class _Files:
         return reader_for(self.language, self.sources)
 
     def _read(self, path: str) -> Reading:
+        self.sources.searched.clear()
         reading = _read(self._reader, self._matches, path)
+        reading.searched = sorted(self.sources.searched)
         if (line := self._located[path].unparsed_line) and path not in reading.contract.unreadable:
             reason = "Semgrep cannot parse this line, so a definition here would be missed"
             reading.contract.unresolved.append(Unresolved(file=path, line=line, reason=reason))

@@ -29,7 +29,10 @@ class Sources(Protocol):
         """Paths whose last parts are `suffix`, such as `pkg/models.py`."""
 
     def containing(self, word: str) -> list[str]:
-        """The scanned files of the reader's language that hold `word`: where a wrapper may be called."""
+        """The scanned files of the reader's language that hold `word`: where a wrapper may be called.
+
+        Only the file being read counts as having asked. One that reuses another's answer rests on EVERY_MATCH.
+        """
 
     def read(self, path: str) -> bytes:
         """Raises UsageError for a file that is too large."""

@@ -29,6 +29,7 @@ class RevisionSources:
     def __init__(self, revision: Revision, language: Language, scope: Scope) -> None:
         self._revision, self._suffixes, self._scope = revision, SUFFIXES[language], scope
         self.answers = Answers()
+        self.searched: set[str] = set()  # For whoever clears it: the words asked for since.
 
     def exists(self, path: str) -> bool:
         return self.answers.exists.setdefault(path, path in self._revision.paths)
@@ -40,6 +41,7 @@ class RevisionSources:
         return list(self.answers.ending_with[suffix])
 
     def containing(self, word: str) -> list[str]:
+        self.searched.add(word)
         if word not in self.answers.containing:
             self._search([word], self._all_texts)
         return list(self.answers.containing[word])
@@ -47,15 +49,17 @@ class RevisionSources:
     def read(self, path: str) -> bytes:
         return read_source(self._revision, path)
 
-    def agrees_with(self, earlier: Answers) -> bool:
+    def resolves_like(self, earlier: Answers) -> bool:
         """Asking again also makes the questions ours, as they must be if we reuse what rests on them."""
+        return all(self.exists(path) == answer for path, answer in earlier.exists.items()) and all(
+            self.ending_with(suffix) == answer for suffix, answer in earlier.ending_with.items()
+        )
+
+    def moved_words(self, earlier: Answers) -> set[str]:
+        """Those that are no longer in the same files."""
         if words := sorted(earlier.containing.keys() - self.answers.containing.keys()):
             self._search(words, self._texts(self._revision.grep(words, [f"*{suffix}" for suffix in self._suffixes])))
-        return (
-            all(self.exists(path) == answer for path, answer in earlier.exists.items())
-            and all(self.ending_with(suffix) == answer for suffix, answer in earlier.ending_with.items())
-            and all(self.containing(word) == answer for word, answer in earlier.containing.items())
-        )
+        return {word for word, answer in earlier.containing.items() if self.answers.containing[word] != answer}
 
     def _search(self, words: list[str], texts: dict[str, bytes]) -> None:
         for word in words:

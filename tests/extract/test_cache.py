@@ -14,6 +14,12 @@ from scanner.git import Folder
 from tests.extract.agent import FILES, edit
 from tests.support import Repo
 
+FACTORY = """from langchain_core.tools import StructuredTool
+def expose(name, run):
+    return StructuredTool.from_function(run, name=name, description="Checks a host.")
+"""
+CALLER = 'from factory import expose\ndef check(host: str): ...\nexpose("{}", check)\n'
+
 
 def scan(repo):
     return extract(Folder(repo.root), Config())
@@ -48,6 +54,26 @@ def test_only_what_changed_is_read_again(repo, work):
     assert {"shop/orders.py"} <= read <= {"shop/orders.py", "shop/agent.py"}
 
 
+def test_a_new_caller_of_a_wrapper_is_read_without_the_other_files(repo, work):
+    repo.commit(FILES | {"factory.py": FACTORY})
+    scan(repo)
+    work()
+    repo.write({"caller.py": CALLER.format("ping")})
+    assert scan(repo).tool("ping")
+    assert work()[1] == {"factory.py"}
+
+
+def test_semgrep_does_not_start_for_a_file_that_no_pattern_can_match(repo, work):
+    repo.commit({"costs.py": "import litellm\nPRICES = litellm.cost_per_token\n"})
+    assert (scan(repo).tools, work()) == ([], ([], set()))
+
+
+def test_a_call_is_found_under_an_alias(repo):
+    source = "from agents import function_tool as make\ndef ping(host: str): ...\nmake(ping)\n"
+    repo.commit({"network.py": source})
+    assert scan(repo).tool("ping")
+
+
 def test_semgrep_starts_once_for_both_revisions(repo, work, cli):
     repo.commit(FILES)
     repo.write(edit("shop/billing.py", "an order", "a purchase"))
@@ -76,7 +102,7 @@ SERVER = 'from fastmcp import FastMCP\nmcp = FastMCP("jira")\n'
 ON_SERVER = 'from jira import mcp\n@mcp.tool()\ndef {}(key: str):\n    """An issue."""\n'
 MOUNT = 'from fastmcp import FastMCP\nfrom jira import mcp\nmain = FastMCP("main")\nmain.mount(mcp, prefix="{}")\n'
 BINDING = 'import { streamText } from "ai";\nimport { getWeather } from "./weather";\nstreamText({ tools: { %s } });\n'
-START = FILES | {"jira.py": SERVER, "issues.py": ON_SERVER.format("get_issue")}
+START = FILES | {"jira.py": SERVER, "issues.py": ON_SERVER.format("get_issue"), "factory.py": FACTORY}
 # The forms that each file can take. None is absent.
 FORMS = {
     "shop/models.py": [None, "class (", FILES["shop/models.py"].replace("street", "road")],
@@ -85,6 +111,7 @@ FORMS = {
     "shop/policy.md": [None, "Refund at will."],
     "main.py": [None, MOUNT.format("jira"), MOUNT.format("tracker")],
     "search.py": [None, ON_SERVER.format("search")],
+    "caller.py": [None, "", CALLER.format("ping"), CALLER.format("trace")],
     "web/units.ts": [None, FILES["web/units.ts"].replace("kelvin", "rankine")],
     "web/units.js": [None, FILES["web/units.ts"].replace("kelvin", "delisle")],
     "web/chat.ts": [None, BINDING % "getWeather", BINDING % "weather: getWeather"],
