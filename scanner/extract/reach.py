@@ -76,21 +76,34 @@ def _is_reached_by_code(base: Revision, head: Revision, changed: set[str], confi
     targets = changed | (head.grep(names, globs) if names else set())
     imports = Imports(head, changed)
     languages = {"typescript" if path.endswith(".json") else language_of(path) for path in targets}
+    if _is_out_of_sight(head, {path for path in targets if language_of(path) == "python"}, scope):
+        languages.discard("python")
     for language in (language for language in SUFFIXES if language in languages):
         markers, wrappers = markers_of(load_rules(config), language), set[str]()
         marked = set(files_holding(markers, head, language, scope))
-        if not targets.isdisjoint(_reached(head, language, marked, markers, wrappers, imports, scope)):
-            return True
         edited = (path for path in changed if language_of(path) == language and path in scope)
-        for path, text in (
-            (path, text_of(side, path)) for path in edited for side in (base, head) if path in side.paths
-        ):
+        texts = [(path, text_of(side, path)) for path in edited for side in (base, head) if path in side.paths]
+        if (
+            any(may_hold_parts(text) or any(marker in text for marker in markers) for _, text in texts)
             # A file that imports an agent may run or alter it.
-            if any(marker in text for marker in markers) or marked & imports.through_indexes(path, text):
-                return True
-            if uses_any(text, wrappers) or may_hold_parts(text):
-                return True
+            or any(marked & imports.through_indexes(path, text) for path, text in texts)
+            or not targets.isdisjoint(_reached(head, language, marked, markers, wrappers, imports, scope))
+            or any(uses_any(text, wrappers) for _, text in texts)
+        ):
+            return True
     return False
+
+
+def _is_out_of_sight(head: Revision, paths: set[str], scope: Scope) -> bool:
+    """Python files, such as tests, that are not scanned and that only their like can import: an import names a file."""
+    seen: set[str] = set()
+    while paths:
+        stems = sorted({posixpath.basename(path).removesuffix(".py") for path in paths})
+        if "__init__" in stems or len(stems) > MAX_NAMES or any(path in scope for path in paths):
+            return False
+        seen |= paths
+        paths = head.grep(stems, ["*.py"]) - seen
+    return True
 
 
 def _reached(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import PurePosixPath
 
 from scanner.extract.languages import Language
@@ -29,9 +30,11 @@ def wrappers_in(path: str, text: str, language: Language, words: list[str]) -> I
 
 def uses_any(text: str, names: set[str]) -> bool:
     """A file's own `function POST` is no use of another's."""
-    uses = (
-        re.search(rf"(?<!def )(?<!function )(?<![\w$]){re.escape(name)}(?![\w$])", text)
-        for name in names
-        if name in text
-    )
-    return any(uses)
+    return any(_use_of(name).search(text) for name in names if name in text)
+
+
+@cache
+def _use_of(name: str) -> re.Pattern[str]:
+    """The name comes first, since a regex that starts with a literal is far quicker."""
+    word = re.escape(name)
+    return re.compile(rf"{word}(?![\w$])(?<![\w$]{word})(?<!def {word})(?<!function {word})")

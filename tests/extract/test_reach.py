@@ -33,6 +33,12 @@ def test_tools_in_tests_are_unrelated(reaches):
     assert not reaches({"tests/test_billing.py": FILES["shop/billing.py"]})
 
 
+def test_skipped_files_that_the_agent_imports(reaches):
+    before = {"shop/money.py": "from vendor import rates", "vendor/rates.py": "from . import table"}
+    assert reaches({"vendor/table.py": "changed"}, before=before)
+    assert not reaches({"vendor/unused.py": "changed"}, before=before)
+
+
 @pytest.mark.parametrize("path", ["shop/billing.py", "shop/money.py", "shop/policy.md", "web/units.ts"])
 def test_deleting_what_the_agent_rests_on(reaches, path):
     assert reaches({path: None})
