@@ -7,6 +7,8 @@ rules:
       - pattern-regex: \.(tool|tool_plain|system_prompt|instructions)\b(?=\(|\s*$)
       - pattern: $TOOLSET.add_function(...)
       - pattern: $TOOLSET.add_tool(...)
+      - pattern: $TOOLSET.prefixed(...)
+      - pattern: PrefixedToolset(...)
       - pattern: Tool(...)
       - pattern: Tool[...](...)
       - pattern: Tool.from_schema(...)
@@ -18,7 +20,7 @@ rules:
       - pattern: pydantic_ai.Agent(...)
     metadata:
       framework: pydantic-ai
-      markers: [pydantic_ai, .tool_plain, agent.system_prompt, agent.instructions]
+      markers: [pydantic_ai, .tool_plain, .prefixed(, agent.system_prompt, agent.instructions]
       packages: [pydantic_ai]
       docstring: without_parameters
       parameter_docs: true
@@ -38,6 +40,18 @@ rules:
           names: [ToolDefinition]
           positional: [name]
           parameters: [parameters_json_schema]
+        - kind: mount
+          names: [PrefixedToolset]
+          positional: [wrapped, prefix]
+          server: [wrapped]
+          prefix: [prefix]
+          wraps: true
+        - kind: mount
+          names: [FunctionToolset.prefixed]
+          resembling: ^pydantic_ai\..*\.prefixed$
+          positional: [prefix]
+          prefix: [prefix]
+          wraps: true
         - kind: context
           names: [RunContext]
           positional: [deps]

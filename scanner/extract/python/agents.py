@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from scanner.extract.python.digests import hashed
+from scanner.extract.python.mounts import prefix_of, server_of
 from scanner.extract.python.sites import Site
 from scanner.extract.python.tools import Outcome, Tools
 from scanner.extract.python.values import (
@@ -35,6 +36,8 @@ class Agents:
         self.contract = Contract()
         self.outcomes: list[Outcome] = []  # Tools that exist only because an agent lists them.
         self._registered: dict[int, list[Site]] = {}
+        self._servers = {id(site.receiver): site for site in self.finder.found.sites if site.api.is_server}
+        self._wrapping = {id(site.receiver): site for site in self.finder.found.sites if site.api.wraps}
         for site in self.finder.found.sites:
             if site.api.kind in ("decorator", "tool"):
                 self._registered.setdefault(id(site.receiver), []).append(site)
@@ -77,6 +80,12 @@ class Agents:
             if agent.partial and not api.untyped:  # A bare request is usually handed its tools by a caller.
                 self._report(site, f"some tools of `{agent.name}` come from another package or are chosen at run time")
 
+    def listed_by(self, server: Site) -> list[Site]:
+        """The tools that a server or toolset is made with."""
+        listed = first(server.get(server.api.tools))
+        items = [option for item in listed for option in options(item)] if isinstance(listed, list) else []
+        return [site for item in items if (site := item if isinstance(item, Site) else self._as_tool(item, server))]
+
     def _report(self, site: Site, reason: str) -> None:
         self.contract.unresolved.append(Unresolved(file=site.place.path, line=site.place.line, reason=reason))
 
@@ -91,6 +100,12 @@ class Agents:
                 names += [name for item in option for name in self._names(item, agent, depth + 1)]
             elif isinstance(option, dict):
                 names += self._dict_names(option, agent, depth)
+            elif mount := self._wrapping.get(id(option)):
+                prefix, inner = prefix_of(mount), self._names(server_of(mount), agent, depth)
+                names += [f"{prefix}_{name}" if prefix and name else None for name in inner]
+            elif server := self._servers.get(id(option)):
+                held = [server.get(server.api.tools), self._registered.get(id(option))]
+                names += self._names(held, agent, depth) or [None]  # Another file may fill it.
             elif registered := self._registered.get(id(option)):
                 names += self._names(registered, agent, depth + 1)
             elif isinstance(option, Site):

@@ -42,6 +42,7 @@ class Api(Model):
     is_server: bool = False
     server: Many[str] = []
     prefix: Many[str] = []
+    wraps: bool = False
     # How a function becomes a schema.
     docstring: Literal["whole", "summary", "without_parameters"] = "whole"
     docstring_switch: str = ""

@@ -135,7 +135,7 @@ class _Reading:
         contract, finder = self.agents.contract, self.finder
         outcomes = _without_copies(self.outcomes, finder.found.sites)
         contract.tools = [outcome.tool for outcome in outcomes if outcome.tool]
-        contract.tools += mounted(self.mounts, self.tools)
+        contract.tools += mounted(self.mounts, self.tools, self.agents.listed_by)
         resolved = {outcome.site.place for outcome in self.outcomes if outcome.tool}
         contract.unresolved += [
             outcome.gap

@@ -272,9 +272,8 @@ class Finder(Evaluator):
                 return _become(site.receiver, self._use(site)) if is_init else self._use(site)
             made = Made(dotted(callee) or spelling(node), arguments, site.place)
             result = super().call(callee, arguments, node, scope) if isinstance(callee, Class) or is_init else made
-            self._note(
-                site if api.kind == "mount" or is_init else replace(site, subject=site.receiver, receiver=result)
-            )
+            alters_receiver = is_init or (api.kind == "mount" and not api.wraps)
+            self._note(site if alters_receiver else replace(site, subject=site.receiver, receiver=result))
             return result
         result = super().call(callee, arguments, node, scope)
         if scope.module.is_hot(node) and isinstance(node, ast.Call):

@@ -154,6 +154,15 @@ mcp.tool(entry.run, name=Name(entry.name).value)
         },
         ["v1_orders_refund(id)"],
     ),
+    "prefixed-toolsets": (
+        {
+            "kits.py": "from pydantic_ai import FunctionToolset, Tool\ndef now(): ...\ndef later(): ...\n"
+            "clock, sky = FunctionToolset([now, Tool(later)]), FunctionToolset()\n@sky.tool_plain\ndef rain(): ...",
+            "app.py": "from pydantic_ai import Agent, PrefixedToolset\nfrom kits import clock, sky\n"
+            "Agent('m', toolsets=[PrefixedToolset(clock, 'utc'), sky.prefixed('uk').prefixed('v1')])",
+        },
+        ["utc_later()", "utc_now()", "v1_uk_rain()"],
+    ),
     "re-exported-decorator": (
         {
             "src/kit/__init__.py": "from .compat import *",
@@ -259,6 +268,11 @@ def test_what_cannot_be_told_is_listed(scanned):
     assert [(tool.properties, tool.partial) for tool in contract.tools] == [({"amount": {}}, True)]
     assert [item.line for item in contract.unresolved] == [5, 6]
     assert "`Money`" in contract.unresolved[0].reason
+
+
+def test_an_agent_binds_the_prefixed_names(scanned):
+    [agent] = scanned["prefixed-toolsets"].agents
+    assert (agent.tools, agent.partial) == (["utc_now", "utc_later", "v1_uk_rain"], False)
 
 
 def test_one_resolved_caller_does_not_hide_another(scanned):
