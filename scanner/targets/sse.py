@@ -1,5 +1,9 @@
 """Server-sent events. The installed parsers all belong to other HTTP clients."""
 
+import codecs
+
+_DATA = (b"data:", codecs.BOM_UTF8 + b"data:")  # The format allows a byte order mark before the first line.
+
 
 class EventParser:
     """Turns chunks, cut anywhere, into the data of each event."""
@@ -20,8 +24,8 @@ class EventParser:
                 break
             line = bytes(self._unfinished).rstrip(b"\r\n")
             self._unfinished.clear()
-            if line.startswith(b"data:"):
-                self._data.append(line[5:].removeprefix(b" "))
+            if line.startswith(_DATA):
+                self._data.append(line.partition(b":")[2].removeprefix(b" "))
             elif not line:
                 events.append(b"\n".join(self._data))
                 self._data.clear()

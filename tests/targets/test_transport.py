@@ -181,6 +181,13 @@ def test_events_are_the_same_however_the_stream_is_cut(events, newline, size):
     assert parsed + parser.finish() == ["\n".join(lines).encode() for lines in events]
 
 
+@pytest.mark.parametrize("size", [1, 100])
+def test_a_byte_order_mark_does_not_cost_the_first_event(size):
+    stream, parser = "data: 1\n\ndata: 2\n\n".encode("utf-8-sig"), EventParser()
+    parsed = [event for start in range(0, len(stream), size) for event in parser.feed(stream[start : start + size])]
+    assert parsed == [b"1", b"2"]
+
+
 async def test_a_refusal_after_an_answer_is_not_blamed_on_the_format(serve):
     with pytest.raises(TargetError, match=r"400 \('content_filter'\).*objects to this one"):
         await talk("Hi", "Hi", url=serve(answering(HELLO, web.Response(status=400, text="`content_filter`"))))
