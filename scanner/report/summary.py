@@ -15,7 +15,7 @@ OUTCOMES = {
     "regressed": "Regressions",
     "failed": "Failures",
     "not judged": "Could not be judged",
-    "advisory": "Failed without blocking",
+    "non-blocking": "Failed without blocking",
     "known failure": "Known failures, which the base fails too",
     "flaky": "Flaky",
     "held back": "Held back",
@@ -25,12 +25,13 @@ OUTCOMES = {
 BLOCKING = ("regressed", "failed")
 _RANK = {name: rank for rank, name in enumerate(OUTCOMES)}
 _BY_STATUS = {
-    "failed": "advisory",
+    "failed": "non-blocking",
     "known_failure": "known failure",
     "error": "not judged",
     "unobserved": "not judged",
     "held_back": "held back",
 }
+_TALLIED_AS = {"non-blocking": "non-blocking failure", "known failure": "known failure"}
 
 
 def outcome(result: Result) -> str:
@@ -63,7 +64,7 @@ def tally(results: Iterable[Result]) -> dict[str, str]:
     """`3 flaky` and the like, by outcome, best first."""
     counts = Counter(map(outcome, results))
     return {
-        name: count(counts[name], name) if name == "known failure" else f"{counts[name]:,} {name}"
+        name: count(counts[name], _TALLIED_AS[name]) if name in _TALLIED_AS else f"{counts[name]:,} {name}"
         for name in reversed(OUTCOMES)
         if name in counts
     }
