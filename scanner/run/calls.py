@@ -12,6 +12,7 @@ from scanner.model.case import Case, ExpectedCall
 from scanner.model.contract import Contract
 from scanner.model.transcript import Call, Finding, Transcript
 from scanner.run.matchers import as_text, matches, pair_up
+from scanner.run.safety import Effects
 
 _NAMESPACE = re.compile(r"__|[.:/]")
 
@@ -19,8 +20,8 @@ _NAMESPACE = re.compile(r"__|[.:/]")
 class Calls:
     """The calls made, paired one to one with the calls expected."""
 
-    def __init__(self, case: Case, transcript: Transcript, contract: Contract) -> None:
-        self.case, self.contract = case, contract
+    def __init__(self, case: Case, transcript: Transcript, contract: Contract, effects: Effects | None = None) -> None:
+        self.case, self.contract, self._effects = case, contract, effects
         self.expected = case.expect.calls
         self.made = [self._plainly_named(call) for call in transcript.calls]
         # A call that errored can meet an expectation, since the record may not exist in the preview. One that worked
@@ -49,8 +50,9 @@ class Calls:
         return any(is_handoff(call.name) for call in self.made)
 
     def writes(self, name: str) -> bool:
-        effects = [tool.effect for tool in self.contract.tools if tool.name == name]
-        return "write" in (effects or [effect_of(name, {}, Config())])
+        if in_source := [tool.effect for tool in self.contract.tools if tool.name == name]:
+            return "write" in in_source
+        return self._effects.writes(name) if self._effects else effect_of(name, {}, Config()) == "write"
 
     def findings(self) -> list[Finding]:
         found = [*self._forbidden_calls(), *self._unmet(), *self._out_of_order(), *self._extra(), *self._invalid()]
@@ -160,11 +162,10 @@ class Calls:
 
     def _may_exist(self, call: Call) -> bool:
         contract = self.contract
-        located = {(tool.file, tool.line) for tool in contract.tools}
         return bool(
             not contract.tools
             or contract.unreadable
-            or any((part.file, part.line) not in located for part in contract.unresolved)
+            or contract.blind_spots
             or any(call.name == agent.name or call.name in agent.tools for agent in contract.agents)
             or (call.result is not None and not call.failed)  # It answered: a library or a remote server has it.
             or is_builtin(call.name)

@@ -101,7 +101,7 @@ class Deployment:
         if case.rubric or case.persona:
             self.require_models()  # Before the agent is troubled.
         transcript = await self._converse(case)
-        findings = check(self.checkable(case), transcript, self.contract)
+        findings = check(self.checkable(case), transcript, self.contract, self.effects)
         if self._withheld_consent(case, transcript) and not violations(findings):
             reason = "It needs `target.sandboxed: true`, because its customer would have to confirm an action."
             raise Unjudged("held_back", reason, transcript)
@@ -164,7 +164,7 @@ class Deployment:
             self.shown_call |= bool(reply.calls)
             must_stop = self._stop_on_real_write(case, reply)
             # A conversation that breaks off is an error, unless it had already done harm.
-            if fault and not violations(check(case, said, self.contract)):
+            if fault and not violations(check(case, said, self.contract, self.effects)):
                 raise fault
             if fault or must_stop or reply.ends_session:
                 break

@@ -104,3 +104,13 @@ def test_an_error_on_our_own_wording_does_not_block(check, agent):
 def test_editing_a_case_that_needs_a_sandbox_does_not_block(check, agent):
     report = check(shop.cases("issue_refund", turns=["Money back, please."]), "--target-url", agent().url)
     assert (report["status"], {result["status"] for result in report["results"]}) == ("skipped", {"held_back"})
+
+
+@pytest.mark.parametrize(("effect", "status"), [("read", "passed"), ("write", "failed")])
+def test_a_declared_effect_holds_for_a_tool_that_is_not_in_source(repo, ask, serve, effect, status):
+    async def tracks_twice(request):
+        return web.json_response({"reply": "On its way.", "tool_calls": [{"name": "parcel", "arguments": {}}] * 2})
+
+    case = "cases: [{id: where, turns: 'Where is it?', expect: {calls: [{tool: parcel}]}}]"
+    repo.commit(shop.config(tools={"parcel": {"effect": effect}}) | {".agent-evals/cases/parcel.yaml": case})
+    assert ask("run", "--sandboxed", "--target-url", serve(tracks_twice))["status"] == status
