@@ -41,11 +41,12 @@ def decide(report: Report) -> Gate:
         gaps = [*_causes(result for result in report.results if result.status == "error"), *gaps] if gaps else []
 
     status, reasons = _when_clear(report)
+    accepted = []
     if gate.accept:
-        return gate.model_copy(update={"status": status, "reasons": reasons, "accepted": [*failures, *gaps]})
-    if failures or gaps:
+        accepted = [*failures, *gaps]
+    elif failures or gaps:
         status, reasons = "failed" if failures else "incomplete", [*failures, *gaps]
-    return gate.model_copy(update={"status": status, "reasons": reasons})
+    return gate.model_copy(update={"status": status, "reasons": reasons, "accepted": accepted})
 
 
 def _when_clear(report: Report) -> tuple[GateStatus, list[str]]:

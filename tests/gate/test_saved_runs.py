@@ -62,3 +62,12 @@ def test_a_run_does_not_replace_its_own_baseline(repo, ask, agent):
     saved = (repo.root / "agenteval-report.json").read_bytes()
     assert ask("run", "--target-url", agent(get_order=None).url, "--baseline", "agenteval-report.json")["exit"] == 1
     assert (repo.root / "agenteval-report.json").read_bytes() == saved
+
+
+def test_a_comparison_does_not_inherit_what_a_run_accepted(repo, ask, agent, tmp_path):
+    repo.commit(shop.files())
+    before, after = tmp_path / "before.json", tmp_path / "after.json"
+    ask("run", "--target-url", agent().url, "-o", before)
+    assert ask("run", "--target-url", agent(get_order=None).url, "--accept", "-o", after)["gate"]["accepted"]
+    report = ask("compare", before, after)
+    assert (report["status"], report["gate"].get("accepted", [])) == ("failed", [])
