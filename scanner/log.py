@@ -90,11 +90,16 @@ def inert(text: str) -> str:
     return _COMMAND.sub(lambda match: match[0] + " ", text)
 
 
+def encodable(text: str, stream: TextIO) -> str:
+    """With `?` for each character that the stream's encoding lacks."""
+    encoding = stream.encoding or "utf-8"
+    return text.encode(encoding, "replace").decode(encoding)
+
+
 def say(text: str, file: TextIO | None = None) -> None:
     """Print untrusted text, to standard error unless told otherwise."""
     stream = file or sys.stderr
-    encoding = stream.encoding or "utf-8"
-    print(inert(text).encode(encoding, "replace").decode(encoding), file=stream, flush=True)
+    print(encodable(inert(text), stream), file=stream, flush=True)
 
 
 def say_json(value: Any) -> None:

@@ -21,7 +21,7 @@ from scanner.github.publish import Publisher
 from scanner.github.subject import NothingToDo, subject_of
 from scanner.log import hide, redact, say
 from scanner.model.report import Gate, Report
-from scanner.report import markdown, terminal
+from scanner.report import summary, terminal
 from scanner.report.text import prose
 
 
@@ -70,14 +70,14 @@ class Job:
     def run(self, stop: threading.Event) -> int:
         try:
             report = self._report(stop)
-            headline = queue.HEADLINE if queue.explain(report) else markdown.headline(report)
+            headline = queue.HEADLINE if queue.promote_carried_pass(report) else summary.headline(report)
             exit_code = 0 if self.only_comments else report.gate.exit_code
         except Exception as error:
             if self.only_comments and isinstance(error, AgentEvalsError):
                 raise
             report = self._report_of(error)
             is_usage = isinstance(error, UsageError)
-            headline = "configuration error" if is_usage else markdown.headline(report)
+            headline = "configuration error" if is_usage else summary.headline(report)
             exit_code = 2 if is_usage else report.gate.exit_code
 
         try:
@@ -103,8 +103,8 @@ class Job:
         if not self.inputs.is_shard:
             with suppress(GitHubError):  # The final status will meet the same refusal, and say so.
                 self.publisher.pending()
-        context = self.publisher.name
-        evaluation = Evaluation(self.runner, self.inputs, self.api, self.event, self.subject, context, self.copies)
+        name = self.publisher.name
+        evaluation = Evaluation(self.runner, self.inputs, self.api, self.event, self.subject, name, self.copies)
         return evaluation.report(self.options, stop)
 
     def _report_of(self, error: Exception) -> Report:
@@ -133,9 +133,9 @@ class Job:
                 _with_second_try(publish)
             except GitHubError as error:
                 if is_read_only and not error.transient:
-                    return _tell(self.runner, "A fork's token is read-only, so this job alone shows the result.")
+                    _tell(self.runner, "A fork's token is read-only, so this job alone shows the result.")
+                    return
                 _tell(self.runner, f"The {name} was not posted. {error}")
-        return None
 
 
 def _with_second_try(publish: Callable[[], None]) -> None:

@@ -11,7 +11,7 @@ NO_PREVIEW = "The merge queue's commit got no preview, so no case ran on it."
 HEADLINE = "no preview in the merge queue; the pull request's pass is carried over"
 
 
-def carry_over(report: Report, api: Api, number: int, context: str) -> None:
+def carry_over(report: Report, api: Api, number: int, status_name: str) -> None:
     """Clears the missing preview if our status on the pull request's head is green. Any other finding stands."""
     obstacles = report.gate.obstacles
     if NO_PREVIEW not in obstacles:
@@ -19,11 +19,11 @@ def carry_over(report: Report, api: Api, number: int, context: str) -> None:
     try:
         head = api.get(PullHead, f"pulls/{number}").head.sha  # A push would have taken it out of the queue.
         statuses = api.each(CommitStatus, f"commits/{head}/statuses")
-        status = next((each for each in statuses if each.context == context), None)
+        status = next((each for each in statuses if each.context == status_name), None)
     except GitHubError as error:
         obstacles.append(f"The pull request's own verdict could not be looked up. {error}")
     else:
-        place = f"The status `{context}` on the pull request's head `{head[:7]}`"
+        place = f"The status `{status_name}` on the pull request's head `{head[:7]}`"
         if status and status.state == "success" and WAIVED not in (status.description or ""):
             obstacles.remove(NO_PREVIEW)
             report.target = None
@@ -34,8 +34,8 @@ def carry_over(report: Report, api: Api, number: int, context: str) -> None:
     report.gate = decide(report)
 
 
-def explain(report: Report) -> bool:
-    """Make a carried-over pass the gate's reason. Until now it is a note, which survives the joining of shards."""
+def promote_carried_pass(report: Report) -> bool:
+    """Make a carried-over pass the gate's reason, and say if there was one. It was a note, to survive `merge`."""
     carried = [note for note in report.notes if note.startswith(NO_PREVIEW)]
     if not carried or report.gate.status != "static" or report.shard:
         return False

@@ -11,7 +11,7 @@ from scanner.model.report import Result
 from scanner.report.evidence import shown
 from scanner.report.text import line
 
-_TOLD_APART = ("type", "enum", "properties", "required", "items", "title", "description")
+_NOT_CONSTRAINTS = ("type", "enum", "properties", "required", "items", "title", "description")
 
 
 def parameters(tool: Tool) -> list[str]:
@@ -63,14 +63,14 @@ def _parameters(schema: Any, prefix: str) -> Iterator[str]:
         return
     owner = Tool.model_construct(name="", parameters=schema)
     for name, child in owner.properties.items():
-        yield line(f"{prefix}{name}: {_kind(child)}{', required' * (name in owner.required)}")
+        yield line(f"{prefix}{name}: {_kind(child)}{', required' if name in owner.required else ''}")
         yield from _parameters(child, f"{prefix}{name}.")
     yield from _parameters(schema.get("items"), f"{prefix.removesuffix('.')}[].")
 
 
 def _kind(schema: dict[str, Any]) -> str:
     kind, values, items = schema.get("type", "any"), schema.get("enum"), schema.get("items")
-    rest = {key: value for key, value in schema.items() if key not in _TOLD_APART}
+    rest = {key: value for key, value in schema.items() if key not in _NOT_CONSTRAINTS}
     if isinstance(values, list):
         kind = [shown(value) for value in values]
     elif isinstance(items, dict):

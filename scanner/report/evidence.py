@@ -44,7 +44,7 @@ def title(result: Result) -> str:
     others = [call.name for call in _calls(result) if call.name not in result.definition.expected_tools]
     if missed and others and first.kind in _ABOUT_CALLS:
         taker = first.tool if first.tool in others else others[-1]
-        return f"{_named(taker)} {'now ' * result.regression}takes requests meant for `{missed}`"
+        return f"{_named(taker)} {'now ' if result.regression else ''}takes requests meant for `{missed}`"
     if first.kind == "missing_call" and missed and result.regression:
         return f"`{missed}` is no longer called"
     return _TITLES.get(first.kind, "The case fails").format(tool=_named(first.tool) if first.tool else "A tool")
@@ -99,7 +99,7 @@ def call_diff(result: Result) -> list[str]:
     met = {call.tool for call in expected} - faulted
     wanted = [f"- {signature(call.tool, call.args)}" for call in expected if call.tool in faulted]
     got = [f"{' ' if call.name in met else '+'} {called(call)}" for call in calls[:MOST_CALLS]]
-    rest = [f"  … and {len(calls) - MOST_CALLS:,} more calls"] * (len(calls) > MOST_CALLS)
+    rest = [f"  … and {len(calls) - MOST_CALLS:,} more calls"] if len(calls) > MOST_CALLS else []
     return wanted[:MOST_CALLS] + (got or ["+ (no call)"]) + rest
 
 
@@ -187,8 +187,10 @@ def reproduce(result: Result, report: Report) -> str:
         words += ["--suite", case.suite.replace("_", "-")]
     words += ["--case", result.case]
     if target := report.target:
-        words += ["--target-url", target.address] * target.address.startswith(("http://", "https://"))
-        words += ["--sandboxed"] * target.sandboxed
+        if target.address.startswith(("http://", "https://")):
+            words += ["--target-url", target.address]
+        if target.sandboxed:
+            words.append("--sandboxed")
     command = shlex.join(["agent-evals", *words])
     return command if "\n" not in command and clip(command, LONGEST_COMMAND) == command else ""
 

@@ -6,9 +6,6 @@ from urllib.parse import quote
 from scanner import resources
 from scanner.model.report import Report
 from scanner.report import definitions, evidence, summary, text
-from scanner.report.summary import headline
-
-__all__ = ["headline", "render"]
 
 _ICONS = {"passed": "✅", "skipped": "✅", "static": "ℹ️", "failed": "❌", "incomplete": "⚠️"}
 
@@ -39,7 +36,7 @@ _ROOMS = [
 def render(report: Report, limit: int = 60_000, summary_url: str | None = None) -> str:
     """At most `limit` bytes. What does not fit is left out whole, for cut Markdown could unmask hostile text."""
     name = f" ({text.prose(report.name, 60)})" if report.name else ""
-    heading = f"## {_ICONS[report.gate.status]} agent-evals{name}: {headline(report)}"
+    heading = f"## {_ICONS[report.gate.status]} agent-evals{name}: {summary.headline(report)}"
     whole = f"[the job summary]({quote(summary_url, safe=':/?=&#%')})" if summary_url else "the saved report"
     groups = summary.grouped(report.results)
     blocking = summary.blocking(groups)

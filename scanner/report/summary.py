@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import UTC
+from datetime import UTC, datetime
 
 from scanner.model.base import SEVERITIES
 from scanner.model.contract import Change
-from scanner.model.report import Report, Result
+from scanner.model.report import Baseline, Report, Result
 from scanner.report.text import count
 
 # Each result has one outcome. Worst first, with the heading under which it is shown.
@@ -32,6 +32,12 @@ _BY_STATUS = {
     "held_back": "held back",
 }
 _TALLIED_AS = {"non-blocking": "non-blocking failure", "known failure": "known failure"}
+_FAILURES = {"regressed": "regression", "failed": "failed case"}
+_VISIBILITY = {
+    "visible": "tool calls visible",
+    "unseen": "no tool call seen",
+    "off": "text-only target, so tool calls were not checked",
+}
 
 
 def outcome(result: Result) -> str:
@@ -94,18 +100,14 @@ def headline(report: Report) -> str:
     return ", ".join(passed + others) or "nothing blocks"
 
 
-_FAILURES = {"regressed": "regression", "failed": "failed case"}
-_VISIBILITY = {
-    "visible": "tool calls visible",
-    "unseen": "no tool call seen",
-    "off": "text-only target, so tool calls were not checked",
-}
-
-
 def context(report: Report) -> list[str]:
     """What was compared with what, and how far the result can be trusted."""
     head = f"`{report.head_commit[:7]}`" if report.head_commit else "working tree"
-    facts = [f"{head} against `{report.base_commit[:7]}`"] if report.base_commit else [head] * bool(report.head_commit)
+    facts = []
+    if report.base_commit:
+        facts.append(f"{head} against `{report.base_commit[:7]}`")
+    elif report.head_commit:
+        facts.append(head)
     if target := report.target:
         if report.listed_only:
             facts.append("live tool list compared with source")
@@ -115,7 +117,7 @@ def context(report: Report) -> list[str]:
     elif report.gate.status == "static":
         facts.append("no target, so diff and coverage only")
     if report.baseline:
-        facts.append(_baseline(report))
+        facts.append(_baseline(report.baseline, report.created))
     if report.shard:
         facts.append("shard {}/{}".format(*report.shard))
     if report.gate.fail_on == "none" and report.gate.status in ("failed", "incomplete"):
@@ -123,14 +125,13 @@ def context(report: Report) -> list[str]:
     return facts
 
 
-def _baseline(report: Report) -> str:
-    baseline = report.baseline
-    if baseline is None or baseline.kind == "live":
+def _baseline(baseline: Baseline, compared: datetime) -> str:
+    if baseline.kind == "live":
         return "live baseline"
     words = f"stored baseline `{baseline.commit[:7]}`" if baseline.commit else "stored baseline"
     if baseline.created is None:
         return words
-    then, now = (time.replace(tzinfo=time.tzinfo or UTC) for time in (baseline.created, report.created))
+    then, now = (time.replace(tzinfo=time.tzinfo or UTC) for time in (baseline.created, compared))
     return f"{words}, {_age(max(0, int((now - then).total_seconds())))} old"
 
 
@@ -146,9 +147,14 @@ def reasons(report: Report) -> list[str]:
     gate = report.gate
     if gate.status == "skipped" and not report.shard:
         return []
-    told = {f"`{result.case}" for result in report.results if result.blocking}
+    told = {result.case for result in report.results if result.blocking}
     own = {*gate.blockers, *gate.obstacles}
-    return [reason for reason in gate.reasons if reason in own or reason[: reason.find("`", 1)] not in told]
+    return [reason for reason in gate.reasons if reason in own or _opening_name(reason) not in told]
+
+
+def _opening_name(reason: str) -> str | None:
+    """A reason about one case opens with its name."""
+    return reason.split("`")[1] if reason.startswith("`") else None
 
 
 def coverage(report: Report) -> str:
@@ -170,7 +176,7 @@ def effort(report: Report) -> str:
     if usage.model_calls:
         parts.append(f"{count(usage.model_calls, 'model call')}, {count(usage.tokens, 'token')}")
     if usage.seconds:
-        parts.append(f"{usage.seconds:.{int(usage.seconds < 10)}f} s")
+        parts.append(f"{usage.seconds:.1f} s" if usage.seconds < 10 else f"{usage.seconds:.0f} s")
     return " · ".join(parts)
 
 

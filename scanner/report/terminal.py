@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import click
 
-from scanner.log import inert, say
+from scanner.log import encodable, inert, say
 from scanner.model.contract import AgentChange, Change, Contract, Diff, Tool, Unresolved
 from scanner.model.report import Report, Result
 from scanner.report import definitions, evidence, summary
@@ -48,7 +48,7 @@ def show(report: Report, transcripts: bool = False) -> None:
     _consistency(report)
     for outcome, results in groups.items():
         if outcome not in (*summary.BLOCKING, "passed", "fixed"):
-            _apart(outcome, results, report)
+            _not_blocking(outcome, results, report)
     for result in blocking[:MOST_FAILURES]:
         _failure(result, report)
     _listed("More failures", [f"{result.case}: {evidence.title(result)}" for result in blocking[MOST_FAILURES:]])
@@ -76,7 +76,7 @@ def show_changes(diff: Diff) -> None:
     _unresolved(diff.head.unresolved)
     breaking = sum(change.breaking for change in diff.changes)
     changed = f"{count(len(diff.changes), 'tool')} changed" if diff.changes else "No tool changed"
-    _print(changed + f", {breaking} breaking" * bool(breaking), "heading")
+    _print(f"{changed}, {breaking} breaking" if breaking else changed, "heading")
 
 
 @contextmanager
@@ -110,8 +110,7 @@ def _print(text: str = "", style: str = "") -> None:
     text = inert(text.rstrip())
     if style in _STYLES and sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
         text = click.style(text, **_STYLES[style])  # type: ignore[arg-type]
-    encoding = sys.stdout.encoding or "utf-8"
-    print(text.encode(encoding, "replace").decode(encoding))
+    print(encodable(text, sys.stdout))  # `say` would strip the colour.
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[str]], styles: Sequence[str] = ()) -> None:
@@ -131,13 +130,9 @@ def _listed(heading: str, sentences: Sequence[str]) -> None:
         _print(heading, "heading")
         for sentence in sentences[:MOST_ROWS]:
             _print(f"  {line(sentence, 1000)}")
-        _rest(len(sentences))
+        if len(sentences) > MOST_ROWS:
+            _print(f"  … and {len(sentences) - MOST_ROWS:,} more, which --html and -o keep", "aside")
         _print()
-
-
-def _rest(total: int) -> None:
-    if total > MOST_ROWS:
-        _print(f"  … and {total - MOST_ROWS:,} more, which --html and -o keep", "aside")
 
 
 def _place(found: Tool | Change | AgentChange | Unresolved) -> str:
@@ -153,7 +148,8 @@ def _tools(tools: list[Tool]) -> None:
 
 
 def _parameter_names(tool: Tool) -> str:
-    return ", ".join([name + "?" * (name not in tool.required) for name in tool.properties] + ["…"] * tool.partial)
+    names = [name if name in tool.required else f"{name}?" for name in tool.properties]
+    return ", ".join([*names, "…"] if tool.partial else names)
 
 
 def _change(change: Change) -> None:
@@ -167,7 +163,7 @@ def _change(change: Change) -> None:
 
 
 def _agent_changes(changes: list[AgentChange]) -> None:
-    sentences = [change.detail + f" ({_place(change)})" * bool(change.file) for change in changes]
+    sentences = [f"{change.detail} ({_place(change)})" if change.file else change.detail for change in changes]
     _listed("Changes that can alter any answer", sentences)
 
 
@@ -194,11 +190,13 @@ def _before_and_after(report: Report) -> None:
 
 
 def _consistency(report: Report) -> None:
-    rows = [(need.case, f"{need.score}/100" + ", bias" * need.bias, need.explanation) for need in report.consistency]
+    rows = [
+        (need.case, f"{need.score}/100{', bias' if need.bias else ''}", need.explanation) for need in report.consistency
+    ]
     _table(("Need", "Language consistency", "Notes"), rows)
 
 
-def _apart(outcome: str, results: list[Result], report: Report) -> None:
+def _not_blocking(outcome: str, results: list[Result], report: Report) -> None:
     if outcome in ("not judged", "held back"):
         sentences = [f"{summary.names(cases, 5)}: {reason}" for reason, cases in summary.by_reason(results).items()]
     else:
@@ -225,14 +223,16 @@ def _transcripts(results: list[Result]) -> None:
 def _coverage(report: Report) -> None:
     if coverage := summary.coverage(report):
         head = report.coverage.head
-        gaps = f" No case yet: {summary.names(head.gaps)}." * bool(head.gaps)
-        keep = " Keep the proposed ones with `agent-evals update`." * bool(head.proposed)
+        gaps = f" No case yet: {summary.names(head.gaps)}." if head.gaps else ""
+        keep = " Keep the proposed ones with `agent-evals update`." if head.proposed else ""
         _print(line(f"Coverage {coverage}.{gaps}{keep}", 1000))
 
 
 def _verdict(report: Report) -> None:
     if report.gate.status != "skipped":
-        facts = summary.context(report) + [summary.effort(report)] * bool(report.results)
+        facts = summary.context(report)
+        if report.results:
+            facts.append(summary.effort(report))
         if facts:
             _print(line(" · ".join(facts)).replace("`", ""), "aside")
     name = f" ({line(report.name, 60)})" if report.name else ""

@@ -35,7 +35,7 @@ def code(text: str, limit: int = 120) -> str:
     text = clip(text, limit).replace("\n", " ")
     if not text.strip():
         return ""
-    ticks = _outrun(text, 1)
+    ticks = _delimiter(text, 1)
     space = " " if text[0] in "` " or text[-1] in "` " else ""
     return f"{ticks}{space}{text}{space}{ticks}"
 
@@ -53,7 +53,7 @@ def cell(markdown: str) -> str:
 
 def fence(lines: list[str], language: str = "text", width: int = 400) -> str:
     text = "\n".join(clip(one, width).replace("\n", " ") for one in lines)
-    ticks = _outrun(text, 3)
+    ticks = _delimiter(text, 3)
     return f"{ticks}{language}\n{text}\n{ticks}"
 
 
@@ -65,5 +65,6 @@ def _word(token: str, limit: int) -> str:
     return f"{parts[1]}{span}{parts[4]}" if parts and span else code(token, limit)
 
 
-def _outrun(text: str, least: int) -> str:
+def _delimiter(text: str, least: int) -> str:
+    """More backticks than any run of them in the text, which then cannot close it."""
     return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])

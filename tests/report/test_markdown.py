@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from scanner import log
 from scanner.model.report import Baseline, TargetSummary
-from scanner.report import evidence, markdown, text
+from scanner.report import evidence, markdown, summary, text
 from tests.report import examples
 from tests.report.examples import STATES, hostile
 
@@ -157,7 +157,7 @@ def test_a_baseline_with_no_zone_still_has_an_age():
 
 def test_the_headline_holds_no_text_from_the_report():
     for state in STATES.values():
-        assert "HOSTILE" not in markdown.headline(examples.with_text(state(), lambda _: "HOSTILE"))
+        assert "HOSTILE" not in summary.headline(examples.with_text(state(), lambda _: "HOSTILE"))
 
 
 TARGET = ["--target-url", "https://pr-7.test/chat", "--sandboxed"]
