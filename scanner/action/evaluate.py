@@ -28,7 +28,7 @@ class Evaluation:
     api: Api
     event: Event
     subject: Subject
-    context: str  # The name of our commit status.
+    status_name: str
     copies: dict[str, Path]  # Filled in with where the config wants the report too, by format.
     notes: list[str] = field(default_factory=list)
 
@@ -69,7 +69,7 @@ class Evaluation:
             find_preview=partial(self._preview, host.stop) if has_preview else None,
             find_baseline=partial(self._baseline, base.commit),
         )
-        is_accepted, advice = self._label()
+        is_accepted, advice = self._acceptance()
         options = options.model_copy(update={"accept": options.accept or is_accepted})
         if options.baseline and (path := os.path.relpath(options.baseline)) in head.paths:
             # A committed baseline says which failures are known, so the pull request's copy does not count.
@@ -81,7 +81,7 @@ class Evaluation:
         report = pipeline.check(base, head, options, host)
         checkout.move_to_head(report, head, branch)
         if subject.queued:
-            queue.carry_over(report, self.api, subject.queued, self.context)
+            queue.carry_over(report, self.api, subject.queued, self.status_name)
         report.notes += self.notes + (advice if report.gate.status in ("failed", "incomplete") else [])
         return report
 
@@ -113,7 +113,7 @@ class Evaluation:
             self.notes.append(f"The default branch's report for `{commit[:7]}` could not be looked up. {error}")
             return None
 
-    def _label(self) -> tuple[bool, list[str]]:
+    def _acceptance(self) -> tuple[bool, list[str]]:
         """Whether the label accepts this commit, and what to tell someone who expects it to."""
         try:
             state = label.state(self.api, self.subject, self.event)

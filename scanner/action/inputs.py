@@ -24,7 +24,7 @@ class Inputs:
         self.preview_environment = self._get("preview-environment") or None
         self.reports = [line.strip() for line in self._get("reports").splitlines() if line.strip()]
         self.is_shard = bool(self._get("shard"))
-        self.config = agent_of(self._get("config"))
+        self.config = _unusual_path(self._get("config"))
 
     def options(self) -> Options:
         argv = [f"--{name}={value}" for name in VALUES if (value := self._get(name))]
@@ -35,7 +35,7 @@ class Inputs:
             raise UsageError(f"The `args` input cannot be split ({error}). Quote it as in a shell.") from None
         options = parse_options(argv)
         # These decide what is published even when the rest cannot be parsed.
-        if bool(options.shard) != self.is_shard or agent_of(str(options.config or "")) != self.config:
+        if bool(options.shard) != self.is_shard or _unusual_path(str(options.config or "")) != self.config:
             raise UsageError("Give `config` and `shard` as inputs of their own, not in `args`.")
         return options
 
@@ -49,7 +49,7 @@ class Inputs:
         return value.lower() == "true"
 
 
-def agent_of(config: str) -> str | None:
+def _unusual_path(config: str) -> str | None:
     """What tells an agent from others in its repository: its config's path, unless that is a usual one."""
     path = Path(os.path.relpath(config)).as_posix() if config else None
     return None if path in USUAL_PATHS else path

@@ -63,7 +63,9 @@ def base_and_head(root: Path, subject: Subject, base: str, api: Api) -> list[Com
     header = git.git(root, "cat-file", "commit", "HEAD").partition("\n\n")[0]
     parents = [line.split()[1] for line in header.split("\n") if line.startswith("parent ")]
     if parents[1:] == [subject.head]:
-        return commits(root, parents[0], "HEAD", subject.head)[:2]
+        # The head is needed later, and one fetch brings both.
+        first_parent, test_merge, _ = commits(root, parents[0], "HEAD", subject.head)
+        return [first_parent, test_merge]
     fork_point = git.merge_base(root, base, subject.head) or _fork_point(root, base, subject.head, api)
     return commits(root, fork_point, subject.head)
 

@@ -5,6 +5,7 @@ records, so there is no record of ours to forge or lose, and a fork's read-only 
 """
 
 from datetime import datetime, timedelta
+from typing import Literal
 
 from scanner.github.api import Api, GitHubError
 from scanner.github.payloads import Event, Label, Payload, PullHead, WorkflowRun
@@ -26,7 +27,7 @@ class LabeledPull(PullHead):
     created_at: datetime | None = None
 
 
-def state(api: Api, subject: Subject, event: Event) -> str | None:
+def state(api: Api, subject: Subject, event: Event) -> Literal["accepted", "outdated"] | None:
     """`accepted`, `outdated` if the label was applied to another commit, or None without the label."""
     number = subject.pull.number if subject.pull else subject.queued
     if number is None:
@@ -74,8 +75,10 @@ def _was_head_when_labeled(api: Api, number: int, pull: LabeledPull, was_pushed:
         return [run for run in listed if run.is_on(source, head.ref) and since <= run.created_at]
 
     first = min((run.created_at for run in runs(head_sha=head.sha)), default=None)
-    if first is None or first < max(labeled):
-        return first is not None
+    if first is None:
+        return False
+    if first < max(labeled):
+        return True
     # A label that comes with the pull request precedes every run. It holds while no other head has had one.
     if was_pushed or rewinds or first - opened > OPENING:
         return False

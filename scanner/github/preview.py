@@ -18,7 +18,7 @@ from scanner.report.summary import names
 AUTO = "auto"
 UNDER_WAY = ("queued", "pending", "in_progress", "waiting")
 FIRST_PAUSE, LONGEST_PAUSE = 2.0, 20.0  # A repository has 1,000 requests an hour.
-FIRST_SIGN_SECONDS = 60.0  # Where a preview may never show, how long it gets to.
+FIRST_SIGN_SECONDS = 60.0  # The shorter wait, where no preview may ever show.
 
 # Where hosts link to a build's log when there is no app to link to.
 _DASHBOARDS = {"github.com", "vercel.com", "app.netlify.com", "dashboard.render.com", "railway.com", "railway.app"}

@@ -10,7 +10,7 @@ from scanner.github.api import Api, GitHubError
 from scanner.github.payloads import Deployment, DeploymentStatus, Event, Pull
 
 WHOLE_SUITE_EVENTS = ("push", "schedule", "workflow_dispatch")
-EVENTS = ("pull_request", "pull_request_target", "deployment_status", "merge_group", "workflow_run")
+PULL_REQUEST_EVENTS = ("pull_request", "pull_request_target", "deployment_status", "merge_group", "workflow_run")
 
 
 class NothingToDo(Exception):
@@ -45,7 +45,7 @@ def subject_of(name: str, event: Event, sha: str, api: Api, environment: str | N
         # GitHub lists no fork's pull request in this event, nor for its commit.
         owner = run.head_repository.full_name.partition("/")[0]
         return _of_pull(api.each(Pull, "pulls", state="open", head=f"{owner}:{run.head_branch}"), run.head_sha)
-    known = ", ".join(EVENTS + WHOLE_SUITE_EVENTS)
+    known = ", ".join(PULL_REQUEST_EVENTS + WHOLE_SUITE_EVENTS)
     raise UsageError(f"This `{name}` event names no commit to evaluate. Run the workflow on one of: {known}.")
 
 
