@@ -22,10 +22,10 @@ class GoogleLogin:
         async with self._lock:
             if not (self._credentials and self._credentials.valid):
                 await asyncio.to_thread(self._refresh)
-        quota = self._credentials.quota_project_id
-        return {"Authorization": f"Bearer {self._credentials.token}"} | (
-            {"x-goog-user-project": quota} if quota else {}
-        )
+        headers = {"Authorization": f"Bearer {self._credentials.token}"}
+        if quota := self._credentials.quota_project_id:
+            headers["x-goog-user-project"] = quota
+        return headers
 
     def _refresh(self) -> None:
         try:

@@ -1,5 +1,7 @@
 """Google's Agent Development Kit, as `adk api_server` serves it."""
 
+from yarl import URL
+
 from scanner.errors import TargetError
 from scanner.llm.messages import text_of
 from scanner.model.base import Json
@@ -14,9 +16,9 @@ _HANDOVER = "transfer_to_agent"  # The framework's own calls are in no contract.
 
 class Adk(Wire):
     async def reply(self, session: Session) -> Turn:
-        server = self._without("/run_sse", "/run")
+        server = _root_of(self.url)
         if not session.state:
-            app = self.config.app or await self._only_app(session)
+            app = self.config.app or await self._only_app(server, session)
             # A user of its own, because state under `user:` outlives a session.
             url = under(server, f"apps/{app}/users/{session.id}/sessions")
             created = await self.transport.send(url, {}, session, headers=self.headers, harmless=True)
@@ -26,14 +28,21 @@ class Adk(Wire):
         reply = await self._post(session, session.state | {"newMessage": message}, url=url)
         return _read(reply.body if isinstance(reply.body, list) else self._stream(reply))
 
-    async def _only_app(self, session: Session) -> str:
-        url = under(self._without("/run_sse", "/run"), "list-apps")
+    async def _only_app(self, server: URL, session: Session) -> str:
+        url = under(server, "list-apps")
         apps = (await self.transport.send(url, None, session, method="GET", headers=self.headers, harmless=True)).body
         if not isinstance(apps, list):
             raise faults.FormatError(f"{faults.shown(url)} gave no list of apps. {faults.CHECK_FORMAT}")
         if len(apps) != 1:
             raise TargetError(f"The ADK server has the apps {faults.quoted(apps)}. Name one in `target.app`.")
         return str(apps[0])
+
+
+def _root_of(url: URL) -> URL:
+    """The server has several endpoints, and people give the address of one."""
+    path = url.path.rstrip("/")
+    ending = next(filter(path.endswith, ("/run_sse", "/run")), "")
+    return url.with_path(path.removesuffix(ending), keep_query=True)
 
 
 def _read(events: list[Json]) -> Turn:

@@ -14,8 +14,9 @@ class DialogflowCx(GoogleWire):
 
     async def step(self, session: Session, history: list[Turn]) -> Step:
         config, last = self.config, history[-1]
-        answered = last.calls[-1] if isinstance(last, Step) else None
-        if isinstance(last, Step) and answered:
+        answered = None
+        if isinstance(last, Step):
+            answered = last.calls[-1]
             said: Json = {"toolCallResult": last.native | {"outputParameters": answered.result}}
         else:
             said = {"text": {"text": last.text}}

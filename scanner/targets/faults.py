@@ -40,7 +40,8 @@ def shown(url: URL) -> str:
     return redact(str(url.with_user(None).with_query(None).with_fragment(None)))
 
 
-def is_loopback(host: str) -> bool:
+def is_this_machine(host: str) -> bool:
+    """As an address to call, which 0.0.0.0 is too."""
     try:
         address = ip_address(host)
     except ValueError:
@@ -113,15 +114,16 @@ def no_answer(url: URL, error: Exception, seconds: float, env: Mapping[str, str]
         message = f"Cannot connect to {place}: its host name is not known. Check the address, and that it is deployed."
     elif isinstance(error, aiohttp.ClientConnectorError):
         cause = "the connection was refused" if isinstance(error.os_error, ConnectionError) else "it is unreachable"
-        message = f"Cannot connect to {place}: {cause}. Check that the agent is running there.{_trap(url, env)}"
+        hint = _container_hint(url, env)
+        message = f"Cannot connect to {place}: {cause}. Check that the agent is running there.{hint}"
     else:
         message = f"{place} broke off the connection before its reply was complete. {READ_LOGS}"
     return TargetError(message, transient=True)
 
 
-def _trap(url: URL, env: Mapping[str, str]) -> str:
+def _container_hint(url: URL, env: Mapping[str, str]) -> str:
     contained = "GITHUB_ACTIONS" in env or any(Path(mark).exists() for mark in _CONTAINER_MARKS)
-    if not (contained and is_loopback(url.host or "")):
+    if not (contained and is_this_machine(url.host or "")):
         return ""
     return (
         " Inside a container, such as the Action's, localhost is the container itself: "

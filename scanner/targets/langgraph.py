@@ -43,7 +43,7 @@ def _after(id: str, messages: list[Json]) -> list[Json]:
     """The state holds earlier turns too. A graph may have rewritten our message, or dropped it."""
     ours = [place for place, message in enumerate(messages) if message.get("id") == id]
     human = [place for place, message in enumerate(messages) if _role(message) in ("human", "user")]
-    return messages[(ours or human or [-1])[-1] + 1 :]
+    return messages[max(ours or human, default=-1) + 1 :]
 
 
 def _read(messages: list[Json], interrupts: list[Json]) -> Turn:
@@ -57,7 +57,7 @@ def _read(messages: list[Json], interrupts: list[Json]) -> Turn:
                 call.result, call.failed = result["content"], result.get("status") == "error"
             call.sent = bool(result) or not interrupts
             calls.append(call)
-    stopped = answers[-1].get("response_metadata") or {} if answers else {}
+    stopped = (answers[-1].get("response_metadata") or {}) if answers else {}
     if stopped.get("finish_reason") in ("length", "MAX_TOKENS") or stopped.get("stop_reason") == "max_tokens":
         raise faults.cut_short("it reached its output limit")
     texts = [text_of(answer["content"]) for answer in answers] + [as_text(each["value"]) for each in interrupts]

@@ -126,7 +126,7 @@ class Transport:
             hide(b64encode(f"{url.user or ''}:{url.password or ''}".encode()).decode())
         proxy = self._proxies.get(url.scheme) or self._proxies.get("all")
         host = url.host or ""
-        if not proxy or faults.is_loopback(host) or proxy_bypass_environment(f"{host}:{url.port}", self._proxies):
+        if not proxy or faults.is_this_machine(host) or proxy_bypass_environment(f"{host}:{url.port}", self._proxies):
             return None
         try:
             address = URL(proxy if "://" in proxy else f"http://{proxy}")

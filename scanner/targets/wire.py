@@ -45,12 +45,6 @@ class Wire:
             return url
         return under(url, self.usual_path if config.type == "anthropic" and not path.endswith("/v1") else rest)
 
-    def _without(self, *endings: str) -> URL:
-        """The server's root, for a format with several endpoints: people give the address of one."""
-        path = self.url.path.rstrip("/")
-        ending = next(filter(path.endswith, endings), "")
-        return self.url.with_path(path.removesuffix(ending), keep_query=True)
-
     def _key(self) -> str:
         """A vendor's usual variable is read only for that vendor's own host."""
         name = self.config.api_key_env
