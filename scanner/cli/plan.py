@@ -65,4 +65,5 @@ def _paths(output: str, only: list[str]) -> dict[str, Path]:
     path = Path(output)
     if path.is_dir() or output.endswith("/") or path.suffix.lower() not in (".md", ".txt", ".jsonl"):
         return {part: path / FILES[part] for part in only or FILES}
-    return {only[0] if only else "suite" if path.suffix.lower() == ".jsonl" else "plan": path}
+    by_suffix = "suite" if path.suffix.lower() == ".jsonl" else "plan"
+    return {only[0] if only else by_suffix: path}

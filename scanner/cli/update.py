@@ -1,5 +1,6 @@
-"""agent-evals update"""
+"""`agent-evals update`"""
 
+import sys
 from pathlib import Path
 
 import click
@@ -30,8 +31,6 @@ def command(
       agent-evals update --check
       agent-evals update --target-url http://localhost:8000/chat --sandboxed
     """
-    import sys
-
     from scanner import git
     from scanner.cases import refresh, update
     from scanner.cases.upkeep import find_base, unproven, upkeep, with_advisory
@@ -39,7 +38,7 @@ def command(
     from scanner.config.options import Options
     from scanner.log import say
 
-    head = git.Folder(git.top_level(Path.cwd()) or Path.cwd())
+    head = git.Folder(git.project_root())
     options = Options(config=config, target_url=target_url, sandboxed=sandboxed)
     settings = load_config(head, options)
     fork = find_base(head.root, base)

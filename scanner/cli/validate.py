@@ -8,6 +8,7 @@ import click
 from scanner import git
 from scanner.config.load import load_config
 from scanner.config.options import Options
+from scanner.errors import UsageError
 from scanner.log import say
 from scanner.planner.validate import SCHEMAS, Validator, holds_cases, names
 
@@ -55,7 +56,6 @@ def command(
 
 def _from_repository(suite: Path | None, config_file: Path | None, validator: Validator) -> Path:
     """Case files belong to a repository, which knows where they are and which tools exist."""
-    from scanner.errors import UsageError
     from scanner.extract.contract import extract
 
     folder = git.Folder(git.project_root())

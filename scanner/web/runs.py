@@ -42,7 +42,7 @@ class Run:
             "total": self.total,
         }
 
-    def count(self, done: int, total: int) -> None:
+    def note_progress(self, done: int, total: int) -> None:
         self.total = total
 
 
@@ -77,7 +77,9 @@ class Runs:
         self._started += 1
         run = self.add(Run(f"Run {self._started}"))
         env = {**self._project.env, **order.keys}
-        host = pipeline.Host(env=env, config=config, on_progress=run.count, on_result=run.results.append, stop=run.stop)
+        host = pipeline.Host(
+            env=env, config=config, on_progress=run.note_progress, on_result=run.results.append, stop=run.stop
+        )
         work = (run, head, order.options(self._project.options), host, typed)
         threading.Thread(target=_work, args=work, name=run.label, daemon=True).start()
         return run
