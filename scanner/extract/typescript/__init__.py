@@ -5,7 +5,7 @@ values, scopes, convert     what the evaluator computes with; names and bounds; 
 expressions, statements, calls, members, modules, builtins, methods, zod    the evaluator
 sites, reach                a rule's match as a node; getting the evaluator there, through callers if need be
 paths, tools, parameters, naming, agents    what the values at a site define
-tokens, digest, dispatch    `Tool.implementation`
+tokens, digest, dispatch, builders    `Tool.implementation` and `Agent.digest`
 reader                      all of it, for one file
 """
 

@@ -1,7 +1,10 @@
 """What a site says about an agent: the tools that it lists or binds, its prompts and its model."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
+
+from tree_sitter import Node
 
 from scanner.extract.typescript import members, reach
 from scanner.extract.typescript.paths import candidates, is_text, pick
@@ -9,7 +12,7 @@ from scanner.extract.typescript.scopes import Hit
 from scanner.extract.typescript.sites import Rule, Site
 from scanner.extract.typescript.syntax import CLASSES, FUNCTIONS, ancestors, own_name
 from scanner.extract.typescript.tools import Found, read_tool
-from scanner.extract.typescript.values import Obj, Text, Unknown, Value, is_known_text, is_open, options
+from scanner.extract.typescript.values import Obj, Unknown, Value, is_known_text, is_open, options, origin_of
 from scanner.model.contract import Prompt
 
 # For an entry of a list of tools that no other rule has read.
@@ -29,7 +32,18 @@ class Reading:
     found: list[Found] = field(default_factory=list)
     prompts: list[Prompt] = field(default_factory=list)
     models: list[str] = field(default_factory=list)
-    open: bool = False
+    literals: list[Node] = field(default_factory=list)  # The strings in which the prompts and models are written.
+    open: bool = False  # A caller of the function around the site may know more.
+
+
+def merged(readings: Iterable[Reading]) -> Reading:
+    whole = Reading()
+    for reading in readings:
+        whole.found += reading.found
+        whole.prompts += reading.prompts
+        whole.models += reading.models
+        whole.literals += reading.literals
+    return whole
 
 
 def read_hit(hit: Hit) -> Reading:
@@ -41,7 +55,9 @@ def read_hit(hit: Hit) -> Reading:
         listed = _listed(hit)
         return Reading(listed, open=rule.kind == "list" and (not listed or any(each.open for each in listed)))
     prompts = [reach.result_of(value, hit.scope) for value in candidates(hit, rule.prompt)]
-    reading = Reading(_listed(hit) if rule.kind == "agent" else [], _prompts(prompts, hit), _models(hit))
+    listed = _listed(hit) if rule.kind == "agent" else []
+    texts, models = _prompt_texts(prompts), _models(hit)
+    reading = Reading(listed, [_prompt(each, hit) for each in texts], list(map(str, models)), _literals(texts + models))
     reading.open = any(each.open and not each.tool for each in reading.found) or (
         not reading.prompts and any(map(is_open, prompts))
     )
@@ -82,20 +98,29 @@ def _entry(value: Value, key: str | None, hit: Hit) -> Found | None:
     return None
 
 
-def _prompts(values: list[Value], hit: Hit) -> list[Prompt]:
-    prompts = []
+def _prompt_texts(values: list[Value]) -> list[str]:
+    texts = []
     for value in (option for each in values for option in options(each)):
         if isinstance(value, Obj | list):
-            prompts += _prompts(_message_texts(value, hit), hit)
+            texts += _prompt_texts(_message_texts(value))
         elif isinstance(value, Unknown):
-            prompts += _prompts([each for each in value.arguments[:1] if "System" in value.label], hit)
+            texts += _prompt_texts([each for each in value.arguments[:1] if "System" in value.label])
         elif isinstance(value, str) and value.strip():
-            place = (value.origin if isinstance(value, Text) else None) or hit.site.place
-            prompts.append(Prompt(text=str(value), file=place.path, line=place.line))
-    return prompts
+            texts.append(value)
+    return texts
 
 
-def _message_texts(value: Obj | list[Value], hit: Hit) -> list[Value]:
+def _prompt(content: str, hit: Hit) -> Prompt:
+    place = origin_of(content) or hit.site.place
+    return Prompt(text=str(content), file=place.path, line=place.line)
+
+
+def _literals(texts: list[str]) -> list[Node]:
+    origins = (origin_of(each) for each in texts if is_known_text(each))
+    return [origin.node for origin in origins if origin and origin.node]
+
+
+def _message_texts(value: Obj | list[Value]) -> list[Value]:
     """A prompt may be given as messages, or as blocks of text."""
     texts = []
     for item in value if isinstance(value, list) else [value]:
@@ -118,7 +143,7 @@ def _model_ids(value: Value, levels: int) -> list[str]:
     ids = []
     for option in options(value) if levels else ():
         if is_known_text(option) and option:
-            ids.append(str(option))
+            ids.append(option)
         elif isinstance(option, Unknown) and option.arguments:
             ids += _model_ids(option.arguments[0], levels - 1)
         elif isinstance(option, Obj):

@@ -47,19 +47,19 @@ def evaluate_call(node: Node, scope: Scope) -> Value:
             break
         chain.append(receiver)
     first = chain.pop()
-    value = _call_at(first, _callee(_target(first), scope), scope)
+    value = _call_at(first, _callee(target_of(first), scope), scope)
     for link in reversed(chain):
         scope.run.spend(2)
-        value = _call_at(link, members.member(value, text(field(_target(link), "property")), scope), scope)
+        value = _call_at(link, members.member(value, text(field(target_of(link), "property")), scope), scope)
     return value
 
 
-def _target(node: Node) -> Node:
+def target_of(node: Node) -> Node:
     return field(node, "function") or field(node, "constructor") or node.children[0]
 
 
 def _call_at(node: Node, callee: Value, scope: Scope) -> Value:
-    run, target, given = scope.run, _target(node), field(node, "arguments")
+    run, target, given = scope.run, target_of(node), field(node, "arguments")
     run.visited.add(node.id)
     if target.type == "member_expression" and _LOGS.search(text(target)[-40:]):
         return None  # A project's own logger can take more steps than all the rest, and defines nothing.

@@ -23,6 +23,7 @@ from scanner.extract.typescript.syntax import (
 )
 from scanner.extract.typescript.values import Class, Func, Obj, Unknown, Value, forced
 
+MAX_CALLER_LEVELS = 4  # Beyond the direct callers.
 _BLOCKS = ("statement_block", "switch_body", "for_statement")
 
 

@@ -7,19 +7,19 @@ from functools import cached_property, partial
 
 from scanner.extract.found import EVERY_MATCH, Match, Sources
 from scanner.extract.typescript import modules, reach
-from scanner.extract.typescript.agents import Reading, agent_name, read_hit
+from scanner.extract.typescript.agents import Reading, agent_name, merged, read_hit
+from scanner.extract.typescript.builders import agent_digest
 from scanner.extract.typescript.digest import Code, Digests
 from scanner.extract.typescript.dispatch import Dispatch
 from scanner.extract.typescript.project import Project
 from scanner.extract.typescript.scopes import Hit, Module, Run
 from scanner.extract.typescript.sites import Site
-from scanner.extract.typescript.syntax import CLASSES, FUNCTIONS, ancestors, field, own_name, parts, text
+from scanner.extract.typescript.syntax import CLASSES, field, parts
 from scanner.extract.typescript.tools import Found
 from scanner.extract.typescript.unused import is_imported_whole, unused_sites
 from scanner.extract.typescript.values import Unknown, Value
 from scanner.model.contract import Agent, Contract, Tool, Unresolved
 
-MAX_CALLER_LEVELS = 4
 _TOO_MUCH = "it takes too much code to work out the tools here"
 
 
@@ -39,7 +39,7 @@ class TypeScriptReader:
 class _FileReader:
     def __init__(self, module: Module) -> None:
         self._module, self._run = module, module.run
-        self._sites = [site for sites in module.sites.values() for site in sites]
+        self._sites = module.all_sites
         self._digests = Digests(module.run)
         self._given_up: list[Site] = []
         self._called: set[Site] = set()  # Those for which a caller was found.
@@ -95,7 +95,7 @@ class _FileReader:
         is_class = site.node.type in CLASSES
         pending = [(site.node, self._module, 0)] if is_open or is_class else []
         # A guess has its name already, and the file that registers it evaluates the whole way down.
-        levels = 0 if site.rule.is_guess and not site.rule.named_by_key else MAX_CALLER_LEVELS
+        levels = 0 if site.rule.is_guess and not site.rule.named_by_key else reach.MAX_CALLER_LEVELS
         seen: set[int] = set()
         for node, module, level in pending:
             for use, other in reach.callers(node, module):
@@ -165,47 +165,30 @@ class _FileReader:
         return Dispatch(roots, self._digests)
 
     def _dispatchers(self, module: Module) -> Iterator[Value]:
-        for site in (site for sites in module.sites.values() for site in sites if site.rule.kind == "dispatcher"):
+        for site in (site for site in module.all_sites if site.rule.kind == "dispatcher"):
             reach.drive(site.node, module)
             yield from (hit.arguments[-1] for hit in self._run.hits[site][-1:] if hit.arguments)
 
-    def _agents(self, site: Site, readings: list[tuple[Hit, Reading]]) -> list[Agent]:
+    def _agents(self, site: Site, readings: list[tuple[Hit, Reading]]) -> Iterator[Agent]:
         """One for each name. A request without tools, such as for a title, is no agent."""
-        by_name: dict[str, Reading] = defaultdict(Reading)
+        by_name: dict[str, dict[Hit, Reading]] = defaultdict(dict)
         for hit, reading in readings:
-            whole = by_name[agent_name(hit)]
-            whole.found += reading.found
-            whole.prompts += reading.prompts
-            whole.models += reading.models
-        built = site.node.type == "new_expression"
-        return [self._agent(site, name, whole) for name, whole in by_name.items() if whole.found or built]
-
-    def _agent(self, site: Site, name: str, reading: Reading) -> Agent:
-        builder = next((each for each in reversed(list(ancestors(site.node))) if each.type in FUNCTIONS), site.node)
-        scope = self._run.attempt(partial(reach.scope_at, builder, self._module))
-        digests = Digests(self._run, frozenset(self._compared_apart(site, reading)))
-        return Agent(
-            name=name,
-            file=site.path,
-            line=site.place.line,
-            tools=list(dict.fromkeys(each.tool.name for each in reading.found if each.tool)),
-            partial=not all(each.tool for each in reading.found),
-            model=next(iter(reading.models), None),
-            digest=digests.of([] if isinstance(scope, Unknown) else [Code(builder, scope)]),
-        )
-
-    def _compared_apart(self, site: Site, reading: Reading) -> Iterator[int]:
-        """The nodes that give an agent its tools, prompt and model, where those could be read."""
-        rule = site.rule
-        read = [
-            (rule.tools, all(each.tool for each in reading.found)),
-            (rule.prompt, reading.prompts),
-            (rule.model, reading.models),
-        ]
-        keys = {path.rpartition(".")[2] for paths, known in read if known for path in paths}
-        for argument in parts(field(site.node, "arguments")):
-            yield from (part.id for part in parts(argument) if (own_name(part) or text(part)) in keys)
-        yield from (other.node.id for other in self._sites if other.rule.kind in ("tool", "toolset"))
+            by_name[agent_name(hit)][hit] = reading
+        decided = {hit for hit, _ in readings if not any(each.open for each in self._reading(hit).found)}
+        for name, named in by_name.items():
+            own = {hit for hit, reading in named.items() if reading.found or site.node.type == "new_expression"}
+            if not own:
+                continue
+            whole = merged(named.values())
+            yield Agent(
+                name=name,
+                file=site.path,
+                line=site.place.line,
+                tools=list(dict.fromkeys(each.tool.name for each in whole.found if each.tool)),
+                partial=not all(each.tool for each in whole.found),
+                model=next(iter(whole.models), None),
+                digest=agent_digest(site, self._module, whole, own, decided - own),
+            )
 
 
 def _distinct(found: list[Found]) -> list[Found]:

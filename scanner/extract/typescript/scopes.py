@@ -48,6 +48,10 @@ class Module:
     started: bool = False
     scope: Scope = field(init=False)
 
+    @property
+    def all_sites(self) -> list[Site]:
+        return [site for sites in self.sites.values() for site in sites]
+
 
 @dataclass(eq=False, slots=True)
 class Frame:

@@ -198,6 +198,10 @@ def unknown_from(*values: Value) -> Unknown:
     return Unknown(label, any(map(is_open, values)))
 
 
+def origin_of(value: Value) -> Place | None:
+    return value.origin if isinstance(value, Text) else None
+
+
 def written(content: str, origin: Place | None) -> Text:
     result = Text(content)
     result.origin = origin
