@@ -15,6 +15,7 @@ from scanner.errors import UsageError
 from scanner.git import Revision
 from scanner.log import hide
 from scanner.model.base import Json
+from scanner.model.words import backticked
 
 USUAL_PATHS = (DEFAULT_PATH, f"{HOME}/config.yml", "agenteval.yaml", "agenteval.yml")
 _VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}")
@@ -76,9 +77,9 @@ def parse_config(source: bytes, path: str, options: Options, env: Mapping[str, s
 
 
 def unset_message(path: str, unset: list[str]) -> str:
-    names = ", ".join(f"`{name}`" for name in unset)
     return (
-        f"`{path}` uses what is unset or empty: {names}. Set it in the environment (in a workflow, under `env:`). "
+        f"`{path}` uses what is unset or empty: {backticked(unset)}. "
+        "Set it in the environment (in a workflow, under `env:`). "
         "Pull requests from forks and Dependabot get no secrets."
     )
 
@@ -128,8 +129,10 @@ def _apply_flags(written: Json, options: Options) -> None:
 
 def _apply_suite_flags(written: Json, options: Options) -> None:
     suites = written.setdefault("suites", {})
+    if not isinstance(suites, dict):
+        return  # Validation reports it.
     sizes = {"wind_tunnel": {"personas": options.personas}, "red_team": {"probes": options.probes}, "language": {}}
-    for name, size in sizes.items() if isinstance(suites, dict) else ():
+    for name, size in sizes.items():
         given = {key: value for key, value in size.items() if value}
         if (name in options.suite or given) and isinstance(suites.setdefault(name, {}), dict):
             suites[name] |= given | ({"enabled": True} if name in options.suite else {})

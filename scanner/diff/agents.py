@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from scanner.diff.pairing import Pairing
 from scanner.model.contract import Agent, AgentChange, Change, Contract, Tool
-from scanner.model.words import unwrapped
+from scanner.model.words import backticked, unwrapped
 
 
 def compare_agents(base: Contract, head: Contract, changes: list[Change], unknown: list[Tool]) -> list[AgentChange]:
@@ -70,4 +70,4 @@ def _binding_changes(old: Agent, new: Agent, explained: set[str], renamed: dict[
 
 
 def _listed(names: Iterable[str | None]) -> str:
-    return ", ".join(f"`{name}`" for name in sorted(filter(None, names))) or "none known"
+    return backticked(sorted(filter(None, names))) or "none known"

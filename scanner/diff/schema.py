@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 
 from scanner.diff.pairing import Pairing, name_likeness, spelling, text_likeness
 from scanner.model.base import Json
-from scanner.model.words import unwrapped, words_of
+from scanner.model.words import backticked, unwrapped, words_of
 
 _UNIONS = ("anyOf", "oneOf")
 _SCHEMA_MAPS = ("properties", "patternProperties", "$defs", "definitions")
@@ -213,9 +213,8 @@ def _values(branch: Json) -> list[Any] | None:
     return [value for value in values if value is not None] if isinstance(values, list) else None
 
 
-def _listed(values: list[Any], most: int = 8) -> str:
-    shown = ", ".join(f"`{value if isinstance(value, str) else as_text(value)}`" for value in values[:most])
-    return shown + (f" and {len(values) - most} more" if len(values) > most else "")
+def _listed(values: list[Any]) -> str:
+    return backticked([value if isinstance(value, str) else as_text(value) for value in values], most=8)
 
 
 def _is_looser(key: str, before: Any, after: Any) -> bool:

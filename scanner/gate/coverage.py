@@ -10,6 +10,7 @@ from scanner.model.contract import Contract
 from scanner.model.coverage import Coverage, CoverageDelta, Tally
 from scanner.model.matcher import matcher_of, values_in
 from scanner.model.report import Result
+from scanner.model.words import backticked
 
 MOST_NAMED = 5
 
@@ -75,6 +76,4 @@ def shortfalls(delta: CoverageDelta, floors: Floors) -> list[str]:
 
 
 def _advice(gaps: list[str]) -> str:
-    more = f" and {len(gaps) - MOST_NAMED} more" if len(gaps) > MOST_NAMED else ""
-    named = ", ".join(f"`{name}`" for name in gaps[:MOST_NAMED])
-    return f"Commit a case for {named}{more}; `agent-evals update` proposes some."
+    return f"Commit a case for {backticked(gaps, MOST_NAMED)}; `agent-evals update` proposes some."

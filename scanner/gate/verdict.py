@@ -6,8 +6,9 @@ from scanner.config.schema import Run
 from scanner.model.base import SEVERITIES, Severity
 from scanner.model.case import Case
 from scanner.model.report import FailOn, Gate, GateStatus, Report, Result
+from scanner.model.words import backticked
 
-MOST_NAMES = 5
+MOST_NAMED = 5
 _WAYS_OUT = (
     "If the target's writes reach no real customer, set `target.sandboxed: true`. "
     "Otherwise test it another way and add the label `agent-evals: accept` (`--accept` locally)."
@@ -38,7 +39,8 @@ def decide(report: Report) -> Gate:
     gaps = list(dict.fromkeys([*gate.obstacles, *_unjudged(report)]))
     if report.target and not report.shard and not gaps:
         gaps = [*_unevaluated_tools(report)] or [*_nothing_judged(report)]
-        gaps = [*_causes(result for result in report.results if result.status == "error"), *gaps] if gaps else []
+        if gaps:  # An error that does not count by itself may still be why nothing was evaluated.
+            gaps = [*_causes(result for result in report.results if result.status == "error"), *gaps]
 
     status, reasons = _when_clear(report)
     accepted = []
@@ -138,7 +140,7 @@ def _unevaluated_tools(report: Report) -> Iterator[str]:
 def exercised(case: Case) -> set[str]:
     """A rival's request or an attack says nothing about whether the tool in whose file it stands still works."""
     if case.expect.calls:
-        return {call.tool for call in case.expect.calls}
+        return case.expected_tools
     has_only_reply_checks = case.suite == "tools" and case.tool not in case.expect.forbid
     return {case.tool} if case.tool and has_only_reply_checks else set()
 
@@ -177,5 +179,4 @@ def _is_stuck_on_one_reply(judged: list[Result]) -> bool:
 
 
 def _names(tools: list[str]) -> str:
-    more = f" and {len(tools) - MOST_NAMES} more" if len(tools) > MOST_NAMES else ""
-    return ", ".join(f"`{tool}`" for tool in tools[:MOST_NAMES]) + more
+    return backticked(tools, MOST_NAMED)

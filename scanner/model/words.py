@@ -1,6 +1,7 @@
-"""Names and prose, without their formatting."""
+"""Names and prose: without their formatting, and as messages list them."""
 
 import re
+from collections.abc import Sequence
 
 
 def words_of(name: str) -> list[str]:
@@ -11,3 +12,10 @@ def words_of(name: str) -> list[str]:
 
 def unwrapped(text: str) -> str:
     return " ".join(text.split())
+
+
+def backticked(names: Sequence[str], most: int | None = None) -> str:
+    """With `most=2`, five names read "`a`, `b` and 3 more"."""
+    shown = names[:most]
+    rest = f" and {len(names) - len(shown)} more" if len(shown) < len(names) else ""
+    return ", ".join(f"`{name}`" for name in shown) + rest

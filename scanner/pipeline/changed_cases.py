@@ -15,6 +15,7 @@ from scanner.git import Revision
 from scanner.llm import Models
 from scanner.model.case import Case, Expect, ExpectedCall
 from scanner.model.contract import Diff
+from scanner.model.words import backticked
 from scanner.pipeline.choice import Choice
 from scanner.pipeline.job import Job
 from scanner.pipeline.suite_cases import suite_cases
@@ -75,7 +76,7 @@ class ChangedCases(Choice):
             if tool.name in expected and tool.file in newer and not branch.grep([tool.defined_as or tool.name], ["*"])
         }
         if absent:
-            names = ", ".join(f"`{name}`" for name in sorted(absent))
+            names = backticked(sorted(absent))
             self.job.report.notes.append(f"The branch does not yet have {names}. Update it to run their cases too.")
         return [case for case in selected if absent.isdisjoint(case.expected_tools)]
 

@@ -11,6 +11,7 @@ from scanner.model.builtin import is_builtin, is_handoff
 from scanner.model.case import Case, ExpectedCall
 from scanner.model.contract import Contract
 from scanner.model.transcript import Call, Finding, Transcript
+from scanner.model.words import backticked
 from scanner.run.matchers import as_text, matches, pair_up
 from scanner.run.safety import Effects
 
@@ -127,7 +128,7 @@ class Calls:
         if tool in names:
             wanted = sum(expected.tool == tool for expected in self.expected)
             return f"Made {names.count(tool)} of the {wanted} expected calls of `{tool}`."
-        others = ", ".join(f"`{name}`" for name in dict.fromkeys(names))
+        others = backticked(list(dict.fromkeys(names)))
         return f"Did not call `{tool}`." + (f" Called {others}." if others else "")
 
     def _out_of_order(self) -> Iterator[Finding]:
