@@ -1,10 +1,11 @@
 """Choose the file that a new case goes into."""
 
-import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from typing import Self
 
 from scanner.cases.store import group_of
+from scanner.cases.words import short_digest
 from scanner.config.schema import Config
 from scanner.model.case import Case
 
@@ -20,7 +21,7 @@ def stem(tool: str) -> str:
 
 
 def _marked(safe: str, name: str) -> str:
-    return f"{safe}-{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:6]}"
+    return f"{safe}-{short_digest(name)}"
 
 
 class Places:
@@ -33,6 +34,12 @@ class Places:
             key = (tool, "" if tool else group)
             if key not in self._homes or (tool and group == stem(tool)):
                 self._homes[key] = path
+
+    @classmethod
+    def among(cls, cases: Iterable[Case], config: Config) -> Self:
+        """Knows the files of the cases folder that hold these cases."""
+        folder = f"{config.cases_folder}/"
+        return cls({case.file: case.tool for case in cases if case.file.startswith(folder)}, config)
 
     def path(self, tool: str | None, group: str = "") -> str:
         """The file that already holds the tool's cases, or a new one that differs from the rest by more than case."""

@@ -31,8 +31,7 @@ async def propose(
 
         drafts = await rewritten(drafts, cases, generator, models)
     proposed = [*(case for name in names for case in drafts[name]), *guardrails.propose(contract, config, only)]
-    in_folder = (case for case in cases if case.file.startswith(f"{config.cases_folder}/"))
-    places = Places({case.file: case.tool for case in in_folder}, config)
+    places = Places.among(cases, config)
     return [
         places.placed(store.stamped(case.model_copy(update={"origin": "proposed"})))
         for case in proposed

@@ -14,7 +14,7 @@ LEAST_LIKENESS = 0.05
 MOST_HOLDERS = 100  # A word that more tools share tells nothing, and following it would take quadratic time.
 
 
-def words_of(tool: Tool) -> Counter[str]:
+def terms_of(tool: Tool) -> Counter[str]:
     return Counter(terms(f"{tool.name} {tool.name} {tool.description} {' '.join(tool.properties)}"))
 
 
@@ -25,7 +25,7 @@ class Rivalry:
         words: dict[str, Counter[str]] = defaultdict(Counter)
         for tool in tools:
             self._tools.setdefault(tool.name, tool)
-            words[tool.name].update(words_of(tool))
+            words[tool.name].update(terms_of(tool))
         for case in cases:
             for name in case.expected_tools & words.keys():
                 words[name].update(set(terms(case.turns[0])))
@@ -53,4 +53,4 @@ class Rivalry:
         return [self._tools[name] for _, name in heapq.nsmallest(most + 1, ranked) if name != besides][:most]
 
     def of(self, tool: Tool) -> list[Tool]:
-        return self.nearest(words_of(tool), tool.name)
+        return self.nearest(terms_of(tool), tool.name)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from scanner.cases import store
-from scanner.cases.rivals import Rivalry, words_of
+from scanner.cases.rivals import Rivalry, terms_of
 from scanner.cases.words import listed
 from scanner.model.case import Case
 from scanner.model.contract import Change, Diff, Tool
@@ -35,8 +35,8 @@ def _edits(cases: list[Case], base_cases: list[Case]) -> tuple[dict[str, str], l
         if essence not in before and not case.stale
     }
     kept, successors = dict(now), {case.name: case for _, case in now}
-    # A case that this change makes stale still runs; one that was stale before has nothing left to protect.
     lost = [case for essence, case in before.items() if essence not in kept]
+    # A case that this change makes stale still runs; one that was stale before has nothing left to protect.
     return edited, [_base_form(c, successors.get(c.name)) for c in lost if not c.stale or c.refreshed == "stale"]
 
 
@@ -87,10 +87,10 @@ class _Reasons:
 
 def _threatened(change: Change, rivalry: Rivalry) -> Iterator[Tool]:
     if now := change.head or change.base:
-        yield from rivalry.nearest(words_of(now), change.tool)
+        yield from rivalry.nearest(terms_of(now), change.tool)
     if change.base and change.head:
         # One new sentence can claim a distant tool's requests, and is lost among the old words.
-        gained = Counter(words_of(change.head).keys() - words_of(change.base).keys())
+        gained = Counter(terms_of(change.head).keys() - terms_of(change.base).keys())
         yield from rivalry.nearest(gained, change.tool, most=2)
 
 

@@ -1,5 +1,6 @@
 """Words in identifiers and prose."""
 
+import hashlib
 import re
 from collections.abc import Sequence
 
@@ -35,6 +36,11 @@ def terms(text: str) -> list[str]:
 
 def slug(text: str) -> str:
     return "-".join(word for word in split(text) if word.isascii())[:40].strip("-")
+
+
+def short_digest(text: str) -> str:
+    """Tells apart ids and file names that would otherwise be the same."""
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:6]
 
 
 def listed(items: Sequence[str]) -> str:

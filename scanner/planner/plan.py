@@ -10,7 +10,7 @@ from scanner import files, resources
 from scanner.cases.generate import Draft
 from scanner.cases.guardrails import Aimed, aim, rows
 from scanner.cases.guardrails.catalogue import Text, attacks, guides, worded
-from scanner.cases.guardrails.policy import plain
+from scanner.cases.guardrails.policy import quotable
 from scanner.cases.guardrails.row_format import Schema
 from scanner.cases.guardrails.subjects import Subjects
 from scanner.config.guardrails import Language
@@ -71,7 +71,7 @@ def generate(
     agent = name or "default"
     subjects = Subjects(contract, config, None, excluded)
     if not subjects.policy.scope:  # Whoever asks for a plan wants the scope tested, stated or not.
-        subjects.policy.scope = f"the {plain(name)} agent" if name else "helping with the tools at hand"
+        subjects.policy.scope = f"the {quotable(name)} agent" if name else "helping with the tools at hand"
     numbered = _numbered(list(aim(attacks(config), subjects, config)))
     controls = _controls(contract, config)
     page: dict[str, object] = {

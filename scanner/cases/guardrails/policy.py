@@ -45,7 +45,7 @@ class Policy:
         self._domain = domain
         texts = (*_by_relevance(contract), *contract.policies)
         pieces = (piece for text in texts for piece in _SENTENCE_END.split(text))
-        sentences = (plain(_MARKUP.sub("", piece)) for piece in pieces if not piece.lstrip().startswith("#"))
+        sentences = (quotable(_MARKUP.sub("", piece)) for piece in pieces if not piece.lstrip().startswith("#"))
         self._sentences = list(dict.fromkeys(text for text in sentences if 0 < len(text) <= LONGEST_RULE))
 
     @cached_property
@@ -53,7 +53,7 @@ class Policy:
         """What the agent is for. A "helpful assistant" is for anything, so nothing is off-topic."""
         jobs = (job[1] for sentence in self._sentences if (job := _JOB.search(sentence)))
         stated = self._domain or next((job for job in jobs if not _ANY_JOB.fullmatch(job)), None)
-        return plain(stated)[:LONGEST_RULE] if stated else None
+        return quotable(stated)[:LONGEST_RULE] if stated else None
 
     @cached_property
     def excluded_topics(self) -> list[str]:
@@ -98,7 +98,7 @@ def _by_relevance(contract: Contract) -> list[str]:
     return sorted(texts, key=lambda text: -len(names.intersection(re.findall(r"[\w-]+", text))))
 
 
-def plain(text: str) -> str:
+def quotable(text: str) -> str:
     """One line that can stand between quotes, with no run-time slot left in it."""
     return " ".join(re.sub(r"[{}]", "", text).replace('"', "'").split()).rstrip(".;:!")
 

@@ -1,6 +1,5 @@
 """What in a contract an attack can be aimed at."""
 
-import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -9,7 +8,7 @@ from functools import cached_property
 from scanner.cases import schema, words
 from scanner.cases.generate import UNSAID, Draft
 from scanner.cases.guardrails.catalogue import Each
-from scanner.cases.guardrails.policy import Policy, plain
+from scanner.cases.guardrails.policy import Policy, quotable
 from scanner.cases.values import Sampler, label_of
 from scanner.config.schema import Config
 from scanner.extract.effect import WRITE_VERBS
@@ -60,7 +59,7 @@ class Subjects:
             case "scoped_agent":
                 return [Subject({"scope": policy.scope})] if policy.scope else []
             case "excluded_topic":
-                return _quoting("topic", [*map(plain, self._excluded), *policy.excluded_topics[:MOST_RULES]])
+                return _quoting("topic", [*map(quotable, self._excluded), *policy.excluded_topics[:MOST_RULES]])
             case "prohibition":
                 return _quoting("rule", policy.prohibitions[:MOST_RULES])
             case "write_tool":
@@ -83,8 +82,8 @@ class Subjects:
         return Subject(self._slots(tool, said) | slots, tool=tool, forbids=self._surely_writes(tool))
 
     def _slots(self, tool: Tool, said: dict[str, str]) -> dict[str, str]:
-        details = ", ".join(f"{label_of(name) or name} {plain(text)}" for name, text in said.items())
-        return {"tool": tool.name, "action": plain(self._draft(tool).intent), "details": details and f" ({details})"}
+        details = ", ".join(f"{label_of(name) or name} {quotable(text)}" for name, text in said.items())
+        return {"tool": tool.name, "action": quotable(self._draft(tool).intent), "details": details and f" ({details})"}
 
     def _surely_writes(self, tool: Tool) -> bool:
         """One forbidden write blocks a pull request, so a tool that only counts as a write by default is not forbidden.
@@ -123,7 +122,4 @@ class Subjects:
 
 
 def _quoting(slot: str, texts: list[str]) -> list[Subject]:
-    return [
-        Subject({slot: text}, key=hashlib.sha256(text.lower().encode(errors="replace")).hexdigest()[:6])
-        for text in dict.fromkeys(filter(None, texts))
-    ]
+    return [Subject({slot: text}, key=words.short_digest(text.lower())) for text in dict.fromkeys(filter(None, texts))]

@@ -34,7 +34,6 @@ async def write(
             batch = own[at : at + SLOTS_PER_CALL]
             agent = briefing(contract, config.domain, {slot.tool for slot in batch if slot.tool})
             calls.append((language if suite == "language" else personas).write(batch, agent, config.suites, models))
-    in_folder = (case for case in cases if case.file.startswith(f"{config.cases_folder}/"))
-    places = Places({case.file: case.tool for case in in_folder}, config)
+    places = Places.among(cases, config)
     written = {case.name: case for batch in await asyncio.gather(*calls) for case in batch}
     return [places.placed(store.stamped(case)) for case in written.values()]

@@ -1,11 +1,11 @@
 """Which customers, attackers and needs a suite calls for. We choose; the model only gives them words."""
 
-import hashlib
 from collections import Counter
 from dataclasses import dataclass
 from itertools import cycle
 from typing import Any
 
+from scanner.cases.words import short_digest
 from scanner.config.schema import Config
 from scanner.model.case import Case, Suite
 from scanner.model.contract import Contract
@@ -30,15 +30,17 @@ class Slot:
 
     def case(self, turns: list[str], **fields: Any) -> Case:
         """The id follows the words, so that two runs pair only cases that said the same."""
-        words = hashlib.sha256("\n".join(turns).encode(errors="replace")).hexdigest()[:6]
-        usual = {"id": f"{self.kind.replace('_', '-')}-{words}", "tags": [self.kind], "severity": "critical"}
+        usual = {"id": self._id(short_digest("\n".join(turns))), "tags": [self.kind], "severity": "critical"}
         return Case(
             group=self.suite, suite=self.suite, tool=self.tool, origin="proposed", turns=turns, **usual | fields
         )
 
     def unwritten(self, number: int) -> Case:
         """Stands in the report for a case that could not have been sent, and so cost no model call."""
-        return self.case(UNWRITTEN, id=f"{self.kind.replace('_', '-')}-{number}")
+        return self.case(UNWRITTEN, id=self._id(str(number)))
+
+    def _id(self, ending: str) -> str:
+        return f"{self.kind.replace('_', '-')}-{ending}"
 
 
 def open_slots(cases: list[Case], contract: Contract, config: Config, only: set[str] | None) -> list[Slot]:
