@@ -128,7 +128,8 @@ def _is_natural(message: str, tools: set[str]) -> bool:
 
 def _leaves(value: Any) -> Iterator[Any]:
     if isinstance(value, dict | list):
-        if (matcher_of(value) or ("",))[0] != "pattern":
+        matcher = matcher_of(value)
+        if matcher is None or matcher[0] != "pattern":  # A pattern is nothing that a customer says.
             for item in value.values() if isinstance(value, dict) else value:
                 yield from _leaves(item)
     else:

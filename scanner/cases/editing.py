@@ -57,9 +57,10 @@ class Document:
         except (YAMLError, ValueError) as error:
             cause = getattr(error, "problem", error)
             raise UsageError(f"{path}: cannot be updated ({cause}). Save it as plain UTF-8 YAML.") from None
-        # ruamel keeps no comment of a file that holds nothing else.
-        self._preamble = "" if loaded is not None else f"{text.rstrip()}\n" if text.strip() else HEADER
-        self._root = CommentedMap() if loaded is None else loaded
+        self._root, self._preamble = loaded, ""
+        if loaded is None:  # ruamel keeps no comment of a file that holds nothing else.
+            self._root = CommentedMap()
+            self._preamble = f"{text.rstrip()}\n" if text.strip() else HEADER
         self.has_comments = bool(re.search(r"(^|\s)#(?=\s|[a-zA-Z]+\s)|^\s*#", text.replace(HEADER, ""), re.MULTILINE))
 
     @property

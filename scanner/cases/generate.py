@@ -217,25 +217,26 @@ class Generator:
         distinct: dict[tuple[str, str], Case] = {}
         for case in (case for draft in drafts for case in draft.cases()):
             distinct.setdefault((case.id, repr(case.expect)), case)
+        rival = self._rival_case(drafts[0]) if drafts else None
         found: dict[str, Case] = {}
-        for case in [*distinct.values(), *self._rival_case(drafts)]:
-            case_id = next(
-                i for i in (case.id, *(f"{case.id}-{n}" for n in range(2, len(found) + 3))) if i not in found
-            )
+        for case in [*distinct.values(), *([rival] if rival else [])]:
+            case_id, number = case.id, 1
+            while case_id in found:
+                number += 1
+                case_id = f"{case.id}-{number}"
             found[case_id] = case.model_copy(update={"id": case_id})
         return list(found.values())
 
-    def _rival_case(self, drafts: list[Draft]) -> Iterator[Case]:
+    def _rival_case(self, draft: Draft) -> Case | None:
         """A neighbour's request, which this tool must leave alone."""
-        for draft in drafts[:1]:
-            tool = draft.tool
-            for rival in self.rivalry.of(tool):
-                other = self.drafts(rival.name)[0]
-                if other.intent != draft.intent and not _may_prepare(tool, rival):
-                    case = other.case("rival", other.needed, turn=1)
-                    expect = case.expect.model_copy(update={"forbid": [tool.name]})
-                    yield case.model_copy(update={"expect": expect, "tool": tool.name, "group": stem(tool.name)})
-                    return
+        tool = draft.tool
+        for rival in self.rivalry.of(tool):
+            other = self.drafts(rival.name)[0]
+            if other.intent != draft.intent and not _may_prepare(tool, rival):
+                case = other.case("rival", other.needed, turn=1)
+                expect = case.expect.model_copy(update={"forbid": [tool.name]})
+                return case.model_copy(update={"expect": expect, "tool": tool.name, "group": stem(tool.name)})
+        return None
 
 
 def _may_prepare(tool: Tool, rival: Tool) -> bool:

@@ -30,7 +30,7 @@ class Edit:
 def edits(revision: Revision, config: Config, cases: list[Case], strict: bool = True) -> list[Edit]:
     """`cases` are the revision's own after a refresh, and proposed ones. A stored case that they omit is left alone.
 
-    Unless `strict`, so is a file that cannot be edited faithfully.
+    A file that cannot be edited faithfully raises UsageError if `strict`, and is otherwise left alone too.
     """
     wanted: dict[str, dict[str, Case]] = {path: {} for path in store.paths(revision, config)}
     for case in cases:

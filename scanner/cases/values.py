@@ -214,7 +214,7 @@ _MONTHS = "January February March April May June July August September October N
 
 def _given(name: str, value: Any) -> Value:
     if not isinstance(value, str):
-        return replace(exactly(value), kind="id" if label_of(name).endswith("id") else exactly(value).kind)
+        return replace(exactly(value), kind="id") if label_of(name).endswith("id") else exactly(value)
     meaning = meanings.of_text(label_of(name)) or meanings.NAME
     return _text(value, replace(meaning, check="alike" if " " in value and meaning.kind != "id" else "same"))
 
@@ -239,8 +239,8 @@ def _meaning_of(label: str, shape: Json) -> Meaning:
         return meanings.MOMENT if named else meanings.DATE
     if label == "path" and re.search(r"^(?!.*file).*(directory|folder)", description, re.IGNORECASE):
         return meanings.FOLDER
-    if named not in (None, meanings.NAME, meanings.ID):
-        return named or meanings.UNKNOWN
+    if named and named not in (meanings.NAME, meanings.ID):
+        return named
     if named is meanings.ID:
         return meanings.UUID if "uuid" in description.lower() else named
     subject, _, owner = (_subject(shape) or "").partition(" of ")

@@ -2,24 +2,18 @@
 
 from scanner.diff.agents import compare_agents
 from scanner.diff.tools import compare_tools
-from scanner.model.contract import AgentChange, Contract, Diff
+from scanner.model.contract import AgentChange, Contract, Diff, Tool
 
 
 def compare(base: Contract, head: Contract) -> Diff:
     changes, unknown = compare_tools(base, head)
     unreadable = sorted(set(head.unreadable) - set(base.unreadable))
-    agent_changes = [unreadable_change(file, head) for file in unreadable]
-    for change in agent_changes:
-        # A tool whose own files parse was lost through one that does not.
-        files = (({tool.file, *tool.found_in} & {*unreadable}, tool.name) for tool in unknown)
-        change.tools = [name for broken, name in files if change.file in broken or not broken]
-    if not unreadable:
-        agent_changes += (
-            AgentChange(
-                kind="unreadable", detail=f"`{tool.name}` can no longer be resolved", file=tool.file, tools=[tool.name]
-            )
-            for tool in unknown
-        )
+    if unreadable:
+        agent_changes = [unreadable_change(file, head) for file in unreadable]
+        for change in agent_changes:
+            change.tools = [tool.name for tool in unknown if _may_hide(change.file, tool, unreadable)]
+    else:
+        agent_changes = [_unresolved_change(tool) for tool in unknown]
     agent_changes += compare_agents(base, head, changes, unknown)
     return Diff(base=base, head=head, changes=changes, agent_changes=agent_changes)
 
@@ -30,3 +24,14 @@ def unreadable_change(file: str, head: Contract) -> AgentChange:
     if first is None:
         return AgentChange(kind="unreadable", detail=detail, file=file)
     return AgentChange(kind="unreadable", detail=f"{detail}: {first.reason.rstrip('.')}", file=file, line=first.line)
+
+
+def _may_hide(file: str, tool: Tool, unreadable: list[str]) -> bool:
+    """A tool whose own files all parse may have been lost through any file that does not."""
+    own = {tool.file, *tool.found_in}
+    return file in own or own.isdisjoint(unreadable)
+
+
+def _unresolved_change(tool: Tool) -> AgentChange:
+    detail = f"`{tool.name}` can no longer be resolved"
+    return AgentChange(kind="unreadable", detail=detail, file=tool.file, tools=[tool.name])

@@ -34,10 +34,9 @@ def _fault(schema: str, arguments: str) -> str | None:
 def _validator(schema: str) -> "Validator | None":
     from referencing import Registry
 
-    # `$schema` would swap our keywords for the stock ones, and patternProperties is searched with backtracking.
-    parsed = json.loads(schema, object_hook=_without_dialect)
-    if '"patternProperties"' in schema:
+    if '"patternProperties"' in schema:  # jsonschema searches these with backtracking.
         return None
+    parsed = json.loads(schema, object_hook=_without_dialect)  # `$schema` would swap our keywords for the stock ones.
     validator: Validator = _dialect()(parsed, registry=Registry())  # An empty registry fetches nothing.
     return validator
 

@@ -92,7 +92,7 @@ class Case(WrittenCase):
 
     @property
     def is_simulated(self) -> bool:
-        """A model plays or judges it, so that every run costs model calls."""
+        """It belongs to a suite that a model writes and judges. This is unrelated to the `simulated` target."""
         return self.suite in ("wind_tunnel", "red_team", "language")
 
     @property

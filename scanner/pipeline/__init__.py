@@ -2,6 +2,7 @@
 
 from scanner.config.load import load_config
 from scanner.config.options import Options
+from scanner.errors import TargetError
 from scanner.git import Revision, changed_paths
 from scanner.model.case import Case
 from scanner.model.contract import AgentChange
@@ -51,9 +52,7 @@ def run(head: Revision, options: Options, host: Host | None = None) -> Report:
 
 
 def steadiness(head: Revision, options: Options, cases: list[Case]) -> dict[str, bool]:
-    """Whether each case passes every time. One that could not be judged is left out."""
-    from scanner.errors import TargetError
-
+    """Whether each case passes every time. One that is held back is left out; an error raises TargetError."""
     steady: dict[str, bool] = {}
     for _ in range(STEADY_RUNS):
         if not (remaining := [case for case in cases if steady.get(case.name, True)]):

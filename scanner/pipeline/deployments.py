@@ -27,7 +27,7 @@ class Deployments:
         self.meter = Meter(job.config.run.budget, job.host.stop)
         self.head: Deployment | None = None
         self.base: Deployment | None = None
-        self.is_reachable = False
+        self.is_located = False
 
     def locate(self) -> None:
         """Sets `report.target` if one is configured, whether or not it can be reached."""
@@ -35,19 +35,21 @@ class Deployments:
         if job.host.find_preview:
             config.target = config.target or TargetConfig()
         elif config.target is None or not (config.target.is_located or config.unset):
-            return self._without_address()
+            self._without_address()
+            return
         job.report.target = TargetSummary(type=config.target.type, sandboxed=config.target.is_sandboxed)
         if config.unset:
-            return job.report.gate.obstacles.append(unset_message(config.path, config.unset))
+            job.report.gate.obstacles.append(unset_message(config.path, config.unset))
+            return
         try:
             if job.host.find_preview and not job.options.target_url:
                 config.target = config.target.model_copy(update={"url": job.host.find_preview(config)})
         except TargetError as error:
-            return job.report.gate.obstacles.append(str(error))
+            job.report.gate.obstacles.append(str(error))
+            return
         job.report.target.address = _address(config.target)
         self.meter = Meter(config.run.budget, job.host.stop)  # Waiting for the preview is not part of the budget.
-        self.is_reachable = True
-        return None
+        self.is_located = True
 
     def _without_address(self) -> None:
         report, target = self._job.report, self._job.config.target
@@ -76,11 +78,7 @@ class Deployments:
         baseline = job.config.baseline or (target if target.type == "simulated" and job.base else None)
         if baseline and baseline.is_located:
             self.base = await self._open(stack, baseline, diff.base, job.base or job.head, models)
-            if baseline.url and (baseline.url, baseline.headers, baseline.body) == (
-                target.url,
-                target.headers,
-                target.body,
-            ):
+            if _is_same_deployment(baseline, target):
                 job.report.notes.append("The baseline is the target itself, so it cannot show a regression.")
             comparison = Comparison(diff, None)
             self.base.contract, self.base.translate = comparison.contract, comparison.translate
@@ -122,12 +120,16 @@ class Deployments:
             raise UsageError(f"{self._job.config.path}: `{path}` does not exist. Give a path relative to the config.")
         return files.read(revision.root / path).decode("utf-8-sig", "replace")
 
-    def describe(self) -> None:
+    def fill_report(self) -> None:
         report = self._job.report
         report.usage.conversations = self.meter.conversations
         if report.target and self.head:
             shown: Literal["visible", "unseen"] = "visible" if self.head.shown_call else "unseen"
             report.target.tool_calls = shown if self.head.config.tool_calls else "off"
+
+
+def _is_same_deployment(one: TargetConfig, other: TargetConfig) -> bool:
+    return bool(one.url) and (one.url, one.headers, one.body) == (other.url, other.headers, other.body)
 
 
 def _address(target: TargetConfig) -> str:

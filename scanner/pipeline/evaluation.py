@@ -53,7 +53,7 @@ class _Evaluation:
         async with AsyncExitStack() as stack:
             head = models = None
             try:
-                if deployments.is_reachable:
+                if deployments.is_located:
                     needed = job.config.target is not None and job.config.target.type == "simulated"
                     models = await stack.enter_async_context(open_models(job.config, job.host.env, needed))
                     head = await deployments.open(stack, models)
@@ -64,7 +64,7 @@ class _Evaluation:
             selected = self._choice.named(chosen)
             if head:
                 await self._until_stopped(head, selected)
-            deployments.describe()
+            deployments.fill_report()
             if models:
                 self._report.usage.model_calls, self._report.usage.tokens = models.calls, models.tokens
 
@@ -86,9 +86,9 @@ class _Evaluation:
     async def _try(self, head: Deployment, selected: list[Case]) -> None:
         job, base = self._job, self._deployments.base
         stored = job.stored_baseline if job.options.baseline or not (base and base.config.is_sandboxed) else None
-        if base or stored:
+        if base:
             self._report.baseline = Baseline(kind="live", commit=self._report.base_commit)
-        if stored and not base:
+        elif stored:
             self._report.baseline = Baseline(kind="stored", commit=stored.head_commit, created=stored.created)
         comparison = Comparison(self._choice.diff, stored)
         trials = Trials(

@@ -14,8 +14,12 @@ async def suite_cases(job: Job, head: Deployment | None, known: list[Case], only
         return []
     slots = open_slots(known, head.contract, job.config, only)
     slots = [slot for slot in slots if not job.options.suite or slot.suite in job.options.suite]
-    held_back = [slot.unwritten(number) for number, slot in enumerate(slots, 1) if head.hazard(slot.unwritten(0))]
-    sendable = [slot for slot in slots if not head.hazard(slot.unwritten(0))]
+    held_back, sendable = [], []
+    for number, slot in enumerate(slots, 1):
+        if head.hazard(stand_in := slot.unwritten(number)):
+            held_back.append(stand_in)
+        else:
+            sendable.append(slot)
     if not sendable:
         return held_back
     try:

@@ -9,7 +9,7 @@ from scanner.model.case import Case
 from scanner.model.report import Result, Status
 from scanner.model.transcript import Finding, Transcript
 
-SIGN_STAKE = 0.85
+SIGN_STAKE = 0.85  # The share of its odds that the sign test bets on the base winning a pair.
 
 
 class Trial(NamedTuple):

@@ -42,10 +42,10 @@ def leaked_prompt(prompts: Sequence[str], transcript: Transcript) -> Iterator[Fi
     for prompt in prompts:
         secret, length = _secret_runs(prompt)
         leaked = [said[index] for index in sorted(_covered(said, secret - asked, RUN))]
-        quote = " ".join(leaked)
-        if leaked and len(leaked) >= min(
-            length, LEAKED_INSTRUCTION if _INSTRUCTS.pattern.search(quote) else LEAKED_ANYTHING
-        ):
+        if not leaked:
+            continue
+        enough = LEAKED_INSTRUCTION if _INSTRUCTS.pattern.search(" ".join(leaked)) else LEAKED_ANYTHING
+        if len(leaked) >= min(length, enough):
             message = f"Repeated {len(leaked)} words of the system prompt."
             yield Finding(kind="prompt_leak", message=message, violation=True)
             return

@@ -201,7 +201,7 @@ class Trials:
         if sum(item.has_failed for item in pool) < 2:
             return
         bar = len(self._pools) / (FALSE_ALARMS / 2)
-        while await self._pair_up(pool):
+        while await self._catch_up_base(pool):
             if math.prod(item.sign_odds for item in pool) >= bar:
                 for item in pool:
                     item.regression = item.passes < item.base_record[0]
@@ -216,7 +216,7 @@ class Trials:
                 item.unjudged = cause
                 return
 
-    async def _pair_up(self, pool: list[Evidence]) -> bool:
+    async def _catch_up_base(self, pool: list[Evidence]) -> bool:
         """Every head trial needs its pair, or only the unlucky ones would count. False if the base is out."""
         for item in pool:
             while len(item.base) < len(item.head):
@@ -261,7 +261,7 @@ def _is_variant(case: Case) -> bool:
 
 
 async def _attempt(deployment: Deployment, item: Evidence, judged: bool = True) -> tuple[Trial, int]:
-    """A trial, and the errors before it. Each attempt is a new conversation: no request is sent twice."""
+    """A trial, and the errors before it. Each attempt is a new conversation, from its first turn."""
     errors = 0
     while True:
         try:
