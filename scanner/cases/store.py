@@ -3,7 +3,8 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
+from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Literal, Self
 
@@ -55,6 +56,16 @@ def load(revision: Revision, config: Config) -> list[Case]:
         case for path in paths(revision, config) for case in parse(revision.read(path), path, group_of(path, config))
     ]
     _refuse_duplicates(cases)
+    return cases
+
+
+def load_from_base(base: Revision, config: Config, only: Container[str] | None = None) -> list[Case]:
+    """Of the paths in `only`, or all. A file that is broken on the base protects nothing, and may be mended."""
+    cases: list[Case] = []
+    for path in paths(base, config):
+        if only is None or path in only:
+            with suppress(UsageError):
+                cases += parse(base.read(path), path, group_of(path, config))
     return cases
 
 

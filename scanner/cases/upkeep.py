@@ -42,7 +42,7 @@ def upkeep(head: git.Folder, base: git.Commit | None, config: Config, use_model:
 
 def unproven(cases: list[Case], base: git.Commit | None, config: Config) -> list[Case]:
     """Generated cases that this branch has already written. One that the base holds keeps its right to block."""
-    older = store.load(base, config) if base else []
+    older = store.load_from_base(base, config) if base else []
     known = {key for case in older for key in (case.name, *case.turns)}
     return [
         case

@@ -1,14 +1,12 @@
 """The cases that a pull request calls for."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 
 from scanner.cases import store
 from scanner.cases.propose import propose
 from scanner.cases.refresh import notes, refresh
 from scanner.cases.select import select
-from scanner.errors import UsageError
 from scanner.gate.coverage import measure
 from scanner.gate.verdict import is_severe
 from scanner.git import Revision
@@ -29,9 +27,7 @@ class ChangedCases(Choice):
         stored = store.load(job.head, job.config)
         super().__init__(job, diff, refresh(stored, diff, job.config))
         self._base_cases = [case for case in stored if case.file not in changed]
-        for path in changed.intersection(store.paths(base, job.config)):
-            with suppress(UsageError):  # A file that is broken on the base protects nothing, and may be mended.
-                self._base_cases += store.parse(base.read(path), path, store.group_of(path, job.config))
+        self._base_cases += store.load_from_base(base, job.config, only=changed)
         self._base_forms = refresh(self._base_cases, diff, job.config)
 
     def any_affected(self) -> bool:

@@ -224,3 +224,14 @@ def test_whatever_is_written_reads_back_the_same(facts, words):
     document = Document(b"", "t.yaml")
     document.extend([case], ["1"])
     assert store.is_unedited(store.parse(document.dump(), "t.yaml")[0])
+
+
+def test_a_branch_that_mends_a_broken_case_file_can_try_its_cases(project, cli, serve):
+    async def agent(request):
+        return web.json_response({"reply": "Done.", "tool_calls": [{"name": "get_forecast", "arguments": {}}]})
+
+    project.commit({REFUNDS: "cases: ["})
+    project.write({REFUNDS: DENTED})
+    result = cli("update", "--target-url", serve(agent))
+    assert result.exit_code == 0, result.output
+    assert stored(project)["get_forecast/request"].advisory
