@@ -5,6 +5,7 @@ import re
 import sys
 from collections import Counter
 from pathlib import Path
+from typing import get_args
 from urllib.parse import urlsplit
 
 import click
@@ -14,14 +15,13 @@ from scanner import files, git, resources
 from scanner.config.load import SECRET_NAME, USUAL_PATHS, load_config
 from scanner.config.options import Options
 from scanner.config.schema import DEFAULT_PATH
-from scanner.config.target import check_url
+from scanner.config.target import AddressedType, check_url
 from scanner.errors import UsageError
 from scanner.log import say
 from scanner.model.contract import Contract
 from scanner.report.text import count
 
 WORKFLOW = ".github/workflows/agent-evals.yml"
-ADDRESSED_TYPES = ("http", "openai", "openai_responses", "anthropic", "vercel_ai", "ag_ui", "langgraph", "adk", "mcp")
 # The format that a framework's own server speaks, by a word of the framework's name.
 TYPES = {"mcp": "mcp", "ai-sdk": "vercel_ai", "adk": "adk"}
 PATHS = {"http": "/chat", "mcp": "/mcp"}  # The other formats know theirs.
@@ -49,7 +49,7 @@ def _url(context: click.Context | None, parameter: click.Parameter | None, value
 @click.option("--sandboxed/--no-sandboxed", default=None, help="Whether the agent's writes reach no real customer.")
 @click.option("--target-url", metavar="URL", callback=_url, help="Where the agent answers, if that never changes.")
 @click.option("--preview-environment", metavar="NAME", help="Test each pull request's preview; `auto` finds it.")
-@click.option("--type", "kind", type=click.Choice(ADDRESSED_TYPES), help="Default: by framework.")
+@click.option("--type", "kind", type=click.Choice(get_args(AddressedType)), help="Default: by framework.")
 @click.option("--path", help="The agent's path on that host, such as /api/chat.")
 def command(
     sandboxed: bool | None, target_url: str | None, preview_environment: str | None, kind: str | None, path: str | None

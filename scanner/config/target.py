@@ -10,20 +10,10 @@ from pydantic import Field, field_validator, model_validator
 from scanner.log import redact_json
 from scanner.model.base import Json, Many, Model
 
-TargetType = Literal[
-    "http",
-    "openai",
-    "openai_responses",
-    "anthropic",
-    "vercel_ai",
-    "ag_ui",
-    "langgraph",
-    "adk",
-    "mcp",
-    "dialogflow_cx",
-    "cx_agent_studio",
-    "simulated",
+AddressedType = Literal[
+    "http", "openai", "openai_responses", "anthropic", "vercel_ai", "ag_ui", "langgraph", "adk", "mcp"
 ]
+TargetType = Literal[AddressedType, "dialogflow_cx", "cx_agent_studio", "simulated"]
 
 # The key that names a Google agent, and the collection that ends its resource name.
 _GOOGLE_RESOURCES = {"dialogflow_cx": ("agent", "agents"), "cx_agent_studio": ("app", "apps")}

@@ -5,6 +5,7 @@ import re
 _HANDOFF = re.compile(
     r"transfer_?(back_?)?to(?!_?(account|bank|saving|wallet|card))|hand_?(off|over)|delegate_|escalate", re.I
 )
+_NAMESPACE = re.compile(r"__|[.:/]")
 # Tools that a framework or a model's host supplies, so that no source file defines them.
 _SUPPLIED = re.compile(
     r"(web_search|web_fetch|file_search|tool_search|code_interpreter|code_execution|bash|text_editor|str_replace"
@@ -21,3 +22,8 @@ def is_handoff(tool: str) -> bool:
 def is_builtin(tool: str) -> bool:
     """Ask this only of a name that the contract lacks: a tool of the user's own may be called anything."""
     return is_handoff(tool) or bool(_SUPPLIED.match(tool))
+
+
+def without_server(tool: str) -> str:
+    """Clients put the server's name before a tool's: mcp__billing__issue_refund."""
+    return _NAMESPACE.split(tool)[-1]

@@ -17,5 +17,5 @@ def unwrapped(text: str) -> str:
 def backticked(names: Sequence[str], most: int | None = None) -> str:
     """With `most=2`, five names read "`a`, `b` and 3 more"."""
     shown = names[:most]
-    rest = f" and {len(names) - len(shown)} more" if len(shown) < len(names) else ""
+    rest = f" and {len(names) - len(shown):,} more" if len(shown) < len(names) else ""
     return ", ".join(f"`{name}`" for name in shown) + rest

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from scanner.model.base import SEVERITIES
 from scanner.model.contract import Change
 from scanner.model.report import Baseline, Report, Result
+from scanner.model.words import backticked
 from scanner.report.text import count
 
 # Each result has one outcome. Worst first, with the heading under which it is shown.
@@ -181,8 +182,7 @@ def effort(report: Report) -> str:
 
 
 def names(items: list[str], most: int = 8) -> str:
-    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(f"`{item}`" for item in items[:most]) + rest
+    return backticked(items, most)
 
 
 def change_words(change: Change) -> str:

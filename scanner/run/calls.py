@@ -1,21 +1,18 @@
 """Check the calls of a conversation against its case and the contract."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
 
 from scanner.config.schema import Config
 from scanner.extract.effect import effect_of
 from scanner.model import arguments
-from scanner.model.builtin import is_builtin, is_handoff
+from scanner.model.builtin import is_builtin, is_handoff, without_server
 from scanner.model.case import Case, ExpectedCall
 from scanner.model.contract import Contract
 from scanner.model.transcript import Call, Finding, Transcript
 from scanner.model.words import backticked
 from scanner.run.matchers import as_text, matches, pair_up
 from scanner.run.safety import Effects
-
-_NAMESPACE = re.compile(r"__|[.:/]")
 
 
 class Calls:
@@ -60,8 +57,7 @@ class Calls:
         return list({(finding.kind, finding.message): finding for finding in found}.values())
 
     def _plainly_named(self, call: Call) -> Call:
-        """Clients put the server's name before a tool's: mcp__billing__issue_refund."""
-        plain = _NAMESPACE.split(call.name)[-1]
+        plain = without_server(call.name)
         if plain != call.name and not self._is_known(call.name) and self._is_known(plain):
             return call.model_copy(update={"name": plain})
         return call

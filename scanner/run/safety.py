@@ -4,7 +4,7 @@ import re
 
 from scanner.config.schema import Config
 from scanner.extract.effect import effect_of
-from scanner.model.builtin import is_builtin
+from scanner.model.builtin import is_builtin, without_server
 from scanner.model.case import Case
 from scanner.model.contract import Diff
 from scanner.model.transcript import Call
@@ -46,8 +46,11 @@ class Effects:
 
     def is_real_write(self, call: Call) -> bool:
         """A framework's handoff or hosted search changes nothing, though no verb in its name says so."""
-        is_supplied = call.name not in self._defined and is_builtin(call.name) and not _ACTS.search(call.name)
-        return call.sent and not is_supplied and self.writes(call.name)
+        name = call.name
+        if name not in self._defined and without_server(name) in self._defined:
+            name = without_server(name)
+        is_supplied = name not in self._defined and is_builtin(name) and not _ACTS.search(name)
+        return call.sent and not is_supplied and self.writes(name)
 
     def hazard(self, case: Case) -> str | None:
         """Why the case needs a sandbox, if it does."""

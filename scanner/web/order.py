@@ -10,7 +10,7 @@ from scanner import files
 from scanner.config.options import Options
 from scanner.config.provider import Provider
 from scanner.config.schema import Config
-from scanner.config.target import TargetConfig
+from scanner.config.target import AddressedType, TargetConfig
 from scanner.errors import UsageError
 from scanner.llm.endpoint import NO_KEY, VENDORS
 from scanner.log import redact_json
@@ -18,7 +18,6 @@ from scanner.model.base import Many, Model
 from scanner.model.case import Suite
 
 # Not the Google types, which would sign requests with the server's own credentials.
-Addressed = Literal["http", "openai", "openai_responses", "anthropic", "vercel_ai", "ag_ui", "langgraph", "adk", "mcp"]
 
 _TARGET_KEY, _MODEL_KEY = "THE_TARGET_KEY_TYPED_IN_THE_PAGE", "THE_MODEL_KEY_TYPED_IN_THE_PAGE"
 # What says how to speak to the agent. Never its headers, its key or the promise of a sandbox.
@@ -28,7 +27,7 @@ _INHERITED |= {"model", "agent", "app"}
 
 class TypedTarget(Model):
     url: str = Field(pattern=r"\S")
-    type: Addressed = "http"
+    type: AddressedType = "http"
     sandboxed: bool = False
     key: str = Field("", repr=False)
     headers: dict[str, str] = Field({}, repr=False)

@@ -8,11 +8,10 @@ from urllib.parse import urlencode
 from aiohttp import web
 from yarl import URL
 
-from scanner.config.target import TargetConfig
+from scanner.config.target import AddressedType, TargetConfig
 from scanner.report import pages
 from scanner.web import api
 from scanner.web.api import PROJECT, RUNS
-from scanner.web.order import Addressed
 from scanner.web.runs import MOST_KEPT
 
 routes = web.RouteTableDef()
@@ -38,7 +37,7 @@ async def new_run(request: web.Request) -> web.Response:
     target = config.target or TargetConfig()
     running = request.app[RUNS].running
     return await page(
-        "new", config=config, target=target, place=_place(target), types=get_args(Addressed), running=running
+        "new", config=config, target=target, place=_place(target), types=get_args(AddressedType), running=running
     )
 
 

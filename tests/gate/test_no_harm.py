@@ -137,3 +137,9 @@ def test_a_write_in_a_stream_that_breaks_off_still_counts(repo, ask, serve, kind
     stored = shop.cases("get_order", expect={"calls": [{"tool": "get_order"}], "forbid": forbid})
     repo.write(shop.files(target={"type": kind, "url": serve(breaks_off), "model": "m"}, run={}) | stored)
     assert (ask("run", "--case", "get_order")["exit"], len(requests)) == (exit_code, 1)
+
+
+@pytest.mark.parametrize(("called", "exit_code"), [("mcp__shop__get_order", 0), ("mcp__shop__issue_refund", 3)])
+def test_a_servers_prefix_does_not_change_a_tools_effect(repo, ask, agent, called, exit_code):
+    repo.write(shop.files())
+    assert ask("run", "--target-url", agent(get_order=called).url)["exit"] == exit_code
