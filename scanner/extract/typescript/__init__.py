@@ -1,12 +1,21 @@
 """Reads TypeScript and JavaScript without running it.
 
-syntax, resolve, project    a file's tree, the file that an import names, and what all runs share
-values, scopes, convert     what the evaluator computes with; names and bounds; values as JSON
-expressions, statements, calls, members, modules, builtins, methods, zod    the evaluator
-sites, reach                a rule's match as a node; getting the evaluator there, through callers if need be
-paths, tools, parameters, naming, agents    what the values at a site define
-tokens, digest, dispatch, builders    `Tool.implementation` and `Agent.digest`
-reader                      all of it, for one file
+syntax, resolve, project
+    A file's tree, the file that an import names, and what all runs share.
+values, scopes, convert
+    What the evaluator computes with, its names and bounds, and its values as JSON.
+expressions, statements, calls, members, modules, builtins, methods
+    The evaluator.
+zod, dialects, inlined
+    Schema libraries, imported or bundled.
+sites, unused, reach
+    A rule's match as a node, whether anything uses it, and getting the evaluator there.
+paths, tools, parameters, naming, agents
+    What the values at a site define.
+tokens, digest, dispatch, builders
+    `Tool.implementation` and `Agent.digest`.
+reader
+    All of it, for one file.
 """
 
 from scanner.extract.typescript.reader import TypeScriptReader

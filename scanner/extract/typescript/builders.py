@@ -8,7 +8,7 @@ from tree_sitter import Node
 from scanner.extract.typescript import calls, expressions, reach
 from scanner.extract.typescript.agents import Reading
 from scanner.extract.typescript.digest import Code, Digests
-from scanner.extract.typescript.scopes import Hit, Module, Scope
+from scanner.extract.typescript.scopes import Hit, Module
 from scanner.extract.typescript.sites import Site
 from scanner.extract.typescript.syntax import CALLS, CLASSES, FUNCTIONS, ancestors, bare, field, own_name, parts, text
 from scanner.extract.typescript.tokens import tokens_of
@@ -26,7 +26,7 @@ def agent_digest(site: Site, module: Module, reading: Reading, own: set[Hit], ot
     skipped = _compared_apart(site, reading, [site.node, *evaluated], set(given.values())) - {call.id for call in given}
     digests = Digests(module.run, frozenset(skipped))
     builders = {_builder(call): holder for call, holder in given.items()}
-    roots = [Code(node, scope) for node, holder in builders.items() if (scope := _scope_at(node, holder))]
+    roots = [Code(node, reach.try_scope_at(node, holder) or holder.scope) for node, holder in builders.items()]
     roots[1:] = sorted(roots[1:], key=lambda code: digests.tokens(code.node).digest)  # Moving a caller changes nothing.
     return digests.of(list(roots))
 
@@ -38,11 +38,6 @@ def _calls_behind(hits: set[Hit]) -> set[Node]:
 def _builder(call: Node) -> Node:
     """The outermost function around a call, since any of its statements may compute an option."""
     return next((each for each in reversed(list(ancestors(call))) if each.type in FUNCTIONS), call)
-
-
-def _scope_at(node: Node, module: Module) -> Scope | None:
-    scope = module.run.attempt(partial(reach.scope_at, node, module))
-    return scope if isinstance(scope, Scope) else None
 
 
 def _wrapper_calls(node: Node, module: Module, unrelated: set[Node]) -> dict[Node, Module]:
@@ -73,7 +68,12 @@ def _may_call(use: Node, module: Module, definitions: set[Node]) -> bool:
     """Callers are found by name, so this tells one of `definitions` from a namesake."""
     if use.type not in CALLS:
         return True  # A subclass.
-    callee = module.run.attempt(lambda: expressions.evaluate(calls.target_of(use), reach.scope_at(use, module)))
+    verdict = module.run.attempt(partial(_calls_one_of, definitions, use, module))
+    return verdict is not False  # One that takes too many steps to tell counts.
+
+
+def _calls_one_of(definitions: set[Node], call: Node, module: Module) -> bool:
+    callee = expressions.evaluate(calls.target_of(call), reach.scope_at(call, module))
     if isinstance(callee, Unknown):  # Such as a method of an injected service, whose class the file then names.
         classes = (own_name(each) for each in definitions if each.type in CLASSES)
         return not callee.package and any(name and name.encode() in module.file.data for name in classes)

@@ -23,6 +23,7 @@ from scanner.extract.typescript.values import (
     is_open,
     is_primitive,
     joined,
+    padded,
     settled,
     truth,
     unknown_from,
@@ -53,26 +54,26 @@ def global_value(name: str, scope: Scope) -> Value:
 
 def call_outside(callee: Unknown, arguments: list[Value], scope: Scope) -> Value:
     path = callee.path or (callee.label,)
-    padded = [*arguments, None, None, None]
+    given = padded(arguments)
     if zod.is_builder(callee):
-        return zod.build(callee, padded, scope)
-    if built := dialects.build(callee, padded, scope):
+        return zod.build(callee, given, scope)
+    if built := dialects.build(callee, given, scope):
         return built
     if callee.package == "compiler":
-        return COMPILER_HELPERS[callee.label](padded, scope)
+        return COMPILER_HELPERS[callee.label](given, scope)
     if callee.package == "global":
         builtin = _GLOBALS.get(".".join(path))
     else:
         builtin = _IMPORTED.get(callee.label) if callee.package else None
-    if builtin and (result := builtin(padded, scope)) is not None:
+    if builtin and (result := builtin(given, scope)) is not None:
         return result
-    first = padded[0]
+    first = given[0]
     if isinstance(first, Obj) and first.hit:
         return first  # Middleware around a tool.
     if isinstance(first, Obj | Schema) and callee.package and _SCHEMA_WRAPPER.search(callee.label):
         return first
     if callee.label in zod.MODIFIERS:
-        return zod.apply(Schema({}, gap=callee), callee.label, padded, scope)
+        return zod.apply(Schema({}, gap=callee), callee.label, given, scope)
     label = path[-2] if callee.label in _NEUTRAL and len(path) > 1 else callee.label
     return Unknown(label, callee.open or any(map(is_open, arguments)), arguments=tuple(arguments), added={})
 

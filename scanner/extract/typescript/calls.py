@@ -90,9 +90,9 @@ def _call_at(node: Node, callee: Value, scope: Scope) -> Value:
 
 def _arrive(sites: list[Site], callee: Value, arguments: list[Value], passed: list[Value], scope: Scope) -> Value:
     run = scope.run
-    hits_before = run.hit_count
+    hits_before = run.sure_hits
     result = call(callee, arguments, scope)
-    if run.hit_count > hits_before:  # A local function that reached a site of its own is only a wrapper.
+    if run.sure_hits > hits_before:  # A local function that reached a site of its own is only a wrapper.
         return result
     for site in sites:
         if site.rule.accepts(callee) and len(passed) >= site.rule.min_arguments:
@@ -141,7 +141,7 @@ def _call_function(function: Func, arguments: list[Value]) -> Value:
     run, node = function.scope.run, function.node
     # With nothing known about its arguments, a second call would only repeat the first.
     blind = bool(arguments) and all(isinstance(each, Unknown) and not each.package for each in arguments)
-    key = (*identity(function), len(arguments) + 100 * any(map(is_open, arguments)))
+    key = (*identity(function), len(arguments), any(map(is_open, arguments)))
     if blind and key in run.blind_calls:
         return run.blind_calls[key]
     if run.active.count(node.id) >= (1 if blind else MAX_RECURSION) or node.type.startswith("generator"):
@@ -212,9 +212,8 @@ def instantiate(cls: Class, arguments: list[Value]) -> Value:
     run = cls.scope.run
     if run.active.count(cls.node.id) > 1:
         return Unknown("instance")
-    # Code that was not evaluated may set more fields, and a subclass those of a class tried by itself.
     this = Obj(place=cls.scope.place(cls.node), cls=cls)
-    if arguments is UNKNOWN_ARGUMENTS:
+    if arguments is UNKNOWN_ARGUMENTS:  # No code constructed it, so a caller or a subclass may set more fields.
         this.gap = Unknown("this", open=True)
     run.active.append(cls.node.id)
     _construct(cls, this, arguments)

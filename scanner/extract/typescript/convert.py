@@ -14,6 +14,7 @@ from scanner.extract.typescript.values import (
     Value,
     as_text,
     forced,
+    is_known_text,
     settled,
     unknown_from,
     written,
@@ -74,7 +75,7 @@ class ToJson:
                 return as_text(value)
             return self._missing(unknown_from(value)) if key in _STRUCTURE else _ABSENT
         if isinstance(value, str):
-            return str(value) if key == "description" or getattr(value, "whole", True) else _ABSENT
+            return str(value) if key == "description" or is_known_text(value) else _ABSENT
         if isinstance(value, int | float) and isfinite(value):
             return value
         return None if value is NULL else _ABSENT

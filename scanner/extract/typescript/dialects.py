@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from scanner.extract.typescript import zod
 from scanner.extract.typescript.scopes import Scope
-from scanner.extract.typescript.values import Method, Obj, Schema, Unknown, Value
+from scanner.extract.typescript.values import Method, Obj, Schema, Unknown, Value, padded
 
 _TYPEBOX = {"Integer": "int", "Enum": "nativeEnum"}
 _TYPEBOX_OPERANDS = {
@@ -34,7 +34,7 @@ def build(callee: Unknown, arguments: list[Value], scope: Scope) -> Value:
 
 
 def _as_zod(name: str, arguments: list[Value], scope: Scope) -> Schema:
-    return zod.schema_of(zod.build(Unknown(name, package="zod/v4"), [*arguments, None, None, None], scope))
+    return zod.schema_of(zod.build(Unknown(name, package="zod/v4"), padded(arguments), scope))
 
 
 def _typebox(name: str, arguments: list[Value], scope: Scope) -> Schema:

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from scanner.extract.typescript import calls, members, modules, statements
 from scanner.extract.typescript.scopes import Module, Run, Scope
-from scanner.extract.typescript.syntax import field, parts, text
+from scanner.extract.typescript.syntax import field, first_part, text
 from scanner.extract.typescript.tokens import Tokens, tokens_of
 from scanner.extract.typescript.values import (
     Binding,
@@ -149,7 +149,7 @@ def _original(binding: Binding) -> Binding:
 
 def _declared_instance(parameter: Node, scope: Scope) -> Value:
     """A parameter such as `client: ApiClient` has that class's methods."""
-    annotation = next(iter(parts(field(parameter, "type"))), None)
+    annotation = first_part(field(parameter, "type"))
     binding = statements.lookup(text(annotation), scope) if annotation else None
     if binding is None or not isinstance(cls := binding.get(), Class):
         return None

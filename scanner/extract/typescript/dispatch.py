@@ -8,7 +8,6 @@ from tree_sitter import Node
 
 from scanner.extract.typescript import expressions, reach
 from scanner.extract.typescript.digest import Code, Digests
-from scanner.extract.typescript.scopes import Scope
 from scanner.extract.typescript.syntax import FUNCTIONS, bare, field, own_name, parts, text
 from scanner.extract.typescript.values import Value, is_known_text
 
@@ -21,8 +20,8 @@ class Dispatch:
 
     def __init__(self, roots: list[Value], digests: Digests) -> None:
         self.roots = roots
-        self._branches: dict[str, list[Value]] = defaultdict(list)
-        self._keyed: dict[str, list[Value]] = defaultdict(list)
+        self._branches: dict[str, list[tuple[Node, Code]]] = defaultdict(list)
+        self._keyed: dict[str, list[tuple[Node, Code]]] = defaultdict(list)
         for piece, _ in digests.walk(roots):
             if isinstance(piece, Code):
                 tokens = digests.tokens(piece.node)
@@ -33,7 +32,7 @@ class Dispatch:
 
     def serving(self, name: str) -> list[Value]:
         found = self._branches.get(name) or self._keyed.get(name, [])
-        return [Code(node, _scope_within(node, piece), piece.this) for node, piece in found]
+        return [Code(node, reach.try_scope_at(node, at.scope.module) or at.scope, at.this) for node, at in found]
 
     def _add_branch(self, node: Node, piece: Code) -> None:
         if node.type == "switch_case":
@@ -52,11 +51,6 @@ class Dispatch:
             name = own_name(node) or text(node)
         if is_known_text(name) and (handler == node or handler.type in _HANDLERS) and node != piece.node:
             self._keyed[str(name)].append((handler, piece))
-
-
-def _scope_within(node: Node, piece: Code) -> Scope:
-    scope = piece.scope.run.attempt(partial(reach.scope_at, node, piece.scope.module))
-    return scope if isinstance(scope, Scope) else piece.scope
 
 
 def _case_body(case: Node | None) -> list[Node]:

@@ -10,6 +10,7 @@ from tree_sitter import Node
 from scanner.extract.typescript import builtins, calls, members, statements
 from scanner.extract.typescript.scopes import MAX_DEPTH, Scope
 from scanner.extract.typescript.syntax import (
+    CALLS,
     CLASSES,
     FUNCTIONS,
     WRAPPERS,
@@ -17,10 +18,10 @@ from scanner.extract.typescript.syntax import (
     field,
     has_keyword,
     parts,
+    spelling,
     text,
     unescape,
 )
-from scanner.extract.typescript.syntax import spelling as spelt
 from scanner.extract.typescript.values import (
     NULL,
     Binding,
@@ -84,7 +85,7 @@ def spread_out(nodes: list[Node], scope: Scope) -> list[Value]:
 
 
 def key_of(node: Node | None, scope: Scope) -> Value:
-    return evaluate(parts(node)[0], scope) if node and node.type == "computed_property_name" else spelt(node)
+    return evaluate(parts(node)[0], scope) if node and node.type == "computed_property_name" else spelling(node)
 
 
 def _identifier(node: Node, scope: Scope) -> Value:
@@ -303,12 +304,12 @@ _READERS: dict[str, Callable[[Node, Scope], Value]] = {
     **dict.fromkeys(FUNCTIONS, _function),
     **dict.fromkeys(CLASSES, lambda node, scope: calls.define_class(node, scope)),
     **dict.fromkeys(WRAPPERS, lambda node, scope: evaluate(bare(node), scope) if parts(node) else None),
-    **dict.fromkeys(("call_expression", "new_expression"), lambda node, scope: calls.evaluate_call(node, scope)),
+    **dict.fromkeys(CALLS, lambda node, scope: calls.evaluate_call(node, scope)),
     **dict.fromkeys(("await_expression", "sequence_expression"), lambda n, s: spread_out(parts(n), s)[-1]),
     "identifier": _identifier,
     "shorthand_property_identifier": _identifier,
     "this": lambda node, scope: scope.frame.this,
-    "string": lambda node, scope: written(spelt(node), scope.place(node)),
+    "string": lambda node, scope: written(spelling(node), scope.place(node)),
     "template_string": template,
     "number": _number,
     "true": lambda node, scope: True,

@@ -6,7 +6,7 @@ from dataclasses import replace
 from scanner.extract.typescript import calls, members, zod
 from scanner.extract.typescript.scopes import Scope
 from scanner.extract.typescript.sites import SDK_METHOD
-from scanner.extract.typescript.values import Class, Func, Obj, Schema, Unknown, Value
+from scanner.extract.typescript.values import Class, Func, Obj, Schema, Unknown, Value, padded
 
 _CLASS_NAME = re.compile(r"Zod[A-Z]\w+")
 _CLASS = Unknown("class", package="zod/v4")
@@ -46,7 +46,7 @@ def _defined(kind: str, definition: Obj, package: str, scope: Scope) -> Schema:
     def read(keys: str) -> Value:
         return next((members.member(definition, key, scope) for key in keys.split() if key in definition.props), None)
 
-    arguments = [*map(read, _ARGUMENTS.get(kind, ["innerType", "defaultValue"])), None, None, None]
+    arguments = padded([read(keys) for keys in _ARGUMENTS.get(kind, ["innerType", "defaultValue"])])
     if kind == "object" and isinstance(arguments[0], Func):
         arguments[0] = calls.call(arguments[0], [], scope)
     if kind in ("string", "number") and isinstance(format := read("format"), str):

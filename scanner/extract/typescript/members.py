@@ -147,7 +147,7 @@ def _own(value: Value, result: Obj, scope: Scope) -> dict[str, Value]:
         return dict(value.props)
     if isinstance(value, Schema):
         result.gap = result.gap or value.gap
-        return zod.keywords(value)
+        return zod.as_json_schema(value).props
     if isinstance(value, Module):
         return {name: member(value, name, scope) for name in modules.export_names(value)}
     if isinstance(value, list):

@@ -19,6 +19,7 @@ from scanner.extract.typescript.values import (
     is_primitive,
     joined,
     options,
+    padded,
     truth,
     unknown_from,
 )
@@ -44,21 +45,21 @@ _TEXT_TESTS: dict[str, Callable[[str, str], Value]] = {
 
 
 def call_method(receiver: Value, name: str, arguments: list[Value], scope: Scope) -> Value:
-    padded = [*arguments, None, None, None]
+    given = padded(arguments)
     if isinstance(receiver, Schema):
-        return zod.apply(receiver, name, padded, scope)
+        return zod.apply(receiver, name, given, scope)
     if name == "then":
-        return calls.call(padded[0], [receiver], scope)
+        return calls.call(given[0], [receiver], scope)
     if isinstance(receiver, Func):
         return _of_function(receiver, name, arguments, scope)
     if isinstance(receiver, calls.Watched) and name in ("call", "apply"):
-        return calls.call(receiver, arguments[1:] if name == "call" else members.items(padded[1], scope), scope)
+        return calls.call(receiver, arguments[1:] if name == "call" else members.items(given[1], scope), scope)
     if isinstance(receiver, Obj):
-        return _of_map(receiver, name, padded, scope)
+        return _of_map(receiver, name, given, scope)
     if isinstance(receiver, list):
         scope.run.spend(0 if name in ("push", "add") else len(receiver) // 16)
         return _of_array(receiver, name, arguments, scope)
-    result = _of_text(receiver, name, padded, scope) if isinstance(receiver, str) else None
+    result = _of_text(receiver, name, given, scope) if isinstance(receiver, str) else None
     if name in ("toString", "toLocaleString") and isinstance(receiver, int):
         return as_text(receiver) if name == "toString" else f"{receiver:,}"
     return Unknown(name, unknown_from(receiver, *arguments).open) if result is None else result
@@ -140,7 +141,7 @@ def _of_map(holder: Obj, name: str, arguments: list[Value], scope: Scope) -> Val
 
 
 def _of_array(array: list[Value], name: str, arguments: list[Value], scope: Scope) -> Value:
-    first, second = [*arguments, None, None][:2]
+    first, second = padded(arguments)[:2]
     match name:
         case "push" | "unshift" | "add":
             position = 0 if name == "unshift" else len(array)

@@ -13,7 +13,7 @@ from scanner.extract.typescript.convert import from_json
 from scanner.extract.typescript.project import declared_by
 from scanner.extract.typescript.scopes import BYTES_PER_STEP, Frame, Module, Run, Scope
 from scanner.extract.typescript.syntax import Place, ancestors, field, has_keyword, parts, spelling, text
-from scanner.extract.typescript.values import Binding, Obj, Unknown, Value, written
+from scanner.extract.typescript.values import Binding, Obj, Unknown, Value, origin_of, written
 
 IMPORTS = ("identifier", "import_specifier")  # The nodes that declare an imported name.
 
@@ -75,16 +75,16 @@ def require(specifier: str, scope: Scope) -> Value:
 
 
 def _source(specifier: str, scope: Scope) -> Value:
-    run = scope.run
+    run, label = scope.run, specifier.rpartition("/")[2]
     path = run.project.resolver.resolve(specifier, scope.module.file.path, run.files)
     if path is None:
-        return Unknown(specifier.rpartition("/")[2], package=specifier.removeprefix("node:"))
+        return Unknown(label, package=specifier.removeprefix("node:"))
     if language_of(path) is None:
         content = read_text(path, run)
         return parse_json(content) if path.endswith(".json") else content
     module = load(path, run)
     if module is None:
-        return Unknown(specifier.rpartition("/")[2])
+        return Unknown(label)
     if module.file.broken or any(_exports(module)) or _has_imports(module):
         return module
     start(module)
@@ -108,7 +108,7 @@ def read_text(path: str, run: Run) -> Value:
 
 def parse_json(content: Value) -> Value:
     try:
-        return from_json(json.loads(content), getattr(content, "origin", None))
+        return from_json(json.loads(content), origin_of(content))
     except (TypeError, ValueError):
         return Unknown("json")
 
@@ -170,6 +170,19 @@ def exported_as(module: Module, local: str) -> str | None:
         return local if isinstance(commonjs, Obj) and local in commonjs.props else None
     aliases = (name for name, node in named.items() if text(field(node, "name") or node) == local)
     return next((local if name == "default" else name for name in aliases), None)
+
+
+def export_aliases(module: Module, name: str) -> list[str]:
+    """The other names under which a module exports the same variable: `export { a as b }` or `export const b = a`."""
+
+    def variable(local: str) -> str:
+        value = field(declaration, "value") if (declaration := module.scope.declared.get(local)) else None
+        return text(value) if value and value.type == "identifier" else local
+
+    named, _ = _exports(module)
+    variables = {each: variable(text(field(node, "name"))) for each, node in named.items() if each != "default"}
+    own = variables.pop(name, None)
+    return [each for each, other in variables.items() if own and other == own]
 
 
 def _starred(stars: list[Node], module: Module) -> Iterator[Value]:

@@ -8,14 +8,14 @@ from tree_sitter import Node
 from scanner.extract.typescript import modules
 from scanner.extract.typescript.scopes import Module, Run
 from scanner.extract.typescript.syntax import FUNCTIONS, Place, ancestors, bare, field, own_name, parts, spelling, text
-from scanner.extract.typescript.values import Text, Value
+from scanner.extract.typescript.values import Value, origin_of
 
 TOOL_NAME = re.compile(r"[\w./:-]{1,128}")
 
 
 def adapted_from(description: Value, site: Place) -> tuple[Place, str] | None:
     """An adapter makes its tool of `{ name: "...", description: "..." }`, which is then the real definition."""
-    origin = description.origin if isinstance(description, Text) else None
+    origin = origin_of(description)
     pair = origin.node.parent if origin and origin.node else None
     if not (origin and pair and pair.parent and own_name(pair) == "description") or site.holds(origin):
         return None

@@ -55,7 +55,7 @@ def _any_of(variants: list[Json]) -> Json:
 
 
 def is_evident_schema(value: Value) -> bool:
-    """Of an object: `{}` or `{ type: "string" }` beside a name could be anything."""
+    """Plainly the schema of an object, whereas `{}` or `{ type: "string" }` beside a name could be anything."""
     if isinstance(value, Obj):
         fields = any(isinstance(each, Schema) for each in value.props.values())
         return (

@@ -22,7 +22,7 @@ def candidates(hit: Hit, paths: list[str]) -> Iterator[Value]:
 
 
 def _member(holder: Value, key: str, hit: Hit) -> Value:
-    """A class with a name, and no such field, leaves it to its framework. One without waits for a subclass."""
+    """An instance with a tool's name is complete, so what it lacks is absent. Otherwise a subclass may set it."""
     value = members.member(holder, key, hit.scope)
     is_concrete = isinstance(holder, Obj) and holder.cls and isinstance(holder.props.get("name"), str)
     return None if is_concrete and key not in holder.props and isinstance(value, Unknown) else value

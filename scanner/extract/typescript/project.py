@@ -25,7 +25,7 @@ class Project:
         self._files: dict[str, File | None] = {}
         self._sites: dict[str, dict[int, list[Site]]] = {}
         self._declarations: dict[int, dict[str, Node]] = {}
-        self.exports: dict[str, tuple[dict[str, Node], list[Node]]] = {}
+        self.exports: dict[str, tuple[dict[str, Node], list[Node]]] = {}  # By path, as is `words`.
         self.words: dict[str, Counter[str]] = {}
         self.used_by_name: dict[str, bool] = {}  # Whether a folder holds a tool that another file imports by name.
 

@@ -65,7 +65,7 @@ def _call_pending(node: Node, module: Module) -> None:
 
 def _functions(node: Node, module: Module) -> list[Func]:
     """The closures made of a function so far, or a method bound to each instance. At least one."""
-    owner = node.parent.parent if node.parent and node.parent.type == "class_body" else None
+    owner = _class_of(node)
     if owner and not has_keyword(node, "static"):
         classes = ((this, this.cls.lineage()) for this in _instances(owner, module) if this.cls)
         return [Func(node, cls.scope, this, cls) for this, lineage in classes for cls in lineage if cls.node == owner]
@@ -100,11 +100,21 @@ def scope_at(node: Node, module: Module) -> Scope:
     return scope
 
 
+def try_scope_at(node: Node, module: Module) -> Scope | None:
+    """None when it takes too many steps."""
+    scope = module.run.attempt(partial(scope_at, node, module))
+    return scope if isinstance(scope, Scope) else None
+
+
+def _class_of(method: Node) -> Node | None:
+    return method.parent.parent if method.parent and method.parent.type == "class_body" else None
+
+
 def _scope_inside(node: Node, scope: Scope) -> Scope:
     if node.type in _BLOCKS:
         return scope.inner(node)
     if node.type in FUNCTIONS:
-        owner = node.parent.parent if node.parent and node.parent.type == "class_body" else None
+        owner = _class_of(node)
         this = next(iter(scope.run.instances[owner.id]), None) if owner else None
         return calls.enter(Func(node, scope, this), UNKNOWN_ARGUMENTS)
     if node.type in ("for_in_statement", "catch_clause"):

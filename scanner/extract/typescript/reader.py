@@ -42,7 +42,7 @@ class _FileReader:
         self._sites = module.all_sites
         self._digests = Digests(module.run)
         self._given_up: list[Site] = []
-        self._called: set[Site] = set()  # Those for which a caller was found.
+        self._with_callers: set[Site] = set()
         self._readings: dict[Hit, Reading] = {}
 
     def read(self) -> Contract:
@@ -67,10 +67,26 @@ class _FileReader:
                 contract.models += (model for model in reading.models if model not in contract.models)
             contract.agents += self._agents(site, readings) if site.rule.kind == "agent" else []
         found = _distinct(found)
+        found += [alias for each in found for alias in self._aliases(each)]
         contract.tools = [self._finished(each.tool, each) for each in found if each.tool]
         problems = dict.fromkeys((each.place.path, each.place.line, each.problem) for each in found if each.problem)
         contract.unresolved = [Unresolved(file=file, line=line, reason=reason) for file, line, reason in problems]
         return contract
+
+    def _aliases(self, found: Found) -> list[Found]:
+        """A library's tool goes by each name that exports it. Not where an agent or another file may bind it."""
+        tool, path = found.tool, self._module.file.path
+        if not (tool and found.unnamed and tool.file == path and tool.name == tool.defined_as):
+            return []
+        names = modules.export_aliases(self._module, tool.name)
+        if not names or self._files_with("agent", "list") or set(self._files_with("toolset")) - {path}:
+            return []
+        return [replace(found, tool=tool.model_copy(update={"name": name})) for name in names]
+
+    def _files_with(self, *kinds: str) -> list[str]:
+        self._run.files.add(EVERY_MATCH)
+        matches = self._run.project.matches
+        return [path for path in matches if any(match.metadata.get("kind") in kinds for match in matches[path])]
 
     def _claimed(self) -> set[int]:
         """The objects given straight to a framework, which a guess need not read again."""
@@ -99,13 +115,13 @@ class _FileReader:
         seen: set[int] = set()
         for node, module, level in pending:
             for use, other in reach.callers(node, module):
-                if self._run.is_weary:
+                if self._run.is_over_budget:
                     self._given_up.append(site)
                     return
                 if use.id in seen or not (is_open or use.type in CLASSES):
                     continue
                 seen.add(use.id)
-                self._called.add(site)
+                self._with_callers.add(site)
                 known = len(hits)
                 reach.drive(use, other)
                 reach.call_inner(site.node, self._module)
@@ -123,7 +139,7 @@ class _FileReader:
         found = [each for _, reading in readings for each in reading.found]
         if site.rule.kind == "list" and readings and not found:
             return [(readings[0][0], Reading([Found(site.place, problem="this list of tools is filled at run time")]))]
-        if site not in self._called or not any(each.tool for each in found):
+        if site not in self._with_callers or not any(each.tool for each in found):
             return readings
         elsewhere = any(each.tool and each.place != site.place for each in found) and site.rule.kind == "tool"
 
@@ -157,11 +173,9 @@ class _FileReader:
             return Dispatch([Code(self._module.file.root, self._module.scope)], self._digests)
         roots = list(self._dispatchers(self._module))
         if not roots:
-            self._run.files.add(EVERY_MATCH)
-            for path, matches in self._run.project.matches.items():
-                if any(match.metadata.get("kind") == "dispatcher" for match in matches):
-                    other = modules.load(path, self._run)
-                    roots += self._dispatchers(other) if other else ()
+            for path in self._files_with("dispatcher"):
+                other = modules.load(path, self._run)
+                roots += self._dispatchers(other) if other else ()
         return Dispatch(roots, self._digests)
 
     def _dispatchers(self, module: Module) -> Iterator[Value]:

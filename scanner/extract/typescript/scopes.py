@@ -89,22 +89,22 @@ class Run:
         self.files: set[str] = set()  # Every file read.
         self.broken: set[str] = set()
         self.hits: dict[Site, list[Hit]] = defaultdict(list)
-        self.hit_count = 0
+        self.sure_hits = 0  # How many hits are no guess.
         self.closures: dict[int, list[Func]] = defaultdict(list)  # By node id, as are the next four.
         self.instances: dict[int, list[Obj]] = defaultdict(list)
         self.scopes: dict[int, Scope] = {}
-        self.tried: dict[int, int] = {}  # How many of a function's closures have been called blind.
+        self.tried: dict[int, int] = {}  # How many of a function's closures have been called with unknown arguments.
         self.visited: set[int] = set()
         self.called: set[tuple[int, Scope, int]] = set()
-        self.blind_calls: dict[tuple[int, Scope, int, int], Value] = {}
+        self.blind_calls: dict[tuple[int, Scope, int, int, bool], Value] = {}  # Results for unknown arguments.
         self.stand_ins: dict[str, Func] = {}  # Methods that a parameter of unknown class is taken to have.
-        self.callers: list[Place] = []
-        self.active: list[int] = []
+        self.callers: list[Place] = []  # The calls under way, outermost first.
+        self.active: list[int] = []  # The node ids of the functions and classes under way.
         self.doubt = 0  # How many undecided conditions enclose the code being evaluated.
         self.allowance, self.steps, self.depth, self.spent = STEPS, 0, 0, 0
 
     @property
-    def is_weary(self) -> bool:
+    def is_over_budget(self) -> bool:
         """Past this point callers are not followed, and each attempt gets only a few steps."""
         return self.spent > TOTAL_STEPS + self.allowance
 
@@ -117,7 +117,7 @@ class Run:
     def attempt(self, work: Callable[[], T]) -> T | Unknown:
         """Bounded work, which leaves the run usable when it is cut short."""
         saved = self.steps, self.depth, self.doubt, self.callers, self.active
-        self.steps = FEW_STEPS if self.is_weary else self.allowance
+        self.steps = FEW_STEPS if self.is_over_budget else self.allowance
         self.doubt, self.callers, self.active = 0, [], []
         try:
             return work()
@@ -137,5 +137,5 @@ class Run:
     def record(self, site: Site, arguments: list[Value], scope: Scope) -> Hit:
         hit = Hit(site, arguments, scope, tuple(self.callers))
         self.hits[site].append(hit)
-        self.hit_count += not site.rule.is_guess
+        self.sure_hits += not site.rule.is_guess
         return hit

@@ -16,7 +16,7 @@ from scanner.extract.typescript.syntax import CALLS, CLASSES, File, Place, field
 from scanner.extract.typescript.values import Unknown, Value
 from scanner.model.base import Json, Many, Model
 
-SDK_METHOD = "setToolRequestHandlers"
+SDK_METHOD = "setToolRequestHandlers"  # Only the MCP SDK's `McpServer` has it, and minifiers keep the name.
 _SITES = CALLS | CLASSES | {"object"}
 _ON_THE_WAY_UP = frozenset(
     {"identifier", "property_identifier", "shorthand_property_identifier", "member_expression", "pair", "string"}

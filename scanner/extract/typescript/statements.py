@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from scanner.extract.typescript import expressions, members, modules
 from scanner.extract.typescript.scopes import MAX_DEPTH, Scope
-from scanner.extract.typescript.syntax import bare, field, has_keyword, parts, pattern_names, spelling, text
+from scanner.extract.typescript.syntax import bare, field, first_part, has_keyword, parts, pattern_names, spelling, text
 from scanner.extract.typescript.values import (
     Binding,
     Obj,
@@ -208,7 +208,7 @@ def _declaration(node: Node, scope: Scope) -> Exit:
 
 
 def _return(node: Node, scope: Scope) -> Exit:
-    scope.frame.returns.append(expressions.evaluate(next(iter(parts(node)), None), scope))
+    scope.frame.returns.append(expressions.evaluate(first_part(node), scope))
     return "return"
 
 
@@ -221,7 +221,7 @@ def _any_of(ways: list[Callable[[], Exit]], scope: Scope) -> Exit:
 
 def _if(node: Node, scope: Scope) -> Exit:
     verdict = truth(expressions.evaluate(field(node, "condition"), scope))
-    branches = field(node, "consequence"), next(iter(parts(field(node, "alternative"))), None)
+    branches = field(node, "consequence"), first_part(field(node, "alternative"))
     if verdict is None:
         return _any_of([partial(execute, branch, scope) for branch in branches], scope)
     return execute(branches[not verdict], scope)

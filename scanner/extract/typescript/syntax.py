@@ -66,7 +66,7 @@ def parse(path: str, data: bytes) -> File:
         if not root.has_error or (patched := _without_newer_syntax(source, root)) == source:
             break
         source, root = patched, parser.parse(patched).root_node
-    return File(path, data, root, is_broken(root))
+    return File(path, data, root, _is_broken(root))
 
 
 @cache
@@ -85,7 +85,7 @@ def _without_newer_syntax(data: bytes, first_try: Node) -> bytes:
     return bytes(patched)
 
 
-def is_broken(root: Node) -> bool:
+def _is_broken(root: Node) -> bool:
     """Stumbles inside types and JSX do not count: the grammar lags there, and no value depends on them."""
     pending = [root]
     while pending:
@@ -107,6 +107,10 @@ def field(node: Node, name: str) -> Node | None:
 
 def parts(node: Node | None) -> list[Node]:
     return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+def first_part(node: Node | None) -> Node | None:
+    return next(iter(parts(node)), None)
 
 
 def has_keyword(node: Node, keyword: str) -> bool:

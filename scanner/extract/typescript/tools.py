@@ -21,6 +21,7 @@ from scanner.extract.typescript.values import (
     is_known_text,
     is_open,
     options,
+    origin_of,
     plain_name,
     settled,
 )
@@ -40,6 +41,7 @@ class Found:
     guess: bool = False
     vague: bool = False  # Part of the description is unknown.
     bound: bool = False  # An agent or a server takes it under this name.
+    unnamed: bool = False  # It has no name of its own, and goes by a key's or an export's.
 
 
 def read_tool(hit: Hit, key: str | None = None) -> Found | None:
@@ -85,6 +87,7 @@ def read_tool(hit: Hit, key: str | None = None) -> Found | None:
         code=_code(hit, owner, schema),
         guess=rule.is_guess,
         vague=not is_known_text(description),
+        unnamed=rule.named_by_key and not rule.name,
     )
 
 
@@ -132,7 +135,7 @@ def _place(hit: Hit, name: Value, description: Value) -> Place:
     site = hit.site.place
     if owner and owner.place and owner.place.node and "description" in owner.props and not hit.site.rule.named_by_key:
         site = owner.place
-    origins = [value.origin for value in (name, description) if isinstance(value, Text) and value.origin]
+    origins = list(filter(None, map(origin_of, (name, description))))
     for candidate in (site, *reversed(hit.callers)):
         if any(candidate.holds(origin) for origin in origins):
             return candidate

@@ -21,9 +21,9 @@ def unused_sites(module: Module) -> set[Site]:
     if PurePosixPath(file.path).stem == "index":
         return set()
     unused = {site for site, name in _holders(file, run).items() if not _is_mentioned(name, file, run)}
-    if not unused or not _has_used_neighbour(file, run):
+    if not unused or not _has_used_neighbour(file, run) or _is_entry_point(file, run) or is_imported_whole(file, run):
         return set()
-    return set() if _is_entry_point(file, run) or is_imported_whole(file, run) else unused
+    return unused
 
 
 def _holders(file: File, run: Run) -> dict[Site, str]:
@@ -75,7 +75,7 @@ def _is_imported(name: str, file: File, run: Run) -> bool:
 
 
 def _is_entry_point(file: File, run: Run) -> bool:
-    manifest = posixpath.join(run.project.resolver.package_folder(file.path) or "", "package.json")
+    manifest = posixpath.join(run.project.resolver.package_folder(file.path), "package.json")
     named_or_wildcard = rf'/{re.escape(PurePosixPath(file.path).stem)}\.|"\.[^"]*\*[^"]*"\s*:'
     return bool(re.search(named_or_wildcard, str(modules.read_text(manifest, run))))
 

@@ -198,6 +198,11 @@ def unknown_from(*values: Value) -> Unknown:
     return Unknown(label, any(map(is_open, values)))
 
 
+def padded(arguments: list[Value]) -> list[Value]:
+    """An argument that a call leaves out is `undefined`. No built-in reads more than three."""
+    return [*arguments, None, None, None]
+
+
 def origin_of(value: Value) -> Place | None:
     return value.origin if isinstance(value, Text) else None
 

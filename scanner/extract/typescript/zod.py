@@ -199,10 +199,6 @@ def member(schema: Schema, key: str) -> Value:
     return Method(schema, key)
 
 
-def keywords(schema: Schema) -> dict[str, Value]:
-    return as_json_schema(schema).props
-
-
 def as_json_schema(schema: Schema) -> Obj:
     converter = ToJson()
     result: Obj = from_json(converter.object(schema_keywords(schema)), None)

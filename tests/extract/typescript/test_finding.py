@@ -310,3 +310,16 @@ def test_a_costly_logger_is_not_followed(scan):
         server.tool(named("get"), "Get it.", {}, handler);
     """
     assert [tool.name for tool in scan({"a.ts": source}).tools] == ["get"]
+
+
+TWO_NAMES = AI + f"export const get = tool({BODY}); export const getTool = get; export {{ get as read }};"
+
+
+def test_a_tool_is_listed_under_each_name_that_exports_it(scan):
+    tools = scan({"a.ts": TWO_NAMES + "export default get;"}).tools
+    assert sorted(tool.name for tool in tools) == ["get", "getTool", "read"]
+
+
+def test_an_agents_key_replaces_every_exported_name(scan):
+    agent = 'import { streamText } from "ai"; import { getTool } from "./a"; streamText({ tools: { find: getTool } });'
+    assert [tool.name for tool in scan({"a.ts": TWO_NAMES, "b.ts": agent}).tools] == ["find"]
