@@ -104,6 +104,8 @@ def _edits_only_held_back_cases(report: Report) -> bool:
 
 def _unevaluated_tools(report: Report) -> Iterator[str]:
     assert report.target
+    if not (report.changes or report.agent_changes):
+        return
     if report.suites and "tools" not in report.suites:
         return  # The workflow asked for other suites alone.
     committed = {tool for r in report.results if r.definition.origin != "proposed" for tool in exercised(r.definition)}

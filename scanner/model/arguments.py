@@ -11,10 +11,12 @@ from scanner.model.matcher import searcher
 if TYPE_CHECKING:
     from jsonschema.protocols import Validator
 
+_as_key = json.JSONEncoder(default=str).encode  # `json.dumps` would build an encoder for each call.
+
 
 def fault(schema: Any, value: Any) -> str | None:
     """Why the value does not fit. A schema that cannot be applied rules nothing out."""
-    return _fault(json.dumps(schema, default=str), json.dumps(value, default=str))
+    return _fault(_as_key(schema), _as_key(value))
 
 
 @lru_cache(maxsize=4096)  # Further trials repeat the same call.

@@ -3,7 +3,6 @@
 from scanner import files
 from scanner.cases import store
 from scanner.cases.suites.slots import UNWRITTEN
-from scanner.gate.coverage import measure
 from scanner.llm import Models
 from scanner.model.case import Case
 from scanner.model.contract import Contract, Diff
@@ -22,7 +21,6 @@ class AllCases(Choice):
     async def choose(self, models: Models | None, head: Deployment | None) -> list[Case]:
         job, contract = self.job, self.diff.head
         baseline = job.stored_baseline
-        job.report.coverage.base = baseline.coverage.head if baseline else measure(contract, self.cases)
         made: list[Case] = []
         if not self._is_given:
             self.cases += _replayed(baseline, self.cases) if baseline else []

@@ -32,6 +32,8 @@ def evaluate(job: Job, choice: Choice) -> None:
         )
     report.total_cases = max(len(report.results), sum(case.refreshed != "retired" for case in choice.cases))
     report.coverage.head = measure(contract, choice.cases, report.results)
+    if report.command == "run":
+        report.coverage.base = (job.stored_baseline or report).coverage.head
     if not (job.options.case or job.options.cases or job.options.suite):
         report.gate.blockers += shortfalls(report.coverage, job.config.run.coverage)
     if any(case.origin == "proposed" or case.refreshed for case in choice.cases):

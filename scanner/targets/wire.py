@@ -30,6 +30,10 @@ class Wire:
         key = self._key()
         self.headers = self.usual_headers | (self._key_headers(key) if key else {})
 
+    @property
+    def _place(self) -> str:
+        return faults.shown(self.url)
+
     def _endpoint(self) -> URL:
         config = self.config
         url = web_address(config.url or config.base_url)
@@ -68,11 +72,12 @@ class Wire:
 
     def _object(self, reply: Reply) -> Json:
         """The reply of a request that is not streamed."""
-        place = faults.shown(self.url)
         if reply.events is not None:
-            raise faults.FormatError(f"{place} answered with an event stream, not with JSON. {faults.CHECK_FORMAT}")
+            raise faults.FormatError(
+                f"{self._place} answered with an event stream, not with JSON. {faults.CHECK_FORMAT}"
+            )
         if reply.body is None:
-            raise TargetError(f"{place} gave an empty reply. {faults.READ_LOGS}")
+            raise TargetError(f"{self._place} gave an empty reply. {faults.READ_LOGS}")
         if isinstance(reply.body, dict) and reply.body.get("error"):
             raise faults.agent_failed(reply.body["error"])
         body: Json = reply.body
@@ -81,7 +86,7 @@ class Wire:
     def _stream(self, reply: Reply) -> list[Json]:
         if reply.events is None:
             said = faults.quoted(self._object(reply))
-            raise faults.FormatError(f"{faults.shown(self.url)} sent no event stream: {said}. {faults.CHECK_FORMAT}")
+            raise faults.FormatError(f"{self._place} sent no event stream: {said}. {faults.CHECK_FORMAT}")
         return reply.events
 
 
