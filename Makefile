@@ -29,4 +29,4 @@ $(BIN)/python:
 	@touch $@ .venv/.runtime
 
 # test-action, test-heavy, test-model and bench
--include tests/*/*.mk benchmarks/*.mk
+-include tests/*/*.mk tests/extract/*/*.mk benchmarks/*.mk
