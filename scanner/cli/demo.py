@@ -53,6 +53,7 @@ def command(keep: Path | None, **flags: Any) -> None:
     outputs.write(report, options)
     say(
         f"The gate is `{report.gate.status}`, so the job would exit {report.gate.exit_code}. "
-        "Next, in your own agent's repository: agent-evals init",
+        "The demo's servers have stopped, so the comment's commands\nare only to read. "
+        "Next, install agent-evals as the README says, and run `agent-evals init` in your agent's repository.",
         sys.stdout,
     )
