@@ -8,7 +8,7 @@ from typing import NoReturn
 
 
 def run_process(work: Callable[[], int]) -> NoReturn:
-    """`work` does its own importing, so that these settings come first. They save a third of a short run."""
+    """`work` does its own importing, so that these settings come first."""
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Looking for them reads every installed package's metadata.
     gc.set_threshold(500_000)  # Nearly all that we allocate lives to the end.
     code = work()
