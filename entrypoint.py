@@ -3,7 +3,7 @@
 import os
 import sys
 
-from scanner.__main__ import main, run_process
+from scanner.__main__ import main, tune
 
 
 def is_action() -> bool:
@@ -11,13 +11,10 @@ def is_action() -> bool:
     return "INPUT_GITHUB-TOKEN" in os.environ or (len(sys.argv) == 1 and "GITHUB_WORKSPACE" in os.environ)
 
 
-def action() -> int:
-    from scanner.action.job import run_job
-
-    return run_job()
-
-
 if __name__ == "__main__":
     if is_action():
-        run_process(action)
+        tune()
+        from scanner.action.job import run_job
+
+        sys.exit(run_job())
     main()

@@ -1,34 +1,22 @@
 """The `agent-evals` process."""
 
+import atexit
 import gc
 import os
-import sys
-from collections.abc import Callable
-from typing import NoReturn
 
 
-def run_process(work: Callable[[], int]) -> NoReturn:
-    """`work` does its own importing, so that these settings come first."""
+def tune() -> None:
+    """Call it before the imports that it speeds up."""
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Looking for them reads every installed package's metadata.
-    gc.set_threshold(500_000)  # Nearly all that we allocate lives to the end.
-    code = work()
-    sys.stdout.flush()
-    sys.stderr.flush()
-    os._exit(code)  # Every file is closed by now, and freeing each object in turn is wasted time.
+    gc.set_threshold(500_000)  # Nearly all that we allocate lives to the end,
+    atexit.register(gc.freeze)  # and need not be searched for cycles then.
 
 
-def _command() -> int:
+def main() -> None:
+    tune()
     from scanner import cli
 
-    try:
-        cli.main(prog_name="agent-evals")
-    except SystemExit as end:
-        return int(end.code or 0)
-    return 0
-
-
-def main() -> NoReturn:
-    run_process(_command)
+    cli.main(prog_name="agent-evals")
 
 
 if __name__ == "__main__":

@@ -37,14 +37,14 @@ def command(config: Path | None, host: str, port: int, origins: tuple[str, ...],
     from scanner.web.api import RUNS
     from scanner.web.app import create
     from scanner.web.project import Project
-    from scanner.web.runs import Run
+    from scanner.web.runs import RunRecord
 
     hide(token := os.environ.get(TOKEN_VARIABLE, "").strip())
     project = Project(git.project_root(), Options(config=config), os.environ)
     app = create(project, Access(host, token, origins))
     project.open()  # A broken config is better met here than in the browser.
     for path in reports:
-        app[RUNS].add(Run(path.name, saved.load(path)))
+        app[RUNS].add(RunRecord(path.name, saved.load(path)))
 
     family, shown = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
     try:

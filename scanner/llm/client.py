@@ -14,14 +14,15 @@ from pydantic_core import from_json
 from scanner.config.provider import Provider, Role
 from scanner.config.schema import Config
 from scanner.errors import BudgetError, ModelError
-from scanner.llm import Answer, Models, backoff
+from scanner.llm import Answer, Models
 from scanner.llm.endpoint import VENDORS, Endpoint, resolve
 from scanner.llm.messages import Step
-from scanner.llm.sdks import TIMEOUT, AnthropicSdk, OpenAiSdk, Request, Sdk
+from scanner.llm.sdks import AnthropicSdk, OpenAiSdk, Request, Sdk
 from scanner.log import excerpt
 from scanner.model.contract import Tool
 from scanner.model.transcript import Turn
 
+TIMEOUT = 300.0
 MAX_OUTPUT_TOKENS = 16_000  # Thinking included.
 CHARACTERS_PER_TOKEN = 4  # For a server that reports no usage.
 _FAULTS = {"cut": "was cut short", "refused": "was a refusal"}
@@ -99,7 +100,7 @@ class _Client:
                 self._sdks[endpoint] = (AnthropicSdk if endpoint.name == "anthropic" else OpenAiSdk)(endpoint)
             sdk = self._sdks[endpoint]
             self.calls += 1
-            body = await _with_retries(sdk, endpoint, request)
+            body = await _answer_body(sdk, endpoint, request)
             try:
                 step, tokens = sdk.read(from_json(body))
             except (ValueError, LookupError, TypeError, AttributeError):
@@ -111,28 +112,18 @@ class _Client:
             return step
 
 
-async def _with_retries(sdk: Sdk, endpoint: Endpoint, request: Request) -> bytes:
-    attempt = 0
-    while True:
-        attempt += 1
-        try:
+async def _answer_body(sdk: Sdk, endpoint: Endpoint, request: Request) -> bytes:
+    try:
+        async with asyncio.timeout(TIMEOUT):  # Of all the SDK's attempts together.
             return await sdk.send(request, MAX_OUTPUT_TOKENS)
-        except sdk.module.APITimeoutError:
-            raise ModelError(
-                f"{endpoint.host} timed out (the limit is {TIMEOUT:g} seconds). "
-                "Check the network, or lower `provider.thinking`."
-            ) from None
-        except sdk.module.APIConnectionError:
-            message = f"Cannot connect to the model at {endpoint.host}. Check `provider.base_url` and the network."
-            wait = backoff.wait_after(attempt)
-        except sdk.module.APIStatusError as error:
-            message = _refused(endpoint, request, error.response)
-            if error.status_code not in (408, 409, 429) and error.status_code < 500:
-                raise ModelError(message) from None
-            wait = backoff.wait_after(attempt, error.response.headers.get("Retry-After", ""))
-        if attempt == backoff.MAX_ATTEMPTS or wait > backoff.MAX_WAIT:
-            raise ModelError(message)
-        await asyncio.sleep(wait)
+    except TimeoutError:
+        fix = "Check the network, or lower `provider.thinking`."
+        raise ModelError(f"{endpoint.host} timed out (the limit is {TIMEOUT:g} seconds). {fix}") from None
+    except sdk.module.APIConnectionError:
+        fix = "Check `provider.base_url` and the network."
+        raise ModelError(f"Cannot connect to the model at {endpoint.host}. {fix}") from None
+    except sdk.module.APIStatusError as error:
+        raise ModelError(_refused(endpoint, request, error.response)) from None
 
 
 def _refused(endpoint: Endpoint, request: Request, response: Any) -> str:

@@ -9,15 +9,13 @@ from pydantic import BaseModel
 
 from scanner.config.provider import Depth
 from scanner.errors import ModelError
-from scanner.llm import messages
+from scanner.llm import backoff, messages
 from scanner.llm.endpoint import Endpoint
 from scanner.llm.google import GoogleLogin
 from scanner.llm.messages import Step
 from scanner.model.base import Json
 from scanner.model.contract import Tool
 from scanner.model.transcript import Turn
-
-TIMEOUT = 300.0
 
 
 @dataclass
@@ -115,7 +113,7 @@ class AnthropicSdk:
 
 
 def _client_options(sdk: Any, endpoint: Endpoint) -> Json:
-    """The SDKs would follow redirects, wait on any Retry-After, and add their vendor's headers for any address."""
+    """The SDKs would follow redirects, and add their vendor's headers for any address."""
     foreign = []
     if not (endpoint.has_vendor_key and endpoint.name == sdk.__name__):
         custom = os.environ.get(f"{sdk.__name__.upper()}_CUSTOM_HEADERS", "").splitlines()
@@ -123,13 +121,19 @@ def _client_options(sdk: Any, endpoint: Endpoint) -> Json:
     return {
         "base_url": endpoint.address,
         "api_key": endpoint.key,
-        "max_retries": 0,
-        "timeout": sdk.Timeout(TIMEOUT, connect=10),
-        "http_client": sdk.DefaultAsyncHttpxClient(follow_redirects=False),
+        "max_retries": backoff.MAX_ATTEMPTS - 1,
+        "timeout": sdk.Timeout(None, connect=10),
+        "http_client": sdk.DefaultAsyncHttpxClient(follow_redirects=False, event_hooks={"response": [_no_long_wait]}),
         "default_headers": {
             name: f"Bearer {endpoint.key}" if name.lower() == "authorization" else sdk.omit for name in foreign
         },
     }
+
+
+async def _no_long_wait(response: Any) -> None:
+    """Anthropic's SDK would wait on any Retry-After."""
+    if backoff.wait_after(1, response.headers.get("Retry-After", "")) > backoff.MAX_WAIT:
+        response.headers["x-should-retry"] = "false"
 
 
 def _declared(tool: Tool, schema_key: str) -> Json:

@@ -13,14 +13,14 @@ from scanner.model.base import Json
 from scanner.model.report import Gate, Report, Result
 from scanner.report import outputs, pages, saved
 from scanner.report.text import line
-from scanner.web.order import Order
 from scanner.web.project import Project
-from scanner.web.runs import Run, Runs
+from scanner.web.run_request import RunRequest
+from scanner.web.runs import RunHistory, RunRecord
 
 PROJECT = web.AppKey("project", Project)
-RUNS = web.AppKey("runs", Runs)
+RUNS = web.AppKey("runs", RunHistory)
 POLL_SECONDS = 0.1
-MAX_ORDER_BYTES = 2**20
+MAX_REQUEST_BYTES = 2**20
 DOWNLOADS = {"json": "output", "html": "html", "md": "markdown", "xml": "junit", "sarif": "sarif", "patch": "patch"}
 
 routes = web.RouteTableDef()
@@ -39,15 +39,15 @@ async def list_runs(request: web.Request) -> web.Response:
 
 @routes.post("/api/runs")
 async def start_run(request: web.Request) -> web.Response:
-    body = await _json_body(request.clone(client_max_size=MAX_ORDER_BYTES))
+    body = await _json_body(request.clone(client_max_size=MAX_REQUEST_BYTES))
     try:
-        order = files.validate(Order, json.loads(body), "The request")
+        asked = files.validate(RunRequest, json.loads(body), "The request")
     except (ValueError, RecursionError):
         raise UsageError("The request is not valid JSON. docs/reports.md has an example.") from None
     # One at a time: two runs would disturb each other's agent, and share their hidden keys.
     if running := request.app[RUNS].running:
         raise web.HTTPConflict(text=f"{running.label} is still going. Wait for it, or cancel it.")
-    return web.json_response(request.app[RUNS].start(order).describe(), status=202)
+    return web.json_response(request.app[RUNS].start(asked).describe(), status=202)
 
 
 @routes.get("/api/runs/{id}")
@@ -90,7 +90,7 @@ async def download(request: web.Request) -> web.Response:
 async def open_report(request: web.Request) -> web.Response:
     name = line(request.query.get("name") or "Opened report", 80)
     report = await asyncio.to_thread(saved.parse, await _json_body(request), name)
-    return web.json_response(request.app[RUNS].add(Run(name, report)).describe(), status=201)
+    return web.json_response(request.app[RUNS].add(RunRecord(name, report)).describe(), status=201)
 
 
 @routes.get(f"/api/compare.{{suffix:{'|'.join(DOWNLOADS)}}}")
@@ -98,14 +98,14 @@ async def download_comparison(request: web.Request) -> web.Response:
     return await _file(await comparison(request), request.match_info["suffix"])
 
 
-def run_of(request: web.Request, source: Mapping[str, str] | None = None, key: str = "id") -> Run:
+def run_of(request: web.Request, source: Mapping[str, str] | None = None, key: str = "id") -> RunRecord:
     run = request.app[RUNS].get((request.match_info if source is None else source).get(key, ""))
     if run is None:
         raise web.HTTPNotFound(text="There is no such run. Runs are kept in memory, so a restart forgets them.")
     return run
 
 
-def report_of(run: Run) -> Report:
+def report_of(run: RunRecord) -> Report:
     if run.report is None:
         raise web.HTTPConflict(text=run.error or f"{run.label} is still going, so it has no report yet.")
     return run.report

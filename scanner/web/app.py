@@ -10,14 +10,14 @@ from scanner.errors import AgentEvalsError
 from scanner.web import api, views
 from scanner.web.access import Access
 from scanner.web.project import Project
-from scanner.web.runs import Runs
+from scanner.web.runs import RunHistory
 
 MAX_UPLOAD_BYTES = 64 * 2**20
 
 
 def create(project: Project, access: Access) -> web.Application:
     app = web.Application(middlewares=[access.guard, _explain], client_max_size=MAX_UPLOAD_BYTES)
-    app[api.PROJECT], app[api.RUNS] = project, Runs(project)
+    app[api.PROJECT], app[api.RUNS] = project, RunHistory(project)
     app.add_routes([*api.routes, *views.routes])
     app.on_response_prepare.append(_harden)
     app.on_shutdown.append(_cancel)

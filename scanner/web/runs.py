@@ -12,14 +12,14 @@ from scanner.git import Revision
 from scanner.model.base import Json
 from scanner.model.report import Report, Result
 from scanner.report.summary import headline
-from scanner.web.order import Order
 from scanner.web.project import Project
+from scanner.web.run_request import RunRequest
 
 MOST_KEPT = 50
 
 
 @dataclass
-class Run:
+class RunRecord:
     label: str
     report: Report | None = None
     error: str | None = None  # Why there will be no report.
@@ -46,46 +46,46 @@ class Run:
         self.total = total
 
 
-class Runs:
+class RunHistory:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._runs: dict[str, Run] = {}
+        self._runs: dict[str, RunRecord] = {}
         self._started = 0
 
-    def get(self, id: str) -> Run | None:
+    def get(self, id: str) -> RunRecord | None:
         return self._runs.get(id)
 
-    def newest_first(self) -> list[Run]:
+    def newest_first(self) -> list[RunRecord]:
         return list(self._runs.values())[::-1]
 
     @property
-    def running(self) -> Run | None:
+    def running(self) -> RunRecord | None:
         return next((run for run in self.newest_first() if run.status == "running"), None)
 
-    def add(self, run: Run) -> Run:
+    def add(self, run: RunRecord) -> RunRecord:
         self._runs[run.id] = run
         for old in self.newest_first()[MOST_KEPT:]:
             if old.status != "running":
                 del self._runs[old.id]
         return run
 
-    def start(self, order: Order) -> Run:
+    def start(self, asked: RunRequest) -> RunRecord:
         head, config = self._project.open()
-        config = order.over(config)
+        config = asked.over(config)
         # A typed key that is the server's secret too must stay hidden afterwards.
-        typed = [secret for secret in order.secrets() if log.redact(secret.strip()) != log.REDACTED]
+        typed = [secret for secret in asked.secrets() if log.redact(secret.strip()) != log.REDACTED]
         self._started += 1
-        run = self.add(Run(f"Run {self._started}"))
-        env = {**self._project.env, **order.keys}
+        run = self.add(RunRecord(f"Run {self._started}"))
+        env = {**self._project.env, **asked.keys}
         host = pipeline.Host(
             env=env, config=config, on_progress=run.note_progress, on_result=run.results.append, stop=run.stop
         )
-        work = (run, head, order.options(self._project.options), host, typed)
+        work = (run, head, asked.options(self._project.options), host, typed)
         threading.Thread(target=_work, args=work, name=run.label, daemon=True).start()
         return run
 
 
-def _work(run: Run, head: Revision, options: Options, host: pipeline.Host, typed: list[str]) -> None:
+def _work(run: RunRecord, head: Revision, options: Options, host: pipeline.Host, typed: list[str]) -> None:
     report = error = None
     for secret in typed:
         log.hide(secret)

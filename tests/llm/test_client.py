@@ -22,7 +22,7 @@ from tests.llm.scripted import TOKENS_IN, TOKENS_OUT, Answer, ScriptedModel, cal
 
 KEY = "sk-test-0123456789"
 HELLO = [Turn(role="user", text="Hello")]
-NOW = {"Retry-After": "0"}
+NOW = {"Retry-After": "0.001"}
 
 
 class Verdict(BaseModel):

@@ -75,8 +75,8 @@ class Client:
         self.events = self.send(f"/api/runs/{run['id']}/events")[1]
         return self.json(f"/api/runs/{run['id']}/report.json")
 
-    def run(self, **order):
-        return self.finish(self.json("/api/runs", order))
+    def run(self, **asked):
+        return self.finish(self.json("/api/runs", asked))
 
 
 @pytest.fixture

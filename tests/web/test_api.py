@@ -9,7 +9,7 @@ import pytest
 
 from scanner.report import saved
 from scanner.web import runs
-from scanner.web.order import Order
+from scanner.web.run_request import RunRequest
 from tests.report import examples
 
 
@@ -49,7 +49,7 @@ def test_one_run_goes_at_a_time_and_a_cancelled_one_is_not_green(client, agent):
 
 @pytest.mark.parametrize("suite", ["red-team", ["red-team"], ["red_team"]])
 def test_a_suite_may_be_spelt_as_the_flag_does(suite):
-    assert Order(suite=suite).suite == ["red_team"]
+    assert RunRequest(suite=suite).suite == ["red_team"]
 
 
 def test_two_runs_are_compared(client, agent):

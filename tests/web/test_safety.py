@@ -10,7 +10,7 @@ from scanner.config.schema import Config
 from scanner.errors import UsageError
 from scanner.targets import wire
 from scanner.web.access import Access
-from scanner.web.order import Order
+from scanner.web.run_request import RunRequest
 from tests.llm.scripted import ScriptedModel
 
 TOKEN, PUBLIC = "a-long-enough-token", "https://evals.test"
@@ -96,7 +96,7 @@ def test_a_typed_model_server_gets_only_the_typed_key(secretive, client, serve, 
 def test_a_vendors_own_host_needs_a_typed_key(host):
     """Settled before anything is sent."""
     with pytest.raises(UsageError, match="Type a key"):
-        Order(target={"url": f"https://{host.upper()}/v1", "type": "openai"}).over(Config())
+        RunRequest(target={"url": f"https://{host.upper()}/v1", "type": "openai"}).over(Config())
 
 
 def test_a_type_that_signs_with_the_servers_credentials_cannot_be_typed(client, stranger):

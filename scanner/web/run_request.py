@@ -17,8 +17,6 @@ from scanner.log import redact_json
 from scanner.model.base import Many, Model
 from scanner.model.case import Suite
 
-# Not the Google types, which would sign requests with the server's own credentials.
-
 _TARGET_KEY, _MODEL_KEY = "THE_TARGET_KEY_TYPED_IN_THE_PAGE", "THE_MODEL_KEY_TYPED_IN_THE_PAGE"
 # What says how to speak to the agent. Never its headers, its key or the promise of a sandbox.
 _INHERITED = {"path", "body", "timeout", "tool_calls", "reply_field", "tool_calls_field", "session_field"}
@@ -27,7 +25,7 @@ _INHERITED |= {"model", "agent", "app"}
 
 class TypedTarget(Model):
     url: str = Field(pattern=r"\S")
-    type: AddressedType = "http"
+    type: AddressedType = "http"  # Not the Google types, which would sign requests with the server's own credentials.
     sandboxed: bool = False
     key: str = Field("", repr=False)
     headers: dict[str, str] = Field({}, repr=False)
@@ -44,7 +42,7 @@ class TypedProvider(Model):
     model: str | None = None
 
 
-class Order(Model):
+class RunRequest(Model):
     """Nothing in it is ever expanded: `${VAR}` typed in the page is just text."""
 
     target: TypedTarget | None = None
