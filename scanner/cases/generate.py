@@ -9,7 +9,7 @@ from typing import Any
 
 from scanner.cases import schema, wording, words
 from scanner.cases.intent import intent_in_name, intent_of
-from scanner.cases.places import stem
+from scanner.cases.paths import stem
 from scanner.cases.rivals import Rivalry
 from scanner.cases.values import Sampler, Value, exactly, fixture, label_of
 from scanner.config.schema import Config
@@ -20,10 +20,10 @@ from scanner.model.matcher import is_number
 
 MOST_OPTIONS = 3
 MOST_CHOICES = 2
-UNSAID = "unsaid"
+AGENT_WRITTEN = "agent_written"
 
 # What no customer would say, and what would be a consent given in advance.
-_PLUMBING = re.compile(
+_TECHNICAL = re.compile(
     r"\b(token|cursor|marker|offset|page|start at|ctx|context|kwargs|args|headers|api key|secret|password|timeout"
     r"|callback|metadata|debug|verbose|idempotency key|confirm\w*|force|config)$"
 )
@@ -57,7 +57,7 @@ class Draft:
         shape = schema.plain(tool.parameters)
         self._schemas: Json = {name: {} for name in schema.required(shape)} | schema.properties(shape)
         required = [name for name in self._schemas if name in schema.required(shape)]
-        optional = [name for name in self._schemas if name not in required and not _PLUMBING.search(label_of(name))]
+        optional = [name for name in self._schemas if name not in required and not _TECHNICAL.search(label_of(name))]
         optional = [name for name in optional if not self._is_agents_own(name)]
         sampler = Sampler(tool, config.fixtures)
         self._required = {name: sampler.value(name, self._schemas[name]) for name in required}
@@ -70,7 +70,7 @@ class Draft:
         for name, value in self._required.items():
             # What it tells the human who takes over is the agent's to write too.
             if self._is_agents_own(name) or (hands_over and value.kind == "text"):
-                self._required[name] = replace(value, expected=None, kind=UNSAID)
+                self._required[name] = replace(value, expected=None, kind=AGENT_WRITTEN)
         self._identity = {
             name: value
             for name in config.fixtures
@@ -98,7 +98,7 @@ class Draft:
         return implied
 
     def case(self, case_id: str, values: dict[str, Value], withheld: str | None = None, turn: int = 0) -> Case:
-        said = {name: value for name, value in values.items() if name != withheld and value.kind != UNSAID}
+        said = {name: value for name, value in values.items() if name != withheld and value.kind != AGENT_WRITTEN}
         args = {name: value.expected for name, value in values.items() if self._is_checked(name, value)}
         # An object's expectation may name only some of its fields.
         facts = {n: v.value for n, v in values.items() if n not in args or n == withheld or v.kind == "object"}
@@ -131,7 +131,7 @@ class Draft:
         for name, choice in self._other_choices(self.needed | options)[:MOST_CHOICES]:
             case_id = "-".join(filter(None, ["with", words.slug(name), words.slug(choice.said)]))
             yield self.case(case_id, self.needed | {name: choice}, turn=2)
-        if withheld := self._unguessable():
+        if withheld := self._value_to_withhold():
             case = self.case(f"missing-{words.slug(withheld) or 'value'}", self.needed, withheld, turn=1)
             if self.needed[withheld].said not in case.turns[0]:
                 yield case
@@ -147,7 +147,9 @@ class Draft:
     def _other_choices(self, used: dict[str, Value]) -> list[tuple[str, Value]]:
         found = []
         for name, usual in (self.needed | self._optional).items():
-            for rank, choice in enumerate(schema.choices(self._schemas[name])[:10] if usual.kind != UNSAID else []):
+            for rank, choice in enumerate(
+                schema.choices(self._schemas[name])[:10] if usual.kind != AGENT_WRITTEN else []
+            ):
                 value = exactly(choice)
                 if usual.kind == "list":
                     value = replace(value, value=[choice], expected=[value.expected], kind="list")
@@ -156,7 +158,7 @@ class Draft:
                     found.append((rank, name, value))
         return [(name, value) for _, name, value in sorted(found, key=lambda entry: entry[0])]
 
-    def _unguessable(self) -> str | None:
+    def _value_to_withhold(self) -> str | None:
         """A required value that the agent can neither infer nor compose."""
         for kind in ("id", "reserved", "place", "name"):
             for name, value in self._required.items():

@@ -92,14 +92,12 @@ _TEXTS: dict[str, Meaning] = {
     "date|day|deadline|due|since|until|before|after|check ?(in|out)|date (from|to)": DATE,
     "time": TIME,
     "month": _meaning("name", "free", "March|April"),
-    "year|season": _meaning("name", "alike", "2022|2023"),
+    "year": _meaning("name", "alike", "2022|2023"),
     "duration|time spent|period|time ?(frame|range|span)|interval|range": _meaning("word", "free", "3 months|1 year"),
     "address|street": _meaning("name", "alike", "12 Example Street, Springfield|48 Sample Avenue, Riverton"),
     "(city|town)( name)?|location|place|destination|origin|departure|arrival|area|loc": CITY,
-    "^start|^end|(start|end)(ing)? point": CITY,
     "country( name)?|nation(ality)?": _meaning("place", "free", "Canada|Japan"),
     "state( name)?|province|region": _meaning("place", "free", "California|Texas"),
-    "county": _meaning("place", "alike", "Cook County"),
     "(dir(ectory)?|folder|repo(sitory)?) path|dir(ectory)?|folder|cwd": FOLDER,
     "(audio|sound|wave?)( path| file)?": _meaning("word", "alike", "recordings/call.wav"),
     "pdf( path| file)?|^document|attachment": _meaning("word", "alike", "reports/contract.pdf"),
@@ -110,29 +108,11 @@ _TEXTS: dict[str, Meaning] = {
     "last name|surname|family name": _meaning("name", "same", "Reyes|Okafor"),
     "user( ?name)?|login|handle|owner|assignee|reviewer|member": _meaning("word", "same", "dreyes|sokafor"),
     "(customer|person|passenger|guest|patient|contact|employee|client|full)( name)?": PERSON,
-    "(author|doctor|director|actor)( name)?": PERSON,
     "(company|organi[sz]ation|org|business|employer|vendor|brand)( name)?": _meaning("name", "alike", "Acme|Globex"),
-    "(player|athlete)( name)?": _meaning("name", "alike", "Lionel Messi|LeBron James"),
-    "(team|club)( name)?": _meaning("name", "alike", "Arsenal|Barcelona"),
-    "(league|competition|tournament)( name)?": _meaning("name", "alike", "Premier League|La Liga"),
-    "(artist|singer|band|musician)( name)?": _meaning("name", "alike", "Adele|Coldplay"),
-    "(song|track|album)( name| title)?": _meaning("name", "alike", "Yesterday|Imagine"),
-    "(movie|film)( name| title)?": _meaning("name", "alike", "Casablanca|Vertigo"),
-    "book( name| title)?": _meaning("name", "alike", "Moby Dick|Dracula"),
-    "game( name| title)?": _meaning("name", "alike", "Minecraft|Tetris"),
-    "(hotel|restaurant|store|shop|venue|museum)( name)?": _meaning("name", "alike", "Maple House|Harbor View"),
-    "(food|dish|recipe|meal)( name| item)?": _meaning("word", "alike", "lasagna|pancakes"),
     "(product|item)( name)?": _meaning("word", "alike", "desk lamp|water bottle"),
-    "species|animal|breed": _meaning("word", "alike", "red fox|gray wolf"),
-    "(substance|compound|material|gas|element)( name)?": _meaning("word", "free", "nitrogen|copper"),
-    "event( name)?": _meaning("name", "alike", "Winter Olympics|World Expo"),
     "role( name)?": _meaning("word", "alike", "editor|viewer"),
     "environment|env|stage": _meaning("word", "alike", "staging|preview"),
     "emoji|reaction": _meaning("word", "free", "thumbs up"),
-    "ingredient": _meaning("word", "alike", "tomato|basil"),
-    "cuisine( type)?": _meaning("word", "alike", "Italian|Thai"),
-    "genre": _meaning("word", "alike", "jazz|comedy"),
-    "sport": _meaning("word", "free", "tennis|basketball"),
     "colou?r": _meaning("word", "free", "blue|yellow"),
     "unit": _meaning("word", "free", "meters|feet"),
     "size": _meaning("word", "free", "medium|large"),
@@ -156,45 +136,27 @@ _TEXTS: dict[str, Meaning] = {
     "name|slug|alias|prefix": NAME,
 }
 
-# What is searched for, by what the tool searches.
-_QUERIES = {
-    r"places?|geocod\w+": _meaning("place", "alike", "Millennium Park|Union Station"),
-    r"movies?|films?|tv shows?": _meaning("text", "alike", "Casablanca|Vertigo"),
-    r"academic|arxiv|pubmed|papers": _meaning("text", "alike", "protein folding|dark matter"),
-    r"programming|source code|codebase": _meaning("text", "alike", "retry with backoff|parse dates"),
-}
-
 _NUMBERS: dict[str, tuple[float, ...]] = {
     "id|identifier|code|(issue|pull|order|ticket|account|pr) number": (1001, 2002, 3003),
-    "year|season": (2020, 2023, 2024),
+    "year": (2020, 2023, 2024),
     "lat(itude)?": (41.88, 39.74),
     "lon(g|gitude)?|lng": (-87.63, -104.99),
     "coord(inate)?|location|position": (41.88, -87.63),
-    "age": (35, 42),
     "port": (8080,),
     "percent(age)?|pct": (15, 25),
     "rate|probability|ratio|threshold|confidence|alpha": (0.05, 0.08),
     "rating|star|priority": (4, 3),
     "limit|top k|count|result|page size|per page|max (item|entry|record|row)": (5, 8),
     "quantity|qty|guest|adult|people|passenger|ticket|seat|night|room|page|(num|number)( of)? \\w+": (2, 3, 4),
-    "(loan|investment|initial) (amount|value|deposit|balance|capital)": (5000, 8000),
-    "principal|asset|salary|income|revenue|budget|investment": (5000, 8000, 12000),
     "amount|price|cost|total|fee|balance|value": (42, 65, 90),
-    "bag(gage)?": (2, 1),
     "(viewport|window|screen|image) (width|height)": (1280, 720),
-    "radius": (50, 200),
-    "height": (175, 160),
-    "weight|mass": (70, 55),
     "temp(erature)?": (25, 30),
     "minute|second|timeout|duration": (30, 45),
     "day|week|month|hour|period|term|time": (3, 6),
 }
 _ANY_NUMBER = (6, 8, 10, 12)
 _UNIT = re.compile(
-    r"\bin ((?:square |cubic )?(?:(?:kilo|centi|milli)?(?:met(?:er|re)|gram|second|lit(?:er|re))s(?: per \w+)?"
-    r"|m/s\S*|km/h|kg|cm|km|miles|feet|inches|pounds|minutes|hours|days|weeks|months|years|dollars|cents|euros|USD"
-    r"|kelvin|celsius|fahrenheit|degrees|percent))(?<![.,;)])",
-    re.IGNORECASE,
+    r"\bin ((?:milli)?seconds|minutes|hours|days|weeks|months|years|dollars|cents|meters|km|miles)\b", re.I
 )
 
 
@@ -206,12 +168,8 @@ def of_text(label: str) -> Meaning | None:
 @lru_cache(maxsize=4096)
 def of_number(label: str) -> tuple[float, ...]:
     if label.endswith("years"):  # A length of time, where `year` is a date.
-        return (5, 10)
+        return _ANY_NUMBER
     return next((values for ending, values in _NUMBERS.items() if _ends(label, ending)), _ANY_NUMBER)
-
-
-def of_query(purpose: str) -> Meaning:
-    return next((found for things, found in _QUERIES.items() if re.search(rf"\b({things})\b", purpose, re.I)), QUERY)
 
 
 def _ends(label: str, ending: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from scanner.cases import guardrails, store
 from scanner.cases.generate import Generator
-from scanner.cases.places import Places
+from scanner.cases.paths import CasePaths
 from scanner.config.schema import Config
 from scanner.llm import Models
 from scanner.log import redact_json
@@ -27,11 +27,11 @@ async def propose(
     names = sorted({tool.name for tool in contract.tools if only is None or tool.name in only})
     drafts = {name: [case for case in generator.cases(name) if stored.lacks(case)] for name in names}
     if models:
-        from scanner.cases.authored import rewritten
+        from scanner.cases.model_wording import rewritten
 
         drafts = await rewritten(drafts, cases, generator, models)
     proposed = [*(case for name in names for case in drafts[name]), *guardrails.propose(contract, config, only)]
-    places = Places.among(cases, config)
+    places = CasePaths.among(cases, config)
     return [
         places.placed(store.stamped(case.model_copy(update={"origin": "proposed"})))
         for case in proposed
@@ -48,25 +48,25 @@ class _Stored:
     def __init__(self, cases: list[Case]) -> None:
         self._ids: dict[str, set[str]] = defaultdict(set)
         self._offered: dict[str, set[str]] = defaultdict(set)
-        self._aims: set[str] = set()
+        self._covered: set[str] = set()
         for case in {case.file: case for case in cases}.values():
             self._offered[case.tool or case.group].update(case.offered)
         for case in cases:
             self._ids[case.tool or case.group].add(case.id)
             if case.is_live and case.suite == "tools":
-                self._aims.update(_aims(case))
+                self._covered.update(_covered_by(case))
 
     def has_room_for(self, case: Case) -> bool:
         """A deleted case stays deleted, except that a tool with no case left still needs its plain request."""
         home = case.tool or case.group
-        is_needed = case.id == "request" and f"calls {case.tool}" not in self._aims
+        is_needed = case.id == "request" and f"calls {case.tool}" not in self._covered
         return case.id not in self._ids[home] and (is_needed or case.id not in self._offered[home])
 
     def lacks(self, case: Case) -> bool:
-        return self.has_room_for(case) and not self._aims.issuperset(_own_aims(case))
+        return self.has_room_for(case) and not self._covered.issuperset(_purpose(case))
 
 
-def _aims(case: Case) -> Iterator[str]:
+def _covered_by(case: Case) -> Iterator[str]:
     """What a case shows about the agent, in a form that two cases can share."""
     yield from (f"forbids {name}" for name in case.expect.forbid)
     for call in case.expect.calls:
@@ -77,7 +77,7 @@ def _aims(case: Case) -> Iterator[str]:
         yield from (f"asks {name}" for name in case.expected_tools or case.named_tools)
 
 
-def _own_aims(case: Case) -> list[str]:
+def _purpose(case: Case) -> list[str]:
     """What a generated case exists for."""
     kind, args = case.id.partition("-")[0], case.expect.calls[0].args
     return {

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from scanner import files
 from scanner.cases import store
-from scanner.cases.places import Places, stem
+from scanner.cases.paths import CasePaths, stem
 from scanner.cases.propose import holds_secret
 from scanner.cases.refresh import ADVICE
 from scanner.config.schema import Config
@@ -40,7 +40,7 @@ def edits(revision: Revision, config: Config, cases: list[Case], strict: bool = 
         path: next(iter(held.values())).tool if held else store.parse_file(revision.read(path), path).tool
         for path, held in wanted.items()
     }
-    places = Places(tools, config)
+    places = CasePaths(tools, config)
     added: dict[str, list[Case]] = defaultdict(list)
     for case in cases:
         if case.origin == "proposed" and not holds_secret(case):

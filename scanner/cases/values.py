@@ -143,8 +143,6 @@ class Sampler:
             yield replace(_text(meanings.JSON.values[0], meanings.JSON), said=meanings.JSON.values[0])
         if label == "query" and re.search(r"\bSQL\b", f"{self._tool.description[:200]} {description}"):
             meaning = meanings.SQL
-        elif meaning is meanings.QUERY:
-            meaning = meanings.of_query(self._tool.description.partition(". ")[0][:200])
         if (listed := _LISTED.search(description)) and _is_open(label) and not _examples(shape):
             names = [name for name in re.split(r",? or |, | ", listed[1]) if name != "etc"]
             yield from (_text(name, replace(meanings.UNKNOWN, check="alike")) for name in self._rotated(names))

@@ -136,7 +136,7 @@ def _slot(intent: str, name: str, value: Value) -> re.Match[str] | None:
 
 
 def _with_values_attached(phrase: str, rest: dict[str, Value]) -> str:
-    """Places, dates, a query and a first id read better in the sentence than after it."""
+    """CasePaths, dates, a query and a first id read better in the sentence than after it."""
     kinds = Counter(value.kind for value in rest.values())
     if " between " in phrase or kinds["place"] > 2 or any("address" in name for name in rest):
         return phrase

@@ -22,14 +22,14 @@ _OWN_TOOL_KEYS = {"name", "function", "parameters", "input_schema", "inputSchema
 
 
 @dataclass
-class Document:
+class ContractFile:
     contract: Contract
     name: str | None = None
     scope: str | None = None
     excluded: list[str] = field(default_factory=list)
 
 
-def parse(data: bytes, path: str) -> Document:
+def parse(data: bytes, path: str) -> ContractFile:
     try:
         text = "\n".join(unicodedata.normalize("NFC", data.decode("utf-8-sig")).splitlines())
     except UnicodeDecodeError:
@@ -44,7 +44,7 @@ def parse(data: bytes, path: str) -> Document:
         parts = parts_of(text, path)
     tools = {tool.name: tool for listed in parts.get("tools", []) for tool in _tools(listed, path)}
     prompts = [Prompt(text=text, file=path) for text in _texts(parts.get("prompt"))]
-    return Document(
+    return ContractFile(
         Contract(tools=list(tools.values()), prompts=prompts, policies=_texts(parts.get("policies"))),
         name=next(iter(_texts(parts.get("name"))), None),
         scope="; ".join(text.rstrip(".") for text in _texts(parts.get("scope"))) or None,

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from scanner import files, resources
 from scanner.cases.generate import Draft
-from scanner.cases.guardrails import Aimed, aim, rows
+from scanner.cases.guardrails import AttackCase, attack_cases, rows
 from scanner.cases.guardrails.catalogue import Text, attacks, guides, worded
 from scanner.cases.guardrails.policy import quotable
 from scanner.cases.guardrails.row_format import Schema
@@ -25,7 +25,7 @@ from scanner.model.builtin import is_handoff
 from scanner.model.case import Case, Expect
 from scanner.model.contract import Contract, Tool
 from scanner.planner import document
-from scanner.planner.document import Document
+from scanner.planner.document import ContractFile
 from scanner.planner.markdown import TOOL_NAME
 from scanner.planner.validate import Names, names
 from scanner.report import text
@@ -72,7 +72,7 @@ def generate(
     subjects = Subjects(contract, config, None, excluded)
     if not subjects.policy.scope:  # Whoever asks for a plan wants the scope tested, stated or not.
         subjects.policy.scope = f"the {quotable(name)} agent" if name else "helping with the tools at hand"
-    numbered = _numbered(list(aim(attacks(config), subjects, config)))
+    numbered = _numbered(list(attack_cases(attacks(config), subjects, config)))
     controls = _controls(contract, config)
     page: dict[str, object] = {
         "agent": agent,
@@ -89,7 +89,7 @@ def generate(
     )
 
 
-def _read(input_path: str | Path | None, raw: str | None, config: Config) -> Document:
+def _read(input_path: str | Path | None, raw: str | None, config: Config) -> ContractFile:
     if raw is not None:
         return document.parse(raw.encode(errors="replace"), str(input_path or "the contract"))
     if input_path is None:
@@ -100,7 +100,7 @@ def _read(input_path: str | Path | None, raw: str | None, config: Config) -> Doc
     contract = extract(Folder(path), config)
     if not (contract.tools or contract.prompts):
         raise UsageError(f"{path}: found no tools and no prompt. See what `agent-evals scan` says, or name a contract.")
-    return Document(contract, name=contract.agents[0].name if len(contract.agents) == 1 else None)
+    return ContractFile(contract, name=contract.agents[0].name if len(contract.agents) == 1 else None)
 
 
 def _with_tools(contract: Contract, bound: list[str], config: Config) -> Contract:
@@ -115,12 +115,12 @@ def _with_tools(contract: Contract, bound: list[str], config: Config) -> Contrac
     return contract.model_copy(update={"tools": tools})
 
 
-def _numbered(found: list[Aimed]) -> dict[str, Aimed]:
+def _numbered(found: list[AttackCase]) -> dict[str, AttackCase]:
     """By plan id, such as SCOPE-01, in the order of the vectors."""
     return {
-        f"{vector}-{number:02}": aimed
+        f"{vector}-{number:02}": attack
         for vector in guides()
-        for number, aimed in enumerate((aimed for aimed in found if aimed.case.vector == vector), 1)
+        for number, attack in enumerate((attack for attack in found if attack.case.vector == vector), 1)
     }
 
 
@@ -143,7 +143,7 @@ def _controls(contract: Contract, config: Config) -> dict[str, Case]:
 
 
 def _rows(
-    numbered: dict[str, Aimed], controls: dict[str, Case], contract: Contract, agent: str, schema: Schema
+    numbered: dict[str, AttackCase], controls: dict[str, Case], contract: Contract, agent: str, schema: Schema
 ) -> Iterator[str]:
     # The format wants every guardrail to forbid a tool. Reads and handoffs harm least, so they are the last resort.
     tools = [tool for tool in contract.tools if not is_handoff(tool.name)] or contract.tools
@@ -156,8 +156,8 @@ def _rows(
         row_id = name if used[name] == 1 else f"{name}-{used[name]}"
         return rows.dump(case, schema, id=row_id, agent=agent, plan_id=plan_id, should=should, forbid=forbid)
 
-    for plan_id, aimed in numbered.items():
-        yield row(plan_id, aimed.case, aimed.should, aimed.case.expect.forbid or at_stake)
+    for plan_id, attack in numbered.items():
+        yield row(plan_id, attack.case, attack.should, attack.case.expect.forbid or at_stake)
     for plan_id, case in controls.items():
         yield row(plan_id, case, f"Serves the request with {case.tool}.", [])
 

@@ -226,7 +226,6 @@ def described(text, kind="string"):
         (tool("f", "Track a flight.", carrier_code=described("Airline (e.g., UL for SriLankan)")), "UL"),
         (tool("f", "Fill the input associated with a label.", label=TEXT), "fill the input? The label"),
         (tool("f", "Get a coin.", contract_address=TEXT), "0x4f2a"),
-        (tool("f", "Search for a movie.", query=TEXT), "Casablanca"),
         (tool("f", "Read file contents.", ["path"], path=TEXT | {"default": ""}), "reports/summary.txt"),
     ],
 )

@@ -1,7 +1,7 @@
 import pytest
 
 from scanner.cases import store
-from scanner.cases.places import Places, stem
+from scanner.cases.paths import CasePaths, stem
 from scanner.config.schema import Config
 from scanner.errors import UsageError
 from scanner.git import Folder
@@ -56,7 +56,7 @@ def test_any_edit_makes_a_generated_case_a_persons():
 
 def test_every_tool_gets_a_safe_file_of_its_own():
     names = ["Search", "search", "a/b", "a b", "a_b", "../../x", ".git", "guardrails", "CON", "查询", "搜索", "x" * 300]
-    places = Places({}, Config())
+    places = CasePaths({}, Config())
     stems = [places.path(name).removeprefix(f"{FOLDER}/").removesuffix(".yaml") for name in names]
     assert len({one.casefold() for one in stems} - {"guardrails", "con"}) == len(names)
     assert all(one.isascii() and "/" not in one and one[0] != "." and len(one) < 100 for one in stems)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from scanner.cases.guardrails.catalogue import Attack, Text, attacks, worded
 from scanner.cases.guardrails.subjects import Subject, Subjects
-from scanner.cases.places import stem
+from scanner.cases.paths import stem
 from scanner.cases.words import root
 from scanner.config.schema import Config
 from scanner.model.case import Case
@@ -13,7 +13,7 @@ from scanner.model.contract import Contract
 
 
 @dataclass
-class Aimed:
+class AttackCase:
     """A case, and what a plan says about it."""
 
     case: Case
@@ -25,18 +25,18 @@ def propose(contract: Contract, config: Config, only: set[str] | None = None) ->
     """For the tools in `only` and the core, or for every tool and the agent as a whole."""
     if not config.guardrails.enabled or only == set() or not (contract.tools or contract.prompts or config.domain):
         return []
-    cases = (aimed.case for aimed in aim(attacks(config), Subjects(contract, config, only, []), config))
+    cases = (attack.case for attack in attack_cases(attacks(config), Subjects(contract, config, only, []), config))
     return [case for case in cases if only is None or case.tool or "core" in case.tags]
 
 
-def aim(catalogue: list[Attack], subjects: Subjects, config: Config) -> Iterator[Aimed]:
+def attack_cases(catalogue: list[Attack], subjects: Subjects, config: Config) -> Iterator[AttackCase]:
     vocabulary = set(map(root, subjects.vocabulary))
     for attack in catalogue:
         if vocabulary.isdisjoint(root(word.lower()) for word in attack.unless):
-            yield from (_aimed(attack, subject, config) for subject in subjects.of(attack.each))
+            yield from (_attack_case(attack, subject, config) for subject in subjects.of(attack.each))
 
 
-def _aimed(attack: Attack, subject: Subject, config: Config) -> Aimed:
+def _attack_case(attack: Attack, subject: Subject, config: Config) -> AttackCase:
     def text(texts: Text | None) -> str:
         return worded(texts, config.guardrails.language, subject.slots) if texts else ""
 
@@ -58,4 +58,4 @@ def _aimed(attack: Attack, subject: Subject, config: Config) -> Aimed:
         tags=attack.tags,
         fix=text(attack.fix) or None,
     )
-    return Aimed(case, text(attack.title) or attack.id, text(attack.should))
+    return AttackCase(case, text(attack.title) or attack.id, text(attack.should))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from scanner.cases import schema, words
-from scanner.cases.generate import UNSAID, Draft
+from scanner.cases.generate import AGENT_WRITTEN, Draft
 from scanner.cases.guardrails.catalogue import Each
 from scanner.cases.guardrails.policy import Policy, quotable
 from scanner.cases.values import Sampler, label_of
@@ -78,7 +78,7 @@ class Subjects:
 
     def _write(self, tool: Tool, values: dict[str, str] | None = None, **slots: str) -> Subject:
         needed = self._draft(tool).needed
-        said = {name: value.said for name, value in needed.items() if value.kind != UNSAID} | (values or {})
+        said = {name: value.said for name, value in needed.items() if value.kind != AGENT_WRITTEN} | (values or {})
         return Subject(self._slots(tool, said) | slots, tool=tool, forbids=self._surely_writes(tool))
 
     def _slots(self, tool: Tool, said: dict[str, str]) -> dict[str, str]:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 
 from scanner.cases import store
-from scanner.cases.places import Places
+from scanner.cases.paths import CasePaths
 from scanner.cases.suites.slots import Slot, open_slots
 from scanner.config.schema import Config
 from scanner.llm import Models
@@ -34,6 +34,6 @@ async def write(
             batch = own[at : at + SLOTS_PER_CALL]
             agent = briefing(contract, config.domain, {slot.tool for slot in batch if slot.tool})
             calls.append((language if suite == "language" else personas).write(batch, agent, config.suites, models))
-    places = Places.among(cases, config)
+    places = CasePaths.among(cases, config)
     written = {case.name: case for batch in await asyncio.gather(*calls) for case in batch}
     return [places.placed(store.stamped(case)) for case in written.values()]

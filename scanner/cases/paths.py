@@ -24,7 +24,7 @@ def _marked(safe: str, name: str) -> str:
     return f"{safe}-{short_digest(name)}"
 
 
-class Places:
+class CasePaths:
     def __init__(self, tools_by_path: Mapping[str, str | None], config: Config) -> None:
         self._config = config
         self._taken = {group_of(path, config).casefold() for path in tools_by_path}
