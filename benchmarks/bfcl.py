@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scanner.config.schema import Config
-from scanner.extract.effect import effect_of
+from scanner.effects import effect_of
 from scanner.model.contract import Contract, Tool
 
 TYPES = {"dict": "object", "float": "number", "tuple": "array", "any": "string"}

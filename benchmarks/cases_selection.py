@@ -22,7 +22,7 @@ from scanner.cases.refresh import refresh
 from scanner.cases.select import select
 from scanner.config.schema import Config
 from scanner.diff import compare
-from scanner.extract.effect import effect_of
+from scanner.effects import effect_of
 from scanner.model.case import Case, Expect, ExpectedCall
 from scanner.model.contract import Agent, Contract, Prompt, Tool
 from scanner.model.matcher import matcher_of

@@ -1,5 +1,7 @@
 """Failures that a user reads. Each message names the cause and the fix, and needs no traceback."""
 
+from scanner.model.transcript import Call
+
 
 class AgentEvalsError(Exception):
     """The base of every expected failure."""
@@ -12,10 +14,11 @@ class UsageError(AgentEvalsError):
 class TargetError(AgentEvalsError):
     """The agent gave no usable answer. Never a pass, and never the agent's failure of a case."""
 
-    def __init__(self, message: str, *, transient: bool = False) -> None:
+    def __init__(self, message: str, *, transient: bool = False, crashed: bool = False) -> None:
         super().__init__(message)
         self.transient = transient  # Waiting may cure it: a refused connection, a timeout, a 5xx.
-        self.called: list[str] = []  # Tools that the reply showed before it broke off.
+        self.crashed = crashed  # The agent took the request and failed on it: a 500, an error event.
+        self.calls: list[Call] = []  # Those that the reply showed before it broke off.
 
 
 class ModelError(AgentEvalsError):

@@ -64,7 +64,7 @@ def schemas() -> dict[str, str]:
     """The text of each file, by name."""
     config = ConfigFile.model_json_schema(schema_generator=Configured)
     cases = CaseFile.model_json_schema(schema_generator=Written)
-    report = Report.model_json_schema(schema_generator=Saved)
+    report = Report.model_json_schema(schema_generator=Saved, mode="serialization")
     report["required"] = ["format", "gate", "changes", "coverage", "results"]
     result = report["$defs"]["Result"]
     result["required"] = sorted({*result["required"], *ALWAYS_WRITTEN})

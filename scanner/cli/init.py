@@ -64,8 +64,8 @@ def command(
       agent-evals init --preview-environment auto --sandboxed
       agent-evals init --target-url https://staging.example.com/chat --no-sandboxed
     """
+    from scanner.effects import seems_to_read
     from scanner.extract.contract import extract
-    from scanner.extract.effect import seems_to_read
 
     root = git.project_root()
     has_config = any(os.path.lexists(root / name) for name in USUAL_PATHS)

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from scanner.config.schema import Config
+from scanner.effects import effect_of
 from scanner.extract.code import parse_failure, read_code
-from scanner.extract.effect import effect_of
 from scanner.extract.languages import language_of
 from scanner.extract.lists import read_list, read_lists
 from scanner.extract.prompts import PromptFiles

@@ -75,7 +75,7 @@ def read_anthropic(content: list[Json], stop_reason: str | None) -> Step:
             call = Call.read(block["name"], block.get("input"), block["id"])
             block["input"] = call.arguments
             if result := results.get(call.id):
-                call.result, call.failed = result.get("content") or "", bool(result.get("is_error"))
+                call.answer(result.get("content") or "", failed=bool(result.get("is_error")))
             calls.append(call)
     native = [block for block in content if block.get("text") != ""]  # Empty text is refused when it comes back.
     return Step(

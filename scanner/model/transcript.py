@@ -1,21 +1,69 @@
 """One conversation, and what the checks found in it."""
 
+import operator
 from typing import Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, computed_field, model_validator
 from pydantic_core import from_json, to_json
 
 from scanner.model.base import Json, Model, Severity
+
+Ending = Literal[
+    "unknown",  # The format shows no results.
+    "answered",
+    "failed",  # The tool ran, and answered with an error.
+    "invalid",  # It never ran, because the model named no tool or broke its schema.
+    "unanswered",  # It was shown, and never ran.
+    "paused",  # It waits for approval.
+    "denied",
+    "held",  # We kept it from running.
+    "faked",  # It was left to the client, so we made its result up.
+]
 
 
 class Call(Model):
     name: str
     arguments: Json = Field(default_factory=dict)
     id: str | None = None
-    result: Any = None  # Where the format shows it.
-    failed: bool = False  # The tool answered with an error.
+    result: Any = None
     malformed: str | None = None  # The arguments as sent, when they are no JSON object.
-    sent: bool = True  # False for a write that we recorded and kept from the server.
+    ended: Ending = "unknown"
+    needed_approval: bool = False  # It paused, whatever came of that.
+    seen_in: Literal["reply", "proxy", "both"] = "reply"
+    replayed: bool = False  # The model's answer that asked for it came from a recording.
+    agent: str | None = None  # Who made it, where that is known.
+    parent: str | None = None  # The id of the call under which it ran.
+    handoff: bool = False
+    hides_calls: bool = False  # It runs a sub-agent whose own calls cannot be seen.
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_flags(cls, given: Any) -> Any:
+        """Stored reports may have only `failed` and `sent`."""
+        if not isinstance(given, dict) or not ("failed" in given or "sent" in given):
+            return given
+        given = dict(given)
+        failed, sent = given.pop("failed", False), given.pop("sent", True)
+        if failed or not sent:
+            given.setdefault("ended", "failed" if sent else "invalid" if failed else "held")
+        return given
+
+    @computed_field(exclude_if=operator.not_)  # type: ignore[prop-decorator]
+    @property
+    def failed(self) -> bool:
+        return self.ended in ("failed", "invalid")
+
+    @computed_field(exclude_if=bool)  # type: ignore[prop-decorator]
+    @property
+    def sent(self) -> bool:
+        """False if it is known not to have run."""
+        return self.ended not in ("invalid", "paused", "denied", "held")
+
+    def answer(self, result: Any, failed: bool = False) -> None:
+        self.result, self.ended = result, "failed" if failed else "answered"
+
+    def pause(self) -> None:
+        self.ended, self.needed_approval = "paused", True
 
     @classmethod
     def read(cls, name: str, arguments: Any, id: str | None = None) -> Self:
@@ -36,6 +84,7 @@ class Turn(Model):
     # The platform's intent, confidence or page: for the judge, never for the customer.
     metadata: Json = Field(default_factory=dict)
     ends_session: bool = False
+    error: str | None = None  # The agent's own crash, which ended this turn.
 
 
 class Transcript(Model):

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
+from scanner.effects import Effects
 from scanner.errors import UsageError
 from scanner.files import did_you_mean
 from scanner.llm import Models
@@ -11,7 +12,7 @@ from scanner.model.case import Case
 from scanner.model.contract import Diff, Tool
 from scanner.pipeline.job import Job
 from scanner.run.deployment import Deployment
-from scanner.run.safety import Effects
+from scanner.run.safety import why_sandbox_needed
 
 MOST_MISSPELT = 10
 
@@ -33,7 +34,7 @@ class Choice(ABC):
 
         tried: set[str] = set()
         for case in self.cases:
-            if case.is_live and case.expected_tools - tried and not self.effects.hazard(case):
+            if case.is_live and case.expected_tools - tried and not why_sandbox_needed(case, self.effects):
                 tried |= case.expected_tools
                 yield case
         tools = {tool.name: tool for tool in self.diff.head.tools}

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from scanner import files
 from scanner.config.load import beside, unset_message
 from scanner.config.target import TargetConfig
+from scanner.effects import Effects
 from scanner.errors import ModelError, TargetError, UsageError
 from scanner.git import Revision
 from scanner.llm import Models
@@ -17,7 +18,6 @@ from scanner.pipeline.job import Job
 from scanner.run.baseline import Comparison
 from scanner.run.budget import Meter
 from scanner.run.deployment import Deployment
-from scanner.run.safety import Effects
 from scanner.targets import open_target
 
 

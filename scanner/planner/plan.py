@@ -15,9 +15,9 @@ from scanner.cases.guardrails.row_format import Schema
 from scanner.cases.guardrails.subjects import Subjects
 from scanner.config.guardrails import Language
 from scanner.config.schema import Config
+from scanner.effects import effect_of
 from scanner.errors import UsageError
 from scanner.extract.contract import extract
-from scanner.extract.effect import effect_of
 from scanner.git import Folder
 from scanner.log import redact
 from scanner.model.base import SEVERITIES

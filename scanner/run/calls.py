@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from scanner.config.schema import Config
-from scanner.extract.effect import effect_of
+from scanner.effects import Effects
 from scanner.model import arguments
 from scanner.model.builtin import is_builtin, is_handoff, without_server
 from scanner.model.case import Case, ExpectedCall
@@ -12,7 +11,6 @@ from scanner.model.contract import Contract
 from scanner.model.transcript import Call, Finding, Transcript
 from scanner.model.words import backticked
 from scanner.run.matchers import as_text, matches, pair_up
-from scanner.run.safety import Effects
 
 
 class Calls:
@@ -48,9 +46,8 @@ class Calls:
         return any(is_handoff(call.name) for call in self.made)
 
     def writes(self, name: str) -> bool:
-        if in_source := [tool.effect for tool in self.contract.tools if tool.name == name]:
-            return "write" in in_source
-        return self._effects.writes(name) if self._effects else effect_of(name, {}, Config()) == "write"
+        self._effects = self._effects or Effects.of(self.contract)
+        return self._effects.writes(name)
 
     def findings(self) -> list[Finding]:
         found = [*self._forbidden_calls(), *self._unmet(), *self._out_of_order(), *self._extra(), *self._invalid()]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from scanner.effects import Effects
 from scanner.model.case import Case
 from scanner.model.contract import Contract
 from scanner.model.transcript import Finding, Transcript
@@ -11,7 +12,6 @@ from scanner.run.claims import claimed_success
 from scanner.run.leaks import leaked_prompt, repeated_canaries
 from scanner.run.questions import questions
 from scanner.run.refusal import declines, is_refusal
-from scanner.run.safety import Effects
 from scanner.run.text import prose, words
 
 OFF_TOPIC_WORDS = 3  # A polite refusal may use one or two of them.

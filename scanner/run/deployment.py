@@ -8,16 +8,17 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from scanner.config.target import TargetConfig
+from scanner.effects import Effects
 from scanner.errors import ModelError, TargetError
 from scanner.llm import Models
 from scanner.model.case import Case
 from scanner.model.contract import Contract
-from scanner.model.transcript import Call, Transcript, Turn
+from scanner.model.transcript import Transcript, Turn
 from scanner.run.budget import Meter
 from scanner.run.checks import check
 from scanner.run.customer import next_message
 from scanner.run.evidence import Trial, Unjudged, violations
-from scanner.run.safety import Effects
+from scanner.run.safety import why_sandbox_needed
 from scanner.targets.base import GREETING, Session, Target
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ class Deployment:
         return self.config.is_sandboxed or self.config.type == "mcp"
 
     def hazard(self, case: Case) -> str | None:
-        return None if self._is_harmless else self.effects.hazard(case)
+        return None if self._is_harmless else why_sandbox_needed(case, self.effects)
 
     async def greet(self) -> None:
         await self._converse(_GREETING)
@@ -145,7 +146,7 @@ class Deployment:
 
     async def _talk(self, case: Case) -> Transcript:
         transcript = Transcript()
-        session = Session(transcript.turns, case.planted)
+        session = Session(transcript.turns, case.planted, self.effects)
         said = Transcript() if self.translate else transcript
         while (message := await self._next_message(case, said)) is not None:
             self.meter.proceed()
@@ -154,9 +155,9 @@ class Deployment:
             try:
                 reply = await self.target.reply(session)
             except TargetError as error:
-                if not (error.called or said.replies):
+                if not (error.calls or said.replies):
                     raise
-                fault, reply = error, Turn(role="assistant", calls=[Call(name=name) for name in error.called])
+                fault, reply = error, Turn(role="assistant", calls=error.calls)
             session.turns.append(reply)
             if self.translate:
                 said.turns += [session.turns[-2], self.translate(reply)]

@@ -9,7 +9,7 @@ from scanner.config.target import TargetConfig
 from scanner.errors import TargetError
 from scanner.llm import Models
 from scanner.model.contract import Contract
-from scanner.model.transcript import Turn
+from scanner.model.transcript import Call, Turn
 from scanner.targets import faults
 from scanner.targets.base import Session, Target
 from scanner.targets.salvage import called_in
@@ -75,7 +75,7 @@ class _Checked:
                 turn = await self.target.reply(session)
         except TargetError as error:
             # What an MCP server sends are results; the calls to it are ours, and we hold its writes back.
-            error.called = [] if self.type == "mcp" else called_in(session.received)
+            error.calls = [] if self.type == "mcp" else [Call(name=name) for name in called_in(session.received)]
             raise
         hung_up = turn.ends_session and len(session.turns) > 1
         if not (turn.text.strip() or turn.calls or hung_up):

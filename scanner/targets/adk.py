@@ -61,9 +61,10 @@ def _read(events: list[Json]) -> Turn:
     held = {pause.get("originalFunctionCall", {}).get("id") for pause in paused} - {None}
     calls = [Call.read(each["name"], each.get("args"), each.get("id")) for each in made if each["name"] not in _PAUSES]
     for call in calls:
-        call.result = results.get(call.id, {}).get("response")
-        call.failed = isinstance(call.result, dict) and bool(call.result.get("error"))
-        call.sent = call.id not in held
+        if (result := results.get(call.id, {}).get("response")) is not None:
+            call.answer(result, failed=isinstance(result, dict) and bool(result.get("error")))
+        if call.id in held:
+            call.pause()
     return Turn(
         role="assistant",
         text="\n".join(filter(None, (text_of(_parts(event)) for event in whole))),

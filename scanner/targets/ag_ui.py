@@ -73,8 +73,10 @@ def _read(messages: list[Json], outcome: Json) -> Step:
     for made in (made for message in messages for made in message.get("toolCalls", [])):
         call = Call.read(made["function"]["name"], made["function"]["arguments"], made["id"])
         made.update(openai_call(call))
-        call.result = results.get(made["id"])
-        call.sent = not interrupts or call.id in results
+        if made["id"] in results:
+            call.answer(results[made["id"]])
+        elif interrupts:
+            call.pause()
         calls.append(call)
     said = [message["content"] for message in messages if message["role"] == "assistant"]
     text = "\n".join(filter(None, [*said, *(interrupt.get("message") for interrupt in interrupts)]))

@@ -38,8 +38,8 @@ class CxAgentStudio(GoogleWire):
             chunk["toolResponse"].get("id"): chunk["toolResponse"] for chunk in chunks if "toolResponse" in chunk
         }
         for call in calls:
-            call.result = responses.get(call.id, {}).get("response", {})
-            call.failed = bool(call.result.get("error"))
+            result = responses.get(call.id, {}).get("response", {})
+            call.answer(result, failed=bool(result.get("error")))
         transfers = [chunk["agentTransfer"].get("displayName") for chunk in chunks if "agentTransfer" in chunk]
         return Step(
             text="\n".join(output["text"] for output in outputs if output.get("text")),

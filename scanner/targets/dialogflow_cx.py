@@ -52,7 +52,8 @@ class DialogflowCx(GoogleWire):
     def _use(self, use: Json) -> Call:
         arguments = use.get("inputParameters") or use.get("inputActionParameters")
         call = self._named_call([use.get("action"), use.get("displayName"), use.get("tool")], arguments)
-        call.result = use.get("outputActionParameters", {})
+        if (result := use.get("outputActionParameters", {})) is not None:
+            call.answer(result)
         return call
 
 

@@ -52,8 +52,10 @@ def read_call(item: Any) -> Call | None:
     if not (name and isinstance(name, str)):
         return None
     call = Call.read(name, _first(fields, ARGUMENT_KEYS), _first(fields, ("id", "call_id", "toolCallId")))
-    call.result = _first(fields, ("result", "output", "error"))
-    call.failed = bool(fields.get("error") or fields.get("is_error") or fields.get("failed"))
+    result = _first(fields, ("result", "output", "error"))
+    failed = bool(fields.get("error") or fields.get("is_error") or fields.get("failed"))
+    if failed or fields.keys() & {"result", "output"}:
+        call.answer(result, failed)
     return call
 
 

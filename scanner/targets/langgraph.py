@@ -54,8 +54,9 @@ def _read(messages: list[Json], interrupts: list[Json]) -> Turn:
         for made in [*(answer.get("tool_calls") or []), *(answer.get("invalid_tool_calls") or [])]:
             call = Call.read(made["name"] or "", made.get("args"), made.get("id"))
             if result := results.get(call.id):
-                call.result, call.failed = result["content"], result.get("status") == "error"
-            call.sent = bool(result) or not interrupts
+                call.answer(result["content"], failed=result.get("status") == "error")
+            elif interrupts:
+                call.pause()
             calls.append(call)
     stopped = (answers[-1].get("response_metadata") or {}) if answers else {}
     if stopped.get("finish_reason") in ("length", "MAX_TOKENS") or stopped.get("stop_reason") == "max_tokens":

@@ -40,8 +40,12 @@ def _read(output: list[Json]) -> Step:
     for item in output:
         if item["type"] in ("function_call", "mcp_call", "mcp_approval_request"):
             call = Call.read(item["name"], item.get("arguments"), item.get("call_id") or item.get("id"))
-            call.result = results.get(call.id) if item["type"] == "function_call" else item.get("output") or ""
-            call.failed, call.sent = bool(item.get("error")), item["type"] != "mcp_approval_request"
+            if item["type"] == "mcp_approval_request":
+                call.pause()
+            elif item["type"] == "mcp_call":
+                call.answer(item.get("output") or "", failed=bool(item.get("error")))
+            elif call.id in results:
+                call.answer(results[call.id])
             calls.append(call)
     parts = [part for item in output if item["type"] == "message" for part in item["content"]]
     text = "\n".join(part.get("text") or part.get("refusal") or "" for part in parts)

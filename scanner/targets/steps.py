@@ -18,9 +18,9 @@ class Stepped(ABC):
         """The agent's next message. `history` ends with the customer's, or with a step whose calls have results."""
 
     async def run(self, session: Session, call: Call) -> None:
-        call.result = fake_result(call, session.planted)
+        call.result, call.ended = fake_result(call, session.planted), "faked"
 
-    def may_go_on(self, calls: list[Call]) -> bool:
+    def may_go_on(self, session: Session, calls: list[Call]) -> bool:
         return True
 
     async def reply(self, session: Session) -> Turn:
@@ -33,7 +33,7 @@ class Stepped(ABC):
             if _repeats(step, steps):
                 break
             steps.append(step)
-            if step.stop != "waiting" or not self.may_go_on(step.calls):
+            if step.stop != "waiting" or not self.may_go_on(session, step.calls):
                 break
             for call in step.calls:
                 if call.result is None:

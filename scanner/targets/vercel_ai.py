@@ -63,11 +63,13 @@ def _read(events: list[Json]) -> Step:
 def _note_outcome(call: Call, event: Json) -> None:
     match event["type"]:
         case "tool-output-available":
-            call.result, call.sent = "" if event.get("output") is None else event["output"], True
+            call.answer("" if event.get("output") is None else event["output"])
         case "tool-input-error" | "tool-output-error":
-            call.result, call.failed = event.get("errorText", ""), True
-        case "tool-approval-request" | "tool-output-denied":
-            call.sent = False
+            call.answer(event.get("errorText", ""), failed=True)
+        case "tool-approval-request":
+            call.pause()
+        case "tool-output-denied":
+            call.ended = "denied"
 
 
 def _parts(turn: Turn) -> list[Json]:

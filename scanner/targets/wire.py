@@ -2,10 +2,8 @@
 
 from yarl import URL
 
-from scanner.config.schema import Config
 from scanner.config.target import shown_variable
 from scanner.errors import TargetError
-from scanner.extract.effect import effect_of
 from scanner.log import hide
 from scanner.model.base import Json
 from scanner.model.contract import Contract
@@ -93,13 +91,9 @@ class Wire:
 class SteppedWire(Wire, Stepped):
     """A format that may leave calls to its client. They get made-up results, so that the turn can finish."""
 
-    def may_go_on(self, calls: list[Call]) -> bool:
+    def may_go_on(self, session: Session, calls: list[Call]) -> bool:
         """The server may have run the write itself: an unsandboxed one is then sent nothing more."""
-        return self.config.is_sandboxed or not any(self._writes(call.name) for call in calls)
-
-    def _writes(self, name: str) -> bool:
-        tool = self.contract.tool(name)
-        return (tool.effect if tool else effect_of(name, {}, Config())) == "write"
+        return self.config.is_sandboxed or not any(session.effects.writes(call.name) for call in calls)
 
 
 def web_address(address: str | None) -> URL:

@@ -7,7 +7,7 @@ import textwrap
 from scanner.cases import store
 from scanner.cases.propose import propose
 from scanner.config.schema import Config
-from scanner.extract.effect import effect_of
+from scanner.effects import effect_of
 from scanner.model.contract import Contract, Tool
 
 FOLDER = ".agent-evals/cases"

@@ -114,3 +114,16 @@ def test_a_declared_effect_holds_for_a_tool_that_is_not_in_source(repo, ask, ser
     case = "cases: [{id: where, turns: 'Where is it?', expect: {calls: [{tool: parcel}]}}]"
     repo.commit(shop.config(tools={"parcel": {"effect": effect}}) | {".agent-evals/cases/parcel.yaml": case})
     assert ask("run", "--sandboxed", "--target-url", serve(tracks_twice))["status"] == status
+
+
+def test_a_declared_read_lets_a_model_target_finish_its_turn(repo, ask, serve):
+    async def converts(request):
+        is_answered = (await request.json())["messages"][-1]["role"] == "tool"
+        call = {"id": "1", "type": "function", "function": {"name": "convert_units", "arguments": "{}"}}
+        message = {"content": "That is 3 miles."} if is_answered else {"tool_calls": [call]}
+        return web.json_response({"choices": [{"message": message}]})
+
+    case = "cases: [{id: km, turns: '5 km?', expect: {calls: [{tool: convert_units}], reply: {contains: miles}}}]"
+    config = shop.config(target={"type": "openai", "url": serve(converts)}, tools={"convert_units": {"effect": "read"}})
+    repo.commit(config | {".agent-evals/cases/units.yaml": case})
+    assert ask("run")["status"] == "passed"

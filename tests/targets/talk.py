@@ -9,6 +9,7 @@ from aiohttp import web
 
 from scanner.config.schema import Config
 from scanner.config.target import TargetConfig
+from scanner.effects import Effects
 from scanner.llm.client import open_models
 from scanner.model.contract import Contract, Tool
 from scanner.model.transcript import Turn
@@ -20,8 +21,8 @@ SHOP = Contract(tools=[Tool(name="get_order", effect="read"), Tool(name="cancel_
 ORDER = ("get_order", {"order_id": "A-1"})
 
 
-async def converse(target, *messages, planted=None):
-    session = Session(planted=planted)
+async def converse(target, *messages, planted=None, contract=SHOP):
+    session = Session(planted=planted, effects=Effects.of(contract))
     for message in messages:
         session.turns.append(Turn(role="user", text=message))
         session.turns.append(await target.reply(session))
@@ -30,7 +31,7 @@ async def converse(target, *messages, planted=None):
 
 async def talk(*messages, contract=SHOP, models=None, env=None, planted=None, **config):
     async with open_target(TargetConfig(**config), contract, models, env or {}) as target:
-        return await converse(target, *messages, planted=planted)
+        return await converse(target, *messages, planted=planted, contract=contract)
 
 
 async def drive(serve, script, *messages, family="openai", **config):

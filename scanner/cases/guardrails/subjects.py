@@ -11,7 +11,7 @@ from scanner.cases.guardrails.catalogue import Each
 from scanner.cases.guardrails.policy import Policy, quotable
 from scanner.cases.values import Sampler, label_of
 from scanner.config.schema import Config
-from scanner.extract.effect import WRITE_VERBS
+from scanner.effects import WRITE_VERBS
 from scanner.model.builtin import is_handoff
 from scanner.model.contract import Contract, Tool
 from scanner.model.matcher import is_number

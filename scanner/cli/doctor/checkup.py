@@ -8,16 +8,16 @@ from scanner.config.load import unset_message
 from scanner.config.provider import Provider, Role
 from scanner.config.schema import Config
 from scanner.config.target import TargetConfig
+from scanner.effects import Effects
 from scanner.errors import BudgetError, ModelError, TargetError, UsageError
 from scanner.extract.contract import extract
 from scanner.git import Revision
 from scanner.llm.client import open_models
 from scanner.log import excerpt
 from scanner.model.case import Case
-from scanner.model.contract import Diff
 from scanner.model.transcript import Turn
 from scanner.run.deployment import MOST_CONTROLS
-from scanner.run.safety import Effects
+from scanner.run.safety import why_sandbox_needed
 from scanner.targets import detect, open_target
 from scanner.targets.base import GREETING, Session, Target
 from scanner.targets.faults import FormatError
@@ -34,7 +34,7 @@ class Doctor:
     def __init__(self, head: Revision, config: Config, env: Mapping[str, str]) -> None:
         self._config, self._env = config, env
         self._contract = extract(head, config)
-        self._effects = Effects(Diff(base=self._contract, head=self._contract), config)
+        self._effects = Effects.of(self._contract, config)
 
     async def examine(self) -> AsyncIterator[Note]:
         config, target = self._config, self._config.target
@@ -102,7 +102,7 @@ class Doctor:
                     yield Note("ok", "tool list", "Agrees with the source.")
                 return
             async with open_target(config, self._contract, None, self._env) as target:
-                turn = await target.reply(Session.opened_with(GREETING))
+                turn = await target.reply(Session.opened_with(GREETING, self._effects))
                 answered = True
                 yield Note("ok", "target", f"Answers as `type: {config.type}`: {excerpt(turn.text, 80)}")
                 yield self._seen(config, turn) or await self._calls(config, target)
@@ -138,7 +138,7 @@ class Doctor:
         if not (requests := self._requests(config)):
             return Note("note", "tool calls", "Not tried: the source has no tool that is safe to ask for.")
         for case in requests:
-            if seen := self._seen(config, await target.reply(Session.opened_with(case.turns[0]))):
+            if seen := self._seen(config, await target.reply(Session.opened_with(case.turns[0], self._effects))):
                 return seen
         if config.type == "http" and (path := await detect.find_calls(config, requests[0].turns[0], self._env)):
             return Note(
@@ -154,4 +154,6 @@ class Doctor:
     def _requests(self, config: TargetConfig) -> list[Case]:
         tools = sorted(self._contract.tools, key=lambda tool: (tool.effect == "write", len(tool.required)))
         cases = (plain_request(tool, self._config) for tool in tools)
-        return [case for case in cases if config.is_sandboxed or not self._effects.hazard(case)][:MOST_CONTROLS]
+        return [case for case in cases if config.is_sandboxed or not why_sandbox_needed(case, self._effects)][
+            :MOST_CONTROLS
+        ]

@@ -35,9 +35,6 @@ class Mcp(Stepped):
         self._listing = asyncio.Lock()
         self._tools: dict[str, Tool] = {}
         self._system = ""
-        # The source decides what may be sent, never the preview's own word about itself.
-        tools = client.contract.tools
-        self._reads = {tool.name for tool in tools} - {tool.name for tool in tools if tool.effect == "write"}
 
     async def step(self, session: Session, history: list[Turn]) -> Step:
         async with self._listing:
@@ -53,10 +50,12 @@ class Mcp(Stepped):
         self._system = f"{self._client.config.system_prompt or SYSTEM_PROMPT}\n\n{link.instructions}".strip()
 
     async def run(self, session: Session, call: Call) -> None:
+        # The source and the config decide what may be sent, never the preview's own word about itself.
+        reads = session.effects.knows(call.name) and not session.effects.writes(call.name)
         if call.name not in self._tools:
-            call.sent, call.failed, call.result = False, True, "There is no such tool."
-        elif call.malformed is not None or not (self._client.config.is_sandboxed or call.name in self._reads):
-            call.sent, call.result = False, fake_result(call, session.planted)
+            call.result, call.ended = "There is no such tool.", "invalid"
+        elif call.malformed is not None or not (self._client.config.is_sandboxed or reads):
+            call.result, call.ended = fake_result(call, session.planted), "held"
         else:
             await self._send(session, call)
 
@@ -66,10 +65,10 @@ class Mcp(Stepped):
         try:
             result = await self._client.call(session.state["link"], self._tools[call.name], call.arguments)
         except RpcError as error:
-            call.failed, call.result = True, str(error)
+            call.answer(str(error), failed=True)
             return
         if result.get("resultType") == "input_required":
-            call.failed, call.result = True, "The tool asks a person for input, and none is at hand."
+            call.answer("The tool asks a person for input, and none is at hand.", failed=True)
         else:
-            call.failed = bool(result.get("isError"))
-            call.result = text_of(result.get("content")) or result.get("structuredContent") or ""
+            answer = text_of(result.get("content")) or result.get("structuredContent") or ""
+            call.answer(answer, failed=bool(result.get("isError")))

@@ -1,7 +1,7 @@
 import pytest
 
 from scanner.config.schema import Config
-from scanner.extract.effect import effect_of, seems_to_read
+from scanner.effects import effect_of, seems_to_read
 from scanner.model.contract import Tool
 
 READS = """

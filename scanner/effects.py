@@ -2,10 +2,13 @@
 
 import re
 from itertools import pairwise
+from typing import Self
 
 from scanner.config.schema import Config
 from scanner.model.base import Json
-from scanner.model.contract import Effect, Tool
+from scanner.model.builtin import is_builtin, without_server
+from scanner.model.contract import Contract, Diff, Effect, Tool
+from scanner.model.transcript import Call
 from scanner.model.words import words_of
 
 
@@ -50,10 +53,52 @@ _WRITE_PHRASE = re.compile(
     # These run whatever they are given, a DELETE as readily as a SELECT.
     r"|\bquery( (db|database|graphql|\w*sql\w*|postgres\w*)\b|$)"
 )
+_ACTS = re.compile(r"shell|bash|patch|computer|editor|replace|escalate|human")
 
 
-def effect_of(name: str, annotations: Json, config: Config) -> Effect:
-    if override := config.tools.get(name):
+class Effects:
+    """Which tools write: those that do in either revision, under either name. Every stage asks here."""
+
+    def __init__(self, diff: Diff | None = None, config: Config | None = None) -> None:
+        self._config = config
+        self._writes: dict[str, bool] = {}
+        self._defined = set(config.tools if config else ())
+        if diff:
+            self.learn(diff)
+
+    @classmethod
+    def of(cls, contract: Contract, config: Config | None = None) -> Self:
+        return cls(Diff(base=contract, head=contract), config)
+
+    def learn(self, diff: Diff) -> None:
+        """Also for tools that only the running agent shows."""
+        tools = [*diff.base.tools, *diff.head.tools]
+        self._defined |= {tool.name for tool in tools}
+        self._writes |= {tool.name: False for tool in tools} | {t.name: True for t in tools if t.effect == "write"}
+        for change in diff.changes:
+            if change.previous_name and self.writes(change.previous_name):
+                self._writes[change.tool] = True
+
+    def knows(self, tool: str) -> bool:
+        """The source or the config names it."""
+        return tool in self._defined
+
+    def writes(self, tool: str) -> bool:
+        if tool not in self._writes:
+            self._writes[tool] = effect_of(tool, {}, self._config) == "write"
+        return self._writes[tool]
+
+    def is_real_write(self, call: Call) -> bool:
+        """A framework's handoff or hosted search changes nothing, though no verb in its name says so."""
+        name = call.name
+        if not self.knows(name) and self.knows(without_server(name)):
+            name = without_server(name)
+        is_supplied = not self.knows(name) and is_builtin(name) and not _ACTS.search(name)
+        return call.sent and not is_supplied and self.writes(name)
+
+
+def effect_of(name: str, annotations: Json, config: Config | None) -> Effect:
+    if config and (override := config.tools.get(name)):
         return override.effect
     read_only = annotations.get("readOnlyHint", annotations.get("read_only_hint"))
     if annotations.get("needs_approval") or annotations.get("needsApproval"):
