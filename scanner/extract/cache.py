@@ -13,7 +13,7 @@ from scanner.errors import UsageError
 from scanner.extract.languages import Language
 from scanner.extract.rules import Rule
 from scanner.extract.semgrep import Located
-from scanner.extract.sources import Answers
+from scanner.extract.sources import Lookups
 from scanner.model.base import Model
 from scanner.model.contract import Contract
 
@@ -21,21 +21,21 @@ KEPT_SNAPSHOTS = 3  # A base, a head and a working tree.
 KEPT_SECONDS = 30 * 24 * 3600
 
 
-class Reading(Model):
+class FileResult(Model):
     """A reader's answer for one file."""
 
     contract: Contract
-    rests_on: list[str]  # The file itself included.
+    depends_on: list[str]  # The file itself included.
     searched: list[str] = []  # The words that it looked for in other files.
 
 
 class Snapshot(Model):
-    """One revision's readings, and everything about that revision that they assumed."""
+    """One revision's results, and everything about that revision that they assumed."""
 
     located: dict[str, Located] = {}  # By blob name.
-    readings: dict[str, Reading] = {}  # By path.
+    results: dict[str, FileResult] = {}  # By path.
     blob_ids: dict[str, str | None] = {}
-    answers: Answers
+    lookups: Lookups
 
 
 class _Stored(Model):

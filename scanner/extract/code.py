@@ -5,24 +5,25 @@ from functools import cached_property
 
 from scanner.config.schema import Config
 from scanner.errors import UsageError
-from scanner.extract.cache import Cache, Reading, Snapshot, digest
+from scanner.extract.cache import Cache, FileResult, Snapshot, digest
 from scanner.extract.found import EVERY_MATCH, Match, Reader
-from scanner.extract.languages import SUFFIXES, Language, reader_for
-from scanner.extract.rules import Rule, check_metadata, files_holding, load_rules, markers_of
-from scanner.extract.scope import Scope
+from scanner.extract.languages import SUFFIXES, Language
+from scanner.extract.readers import check_metadata, reader_for
+from scanner.extract.rules import Rule, files_holding, load_rules, markers_of
+from scanner.extract.scanned import ScannedFiles
 from scanner.extract.semgrep import Located, blob_name, locate
 from scanner.extract.sources import RevisionSources, as_stored, unreadable
 from scanner.git import Revision
 from scanner.model.contract import Contract, Unresolved
 
 
-def read_code(revisions: Sequence[Revision], config: Config, scope: Scope) -> list[dict[str, Contract]]:
+def read_code(revisions: Sequence[Revision], config: Config, scanned: ScannedFiles) -> list[dict[str, Contract]]:
     """For each revision, what each of its files defines."""
     rules = load_rules(config)
     check_metadata(rules, config)
     results: list[dict[str, Contract]] = [{} for _ in revisions]
     sides = [
-        (result, _Files(revision, language, scope, rules))
+        (result, _Files(revision, language, scanned, rules))
         for revision, result in zip(revisions, results, strict=True)
         for language in SUFFIXES
     ]
@@ -39,9 +40,9 @@ def read_code(revisions: Sequence[Revision], config: Config, scope: Scope) -> li
     return results
 
 
-def parse_failure(revision: Revision, path: str, language: Language, scope: Scope) -> Contract | None:
+def parse_failure(revision: Revision, path: str, language: Language, scanned: ScannedFiles) -> Contract | None:
     """For a file that no rule located: a file cut short has lost its markers too."""
-    contract = _read(reader_for(language, RevisionSources(revision, language, scope)), {path: []}, path).contract
+    contract = _read(reader_for(language, RevisionSources(revision, language, scanned)), {path: []}, path).contract
     return contract if path in contract.unreadable else None
 
 
@@ -60,10 +61,10 @@ def _locate_new(sides: list["_Files"], known: dict[str, Located], rules: list[Ru
 class _Files:
     """The files of one language and revision that hold a marker."""
 
-    def __init__(self, revision: Revision, language: Language, scope: Scope, rules: list[Rule]) -> None:
+    def __init__(self, revision: Revision, language: Language, scanned: ScannedFiles, rules: list[Rule]) -> None:
         self._revision, self.language, self._rules = revision, language, rules
-        self.sources = RevisionSources(revision, language, scope)
-        marked = files_holding(markers_of(rules, language), revision, language, scope)
+        self.sources = RevisionSources(revision, language, scanned)
+        marked = files_holding(markers_of(rules, language), revision, language, scanned)
         self.blob_names = {path: blob_name(revision.blob_id(path), path) for path in marked}
         self._located: dict[str, Located] = {}
 
@@ -74,33 +75,33 @@ class _Files:
                 failures[path] = unreadable(path, failure)
             elif located[name].places or located[name].unparsed_line:
                 self._located[path] = located[name]
-        readings: dict[str, Reading] = {}
+        results: dict[str, FileResult] = {}
         for snapshot in cache.snapshots:
-            if len(readings) < len(self._located):
-                readings = self._still_valid(snapshot) | readings
-        readings = {path: readings.get(path) or self._read(path) for path in self._located}
-        rested_on = set().union(*(reading.rests_on for reading in readings.values()))
+            if len(results) < len(self._located):
+                results = self._still_valid(snapshot) | results
+        results = {path: results.get(path) or self._read(path) for path in self._located}
+        depended_on = set().union(*(result.depends_on for result in results.values()))
         # Failures are not kept: a timeout may not happen again.
         cache.add(
             Snapshot(
                 located={name: located[name] for path, name in self.blob_names.items() if path not in failures},
-                readings=readings,
-                blob_ids={path: self._blob_id(path) for path in rested_on},
-                answers=self.sources.answers,
+                results=results,
+                blob_ids={path: self._blob_id(path) for path in depended_on},
+                lookups=self.sources.lookups,
             )
         )
-        return {path: reading.contract for path, reading in readings.items()} | failures
+        return {path: result.contract for path, result in results.items()} | failures
 
-    def _still_valid(self, snapshot: Snapshot) -> dict[str, Reading]:
-        if not self.sources.resolves_like(snapshot.answers):
+    def _still_valid(self, snapshot: Snapshot) -> dict[str, FileResult]:
+        if not self.sources.resolves_like(snapshot.lookups):
             return {}
         changed = {path for path, blob_id in snapshot.blob_ids.items() if self._blob_id(path) != blob_id}
-        if moved := self.sources.moved_words(snapshot.answers):
+        if moved := self.sources.moved_words(snapshot.lookups):
             changed.add(EVERY_MATCH)
         return {
-            path: reading
-            for path, reading in snapshot.readings.items()
-            if path in self._located and changed.isdisjoint(reading.rests_on) and moved.isdisjoint(reading.searched)
+            path: result
+            for path, result in snapshot.results.items()
+            if path in self._located and changed.isdisjoint(result.depends_on) and moved.isdisjoint(result.searched)
         }
 
     def _blob_id(self, path: str) -> str | None:
@@ -120,20 +121,20 @@ class _Files:
     def _reader(self) -> Reader:
         return reader_for(self.language, self.sources)
 
-    def _read(self, path: str) -> Reading:
+    def _read(self, path: str) -> FileResult:
         self.sources.searched.clear()
-        reading = _read(self._reader, self._matches, path)
-        reading.searched = sorted(self.sources.searched)
-        if (line := self._located[path].unparsed_line) and path not in reading.contract.unreadable:
+        result = _read(self._reader, self._matches, path)
+        result.searched = sorted(self.sources.searched)
+        if (line := self._located[path].unparsed_line) and path not in result.contract.unreadable:
             reason = "Semgrep cannot parse this line, so a definition here would be missed"
-            reading.contract.unresolved.append(Unresolved(file=path, line=line, reason=reason))
-        return reading
+            result.contract.unresolved.append(Unresolved(file=path, line=line, reason=reason))
+        return result
 
 
-def _read(reader: Reader, matches: dict[str, list[Match]], path: str) -> Reading:
+def _read(reader: Reader, matches: dict[str, list[Match]], path: str) -> FileResult:
     try:
-        contract, rests_on = reader.read(matches, path)
-        return Reading(contract=as_stored(contract), rests_on=sorted({path, *rests_on}))
+        contract, depends_on = reader.read(matches, path)
+        return FileResult(contract=as_stored(contract), depends_on=sorted({path, *depends_on}))
     except Exception as error:  # One odd file must not cost the rest, and this way it is reported.
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else f"the reader failed with {error!r}"
-        return Reading(contract=unreadable(path, cause), rests_on=[path, EVERY_MATCH])
+        return FileResult(contract=unreadable(path, cause), depends_on=[path, EVERY_MATCH])

@@ -9,7 +9,7 @@ from scanner.extract.code import parse_failure, read_code
 from scanner.extract.languages import language_of
 from scanner.extract.lists import read_list, read_lists
 from scanner.extract.prompts import PromptFiles
-from scanner.extract.scope import Scope
+from scanner.extract.scanned import ScannedFiles
 from scanner.extract.sources import is_behind_link, unreadable
 from scanner.git import Revision
 from scanner.model.contract import Contract, Tool, Unresolved
@@ -24,39 +24,39 @@ def extract(revision: Revision, config: Config) -> Contract:
 
 def extract_both(base: Revision, head: Revision, config: Config) -> tuple[Contract, Contract]:
     before, after = _read_parts([base, head], config)
-    return _merge(before, config), _merge(after | _out_of_sight(before, after, head, Scope(config)), config)
+    return _merge(before, config), _merge(after | _out_of_sight(before, after, head, ScannedFiles(config)), config)
 
 
 def _read_parts(revisions: Sequence[Revision], config: Config) -> list[Parts]:
-    scope = Scope(config)
-    prompts = PromptFiles(config, scope)
-    parts = read_code(revisions, config, scope)
+    scanned = ScannedFiles(config)
+    prompts = PromptFiles(config, scanned)
+    parts = read_code(revisions, config, scanned)
     for revision, found in zip(revisions, parts, strict=True):
-        found |= read_lists(revision, scope)
+        found |= read_lists(revision, scanned)
         for path, prompt in prompts.read(revision).items():
             found[f"{path}/prompt" if path in found else path] = prompt  # A file may be both.
     return parts
 
 
-def _out_of_sight(before: Parts, after: Parts, head: Revision, scope: Scope) -> Parts:
+def _out_of_sight(before: Parts, after: Parts, head: Revision, scanned: ScannedFiles) -> Parts:
     """Files whose tools are all gone because the head cannot read them, which the head alone does not show."""
     fewer = _count_names(before) - _count_names(after)
     lost = {
         file for path, part in before.items() for tool in part.tools if tool.name in fewer for file in (path, tool.file)
     }
-    return {path: failure for path in sorted(lost - after.keys()) if (failure := _failure(head, path, scope))}
+    return {path: failure for path in sorted(lost - after.keys()) if (failure := _failure(head, path, scanned))}
 
 
 def _count_names(parts: Parts) -> Counter[str]:
     return Counter(name for name, _ in {(tool.name, tool.file) for part in parts.values() for tool in part.tools})
 
 
-def _failure(revision: Revision, path: str, scope: Scope) -> Contract | None:
+def _failure(revision: Revision, path: str, scanned: ScannedFiles) -> Contract | None:
     if path not in revision.paths:
         reason = "it is now behind a symbolic link or a submodule, which is not followed"
         return unreadable(path, reason) if is_behind_link(revision, path) else None
     if language := language_of(path):
-        return parse_failure(revision, path, language, scope)
+        return parse_failure(revision, path, language, scanned)
     contract = read_list(revision, path, expected=True)
     return contract if contract and contract.unreadable else None
 

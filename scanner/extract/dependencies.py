@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from scanner.errors import UsageError
-from scanner.extract.scope import Scope
+from scanner.extract.scanned import ScannedFiles
 from scanner.git import Revision
 from scanner.model.contract import AgentChange
 
@@ -49,9 +49,11 @@ _FORMATS = [
 ]
 
 
-def dependency_changes(base: Revision, head: Revision, changed: set[str], scope: Scope) -> Iterator[AgentChange]:
+def dependency_changes(
+    base: Revision, head: Revision, changed: set[str], scanned: ScannedFiles
+) -> Iterator[AgentChange]:
     """Over all changed manifests together, so that moving a pin from one to another changes nothing."""
-    manifests = [path for path in sorted(changed) if _format(path) and scope.is_governed_by(path, head.paths)]
+    manifests = [path for path in sorted(changed) if _format(path) and scanned.is_governed_by(path, head.paths)]
     before, after = _versions(base, manifests), _versions(head, manifests)
     for name in sorted(before.keys() | after.keys()):
         old, new = before[name], after[name]

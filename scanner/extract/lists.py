@@ -6,7 +6,7 @@ from typing import Any
 
 from scanner import files
 from scanner.errors import UsageError
-from scanner.extract.scope import Scope
+from scanner.extract.scanned import ScannedFiles
 from scanner.extract.sources import as_stored, unreadable
 from scanner.git import Revision
 from scanner.model.base import Json
@@ -34,11 +34,11 @@ def tools_in(value: Any) -> list[Tool]:
     return [tool for entry in entries if isinstance(entry, dict) and (tool := _tool(entry))]
 
 
-def read_lists(revision: Revision, scope: Scope) -> dict[str, Contract]:
+def read_lists(revision: Revision, scanned: ScannedFiles) -> dict[str, Contract]:
     if not any(path.endswith(LIST_SUFFIXES) for path in revision.paths):
         return {}
     marked = sorted(revision.grep(_MARKERS, [f"*{suffix}" for suffix in LIST_SUFFIXES]))
-    return {path: contract for path in marked if path in scope and (contract := read_list(revision, path))}
+    return {path: contract for path in marked if path in scanned and (contract := read_list(revision, path))}
 
 
 def read_list(revision: Revision, path: str, *, expected: bool = False) -> Contract | None:

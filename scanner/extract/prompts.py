@@ -3,7 +3,7 @@
 from scanner.config.load import beside
 from scanner.config.schema import Config
 from scanner.errors import UsageError
-from scanner.extract.scope import Scope, matcher
+from scanner.extract.scanned import ScannedFiles, matcher
 from scanner.extract.sources import unreadable
 from scanner.git import Revision
 from scanner.model.contract import Contract, Prompt
@@ -22,8 +22,8 @@ _USUAL = [
 
 
 class PromptFiles:
-    def __init__(self, config: Config, scope: Scope) -> None:
-        self._scope = scope
+    def __init__(self, config: Config, scanned: ScannedFiles) -> None:
+        self._scanned = scanned
         self._is_named = matcher(config.scan.prompts, "scan.prompts")
         self._is_usual = matcher(_USUAL, "defaults")
         simulated = config.target and config.target.system_prompt_file
@@ -32,7 +32,7 @@ class PromptFiles:
     def __contains__(self, path: str) -> bool:
         if path == self._simulated or self._is_named(path):
             return True
-        return "prompt" in path.lower() and self._is_usual(path.lower()) and path in self._scope
+        return "prompt" in path.lower() and self._is_usual(path.lower()) and path in self._scanned
 
     def read(self, revision: Revision) -> dict[str, Contract]:
         return {path: _read(revision, path) for path in sorted(revision.paths) if path in self}

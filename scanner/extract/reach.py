@@ -12,7 +12,7 @@ from scanner.extract.languages import SUFFIXES, Language, language_of
 from scanner.extract.lists import LIST_SUFFIXES, read_list, read_lists
 from scanner.extract.prompts import PromptFiles
 from scanner.extract.rules import files_holding, load_rules, markers_of
-from scanner.extract.scope import Scope, is_ours, watched
+from scanner.extract.scanned import ScannedFiles, is_ours, watched
 from scanner.extract.wiring.named import may_hold_parts
 from scanner.extract.wrappers import uses_any, wrappers_in
 from scanner.git import Revision
@@ -24,19 +24,19 @@ _DEPENDENCY_LINE = re.compile(rb'"[^"]*"\s*:\s*"[\^~<>=]*\d[^"]*",?|\s+')
 
 def reaches_agent(base: Revision, head: Revision, changed: set[str], config: Config) -> bool:
     """False only when extracting both revisions would find no change."""
-    scope = Scope(config)
-    prompts = PromptFiles(config, scope)
+    scanned = ScannedFiles(config)
+    prompts = PromptFiles(config, scanned)
     if watched(changed, config) or any(path in prompts for path in changed):
         return True
     changed = {path for path in changed if not is_ours(path)}
     try:
         return (
-            any(dependency_changes(base, head, changed, scope))
+            any(dependency_changes(base, head, changed, scanned))
             or any(
-                _is_tool_list(base, head, path) for path in changed if path.endswith(LIST_SUFFIXES) and path in scope
+                _is_tool_list(base, head, path) for path in changed if path.endswith(LIST_SUFFIXES) and path in scanned
             )
-            or any(_alters_imports(base, head, path) for path in changed if scope.is_governed_by(path, head.paths))
-            or _is_reached_by_code(base, head, changed, config, scope)
+            or any(_alters_imports(base, head, path) for path in changed if scanned.is_governed_by(path, head.paths))
+            or _is_reached_by_code(base, head, changed, config, scanned)
         )
     except UsageError:  # A file too large to look into.
         return True
@@ -44,13 +44,13 @@ def reaches_agent(base: Revision, head: Revision, changed: set[str], config: Con
 
 def unexplained_change(head: Revision, changed: set[str], config: Config) -> str | None:
     """A changed file that may hold the agent, where nothing in the repository looks like one."""
-    scope = Scope(config)
-    suspect = min((path for path in changed if path in scope and not _NO_CODE.search(path)), default=None)
+    scanned = ScannedFiles(config)
+    suspect = min((path for path in changed if path in scanned and not _NO_CODE.search(path)), default=None)
     if suspect is None or config.scan.watch:
         return None
     rules = load_rules(config)
-    in_code = (files_holding(markers_of(rules, language), head, language, scope) for language in SUFFIXES)
-    return None if any(in_code) or read_lists(head, scope) else suspect
+    in_code = (files_holding(markers_of(rules, language), head, language, scanned) for language in SUFFIXES)
+    return None if any(in_code) or read_lists(head, scanned) else suspect
 
 
 def _is_tool_list(base: Revision, head: Revision, path: str) -> bool:
@@ -66,7 +66,9 @@ def _alters_imports(base: Revision, head: Revision, path: str) -> bool:
     return name == "package.json" or (name.startswith(("tsconfig", "jsconfig")) and name.endswith(".json"))
 
 
-def _is_reached_by_code(base: Revision, head: Revision, changed: set[str], config: Config, scope: Scope) -> bool:
+def _is_reached_by_code(
+    base: Revision, head: Revision, changed: set[str], config: Config, scanned: ScannedFiles
+) -> bool:
     """The head's imports are enough: on any route that only the base has, some changed file comes first."""
     names = sorted({posixpath.basename(path) for path in changed if not language_of(path)})
     if len(names) > MAX_NAMES:
@@ -76,30 +78,30 @@ def _is_reached_by_code(base: Revision, head: Revision, changed: set[str], confi
     targets = changed | (head.grep(names, globs) if names else set())
     imports = Imports(head, changed)
     languages = {"typescript" if path.endswith(".json") else language_of(path) for path in targets}
-    if _is_out_of_sight(head, {path for path in targets if language_of(path) == "python"}, scope):
+    if _is_out_of_sight(head, {path for path in targets if language_of(path) == "python"}, scanned):
         languages.discard("python")
     for language in (language for language in SUFFIXES if language in languages):
         markers, wrappers = markers_of(load_rules(config), language), set[str]()
-        marked = set(files_holding(markers, head, language, scope))
-        edited = (path for path in changed if language_of(path) == language and path in scope)
+        marked = set(files_holding(markers, head, language, scanned))
+        edited = (path for path in changed if language_of(path) == language and path in scanned)
         texts = [(path, text_of(side, path)) for path in edited for side in (base, head) if path in side.paths]
         if (
             any(may_hold_parts(text) or any(marker in text for marker in markers) for _, text in texts)
             # A file that imports an agent may run or alter it.
             or any(marked & imports.through_indexes(path, text) for path, text in texts)
-            or not targets.isdisjoint(_reached(head, language, marked, markers, wrappers, imports, scope))
+            or not targets.isdisjoint(_reached(head, language, marked, markers, wrappers, imports, scanned))
             or any(uses_any(text, wrappers) for _, text in texts)
         ):
             return True
     return False
 
 
-def _is_out_of_sight(head: Revision, paths: set[str], scope: Scope) -> bool:
+def _is_out_of_sight(head: Revision, paths: set[str], scanned: ScannedFiles) -> bool:
     """Python files, such as tests, that are not scanned and that only their like can import: an import names a file."""
     seen: set[str] = set()
     while paths:
         stems = sorted({posixpath.basename(path).removesuffix(".py") for path in paths})
-        if "__init__" in stems or len(stems) > MAX_NAMES or any(path in scope for path in paths):
+        if "__init__" in stems or len(stems) > MAX_NAMES or any(path in scanned for path in paths):
             return False
         seen |= paths
         paths = head.grep(stems, ["*.py"]) - seen
@@ -113,7 +115,7 @@ def _reached(
     markers: list[str],
     wrappers: set[str],
     imports: Imports,
-    scope: Scope,
+    scanned: ScannedFiles,
 ) -> Iterator[str]:
     """Files with a marker, what they import, the callers of their wrappers, and so on. Fills `wrappers`."""
     seen: set[str] = set()
@@ -128,5 +130,5 @@ def _reached(
             fresh.update(wrappers_in(path, text, language, words))
         fresh -= wrappers
         wrappers |= fresh
-        holding = files_holding(sorted(fresh), head, language, scope)
+        holding = files_holding(sorted(fresh), head, language, scanned)
         waiting = (found | {path for path in holding if uses_any(text_of(head, path), fresh)}) - seen

@@ -9,8 +9,8 @@ from typing import Any
 from scanner import files
 from scanner.config.schema import Config
 from scanner.errors import UsageError
-from scanner.extract.languages import SUFFIXES, Language, metadata_model
-from scanner.extract.scope import Scope
+from scanner.extract.languages import SUFFIXES, Language
+from scanner.extract.scanned import ScannedFiles
 from scanner.git import Revision
 from scanner.model.base import Json
 from scanner.resources import RULES
@@ -44,29 +44,17 @@ def load_rules(config: Config) -> list[Rule]:
     return [*_built_in(), *own]
 
 
-def check_metadata(rules: list[Rule], config: Config) -> None:
-    """Apart from loading, since it imports a reader. A misspelt key would quietly give wrong schemas."""
-    for rule in (rule for rule in rules if rule.file in config.scan.rules):
-        model, place = metadata_model(rule.language), f"{rule.file}: `metadata` of rule `{rule.id}`"
-        known = ["markers", *model.model_fields]
-        for key in map(str, rule.metadata):
-            if key not in known:
-                fix = files.did_you_mean(key, known) or f" Remove it, or use a key from docs/{rule.language}.md."
-                raise UsageError(f"{place}: unknown key `{key}`.{fix}")
-        files.validate(model, rule.metadata, place)
-
-
 def markers_of(rules: list[Rule], language: Language) -> list[str]:
     return sorted({marker for rule in rules if rule.language == language for marker in rule.markers})
 
 
-def files_holding(words: list[str], revision: Revision, language: Language, scope: Scope) -> list[str]:
+def files_holding(words: list[str], revision: Revision, language: Language, scanned: ScannedFiles) -> list[str]:
     suffixes = SUFFIXES[language]
     if not words or not any(path.endswith(suffixes) for path in revision.paths):
         return []
     lines = [max(word.split("\n"), key=len) for word in words]  # git grep takes each line as a word of its own.
     found = revision.grep(lines, [f"*{suffix}" for suffix in suffixes]) if all(lines) else revision.paths
-    return sorted(path for path in found if path.endswith(suffixes) and path in scope)
+    return sorted(path for path in found if path.endswith(suffixes) and path in scanned)
 
 
 @cache

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 from scanner.errors import UsageError
 from scanner.extract.languages import SUFFIXES, Language
-from scanner.extract.scope import Scope
+from scanner.extract.scanned import ScannedFiles
 from scanner.git import Commit, Revision, git
 from scanner.model.base import Model
 from scanner.model.contract import Contract, Unresolved
@@ -17,7 +17,7 @@ from scanner.model.contract import Contract, Unresolved
 MAX_SOURCE_BYTES = 2 * 2**20
 
 
-class Answers(Model):
+class Lookups(Model):
     """What readers asked about a revision. Another answer means that an import or a call may lead elsewhere."""
 
     exists: dict[str, bool] = {}
@@ -26,50 +26,50 @@ class Answers(Model):
 
 
 class RevisionSources:
-    def __init__(self, revision: Revision, language: Language, scope: Scope) -> None:
-        self._revision, self._suffixes, self._scope = revision, SUFFIXES[language], scope
-        self.answers = Answers()
+    def __init__(self, revision: Revision, language: Language, scanned: ScannedFiles) -> None:
+        self._revision, self._suffixes, self._scanned = revision, SUFFIXES[language], scanned
+        self.lookups = Lookups()
         self.searched: set[str] = set()  # For whoever clears it: the words asked for since.
 
     def exists(self, path: str) -> bool:
-        return self.answers.exists.setdefault(path, path in self._revision.paths)
+        return self.lookups.exists.setdefault(path, path in self._revision.paths)
 
     def ending_with(self, suffix: str) -> list[str]:
-        if suffix not in self.answers.ending_with:
+        if suffix not in self.lookups.ending_with:
             namesakes = self._by_name.get(suffix.rpartition("/")[2], [])
-            self.answers.ending_with[suffix] = sorted(path for path in namesakes if f"/{path}".endswith(f"/{suffix}"))
-        return list(self.answers.ending_with[suffix])
+            self.lookups.ending_with[suffix] = sorted(path for path in namesakes if f"/{path}".endswith(f"/{suffix}"))
+        return list(self.lookups.ending_with[suffix])
 
     def containing(self, word: str) -> list[str]:
         self.searched.add(word)
-        if word not in self.answers.containing:
+        if word not in self.lookups.containing:
             self._search([word], self._all_texts)
-        return list(self.answers.containing[word])
+        return list(self.lookups.containing[word])
 
     def read(self, path: str) -> bytes:
         return read_source(self._revision, path)
 
-    def resolves_like(self, earlier: Answers) -> bool:
+    def resolves_like(self, earlier: Lookups) -> bool:
         """Asking again also makes the questions ours, as they must be if we reuse what rests on them."""
         return all(self.exists(path) == answer for path, answer in earlier.exists.items()) and all(
             self.ending_with(suffix) == answer for suffix, answer in earlier.ending_with.items()
         )
 
-    def moved_words(self, earlier: Answers) -> set[str]:
+    def moved_words(self, earlier: Lookups) -> set[str]:
         """Those that are no longer in the same files."""
-        if words := sorted(earlier.containing.keys() - self.answers.containing.keys()):
+        if words := sorted(earlier.containing.keys() - self.lookups.containing.keys()):
             self._search(words, self._texts(self._revision.grep(words, [f"*{suffix}" for suffix in self._suffixes])))
-        return {word for word, answer in earlier.containing.items() if self.answers.containing[word] != answer}
+        return {word for word, answer in earlier.containing.items() if self.lookups.containing[word] != answer}
 
     def _search(self, words: list[str], texts: dict[str, bytes]) -> None:
         for word in words:
             encoded = word.encode(errors="replace")
-            self.answers.containing[word] = [path for path, data in texts.items() if encoded in data]
+            self.lookups.containing[word] = [path for path, data in texts.items() if encoded in data]
 
     def _texts(self, paths: Iterable[str]) -> dict[str, bytes]:
         texts = {}
         for path in sorted(paths):
-            if path.endswith(self._suffixes) and path in self._scope:
+            if path.endswith(self._suffixes) and path in self._scanned:
                 with suppress(UsageError):
                     texts[path] = self.read(path)
         return texts

@@ -5,14 +5,14 @@ from dataclasses import replace
 from scanner.extract.python.digests import hashed
 from scanner.extract.python.mounts import prefix_of, server_of
 from scanner.extract.python.sites import Site
-from scanner.extract.python.tools import Outcome, Tools
+from scanner.extract.python.syntax import Definition
+from scanner.extract.python.tools import ToolResult, Tools
 from scanner.extract.python.values import (
     Arguments,
+    CallResult,
     Class,
-    Definition,
     Function,
     Instance,
-    Made,
     Package,
     Partial,
     Unknown,
@@ -34,7 +34,7 @@ class Agents:
     def __init__(self, tools: Tools) -> None:
         self.tools, self.finder = tools, tools.finder
         self.contract = Contract()
-        self.outcomes: list[Outcome] = []  # Tools that exist only because an agent lists them.
+        self.outcomes: list[ToolResult] = []  # Tools that exist only because an agent lists them.
         self._registered: dict[int, list[Site]] = {}
         self._servers = {id(site.receiver): site for site in self.finder.found.sites if site.api.is_server}
         self._wrapping = {id(site.receiver): site for site in self.finder.found.sites if site.api.wraps}
@@ -43,11 +43,11 @@ class Agents:
                 self._registered.setdefault(id(site.receiver), []).append(site)
 
     def read(self, site: Site) -> None:
-        self.finder.refuel()
+        self.finder.reset_budget()
         api = site.api
         for source in [*(site.get([key]) for key in api.prompt), site.subject if api.kind == "prompt" else None]:
             prompts = self._prompts(source, site)
-            if not prompts and isinstance(first(source), Unknown | Made) and source is not site.get(["messages"]):
+            if not prompts and isinstance(first(source), Unknown | CallResult) and source is not site.get(["messages"]):
                 self._report(site, "this system prompt is known only at run time. List its file in `scan.prompts`")
             for prompt in prompts:
                 file = self.finder.texts.get(prompt)
@@ -114,7 +114,7 @@ class Agents:
                 outcomes = self.tools.of(site)
                 self.outcomes += outcomes if site.api.kind == "tool" else []
                 names += [outcome.tool.name if outcome.tool else None for outcome in outcomes]
-            elif isinstance(option, Made) and "tools" in option.arguments.keywords:
+            elif isinstance(option, CallResult) and "tools" in option.arguments.keywords:
                 names += self._names(option.arguments.get(None, "tools"), agent, depth + 1)
             elif held := self._held_by(option):
                 names += self._names(held, agent, depth + 1)
@@ -183,9 +183,11 @@ class Agents:
                 return repr([(key, self._outline(parts[key], depth + 1)) for key in sorted(parts.keys() - ids)])
             case list():
                 return repr([self._outline(item, depth + 1) for item in value])
-            case Made() if self.finder.catalog.named([value.name], "agent") and "tools" in value.arguments.keywords:
+            case CallResult() if (
+                self.finder.catalog.named([value.name], "agent") and "tools" in value.arguments.keywords
+            ):
                 return text(value.arguments.get(0, "name"))  # Another agent, which is compared by itself.
-            case Made():
+            case CallResult():
                 others = [item for item in value.arguments.positional if not isinstance(plain(item), str)]
                 return value.name + self._outline([others, value.arguments.keywords], depth + 1)
             case Function() | Class():
@@ -197,7 +199,7 @@ class Agents:
 def _model_ids(value: Value, depth: int = 0) -> list[str]:
     found = []
     for option in map(plain, options(value)) if depth < MAX_NESTING else []:
-        if isinstance(option, Made):
+        if isinstance(option, CallResult):
             found += _model_ids(option.arguments.get(None, *_MODEL_KEYWORDS) or option.arguments.get(0), depth + 1)
         elif type(option) is str and option:
             found.append(option)

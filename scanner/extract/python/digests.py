@@ -17,7 +17,7 @@ from scanner.extract.python.modules import (
     lines_within,
     names_touched,
 )
-from scanner.extract.python.values import Definition, spelling
+from scanner.extract.python.syntax import Definition, spelling
 
 MAX_HOPS = 6  # From a tool to a helper, to its helper...
 _IGNORED = {"ctx", "annotation", "returns", "type_comment", "type_params", "kind", "type_ignores"}

@@ -5,9 +5,9 @@ from collections import defaultdict
 
 from scanner.extract.python.digests import Code
 from scanner.extract.python.modules import Module, definitions, flatten
-from scanner.extract.python.scope import Scope
 from scanner.extract.python.sites import Finder, Site
-from scanner.extract.python.values import Definition, Function, Instance, first, plain
+from scanner.extract.python.syntax import Definition
+from scanner.extract.python.values import Function, Instance, Namespace, first, plain
 
 
 class Handlers:
@@ -30,13 +30,13 @@ class Handlers:
             self._by_file[path] = self._index(scope) if scope else {}
         return self._by_file[path]
 
-    def _index(self, scope: Scope) -> dict[str, list[Code]]:
+    def _index(self, scope: Namespace) -> dict[str, list[Code]]:
         module = scope.module
         functions = list(definitions(module.tree.body))
         found: dict[str, list[Code]] = defaultdict(list)
         for statement in flatten([*module.tree.body, *(inner for node in functions for inner in node.body)]):
             for key, code in _branches(statement):
-                self.finder.refuel()
+                self.finder.reset_budget()
                 if isinstance(name := plain(self.finder.evaluate(key, scope)), str):
                     found[name].append((module, code))
         return _by_function_name(module, functions) | found
@@ -78,7 +78,7 @@ def _by_function_name(module: Module, functions: list[Definition]) -> dict[str, 
     return found
 
 
-def _other_methods(scope: Scope) -> list[Code]:
+def _other_methods(scope: Namespace) -> list[Code]:
     """A class that declares one tool in one method runs it in the others."""
     function = scope.frame.function
     cls = scope.frame.cls or (function and function.owner)
@@ -87,4 +87,4 @@ def _other_methods(scope: Scope) -> list[Code]:
     if not cls:
         return []
     methods = (node for node in cls.node.body if isinstance(node, Definition) and node.name != "__init__")
-    return [(cls.body.module, node) for node in methods if not cls.body.module.has_hot_body(node)]
+    return [(cls.body.module, node) for node in methods if not cls.body.module.has_relevant_body(node)]

@@ -9,21 +9,23 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from scanner.extract.python.scope import MISSING, Scope
+from scanner.extract.python.syntax import spelling
 from scanner.extract.python.values import (
     MAX_LENGTH,
+    MISSING,
     Arguments,
+    CallResult,
     Class,
     Either,
     External,
     File,
     Function,
     Generic,
-    Holed,
+    IncompleteText,
     Instance,
     Lazy,
-    Made,
     Member,
+    Namespace,
     Unknown,
     Value,
     assumed,
@@ -35,14 +37,13 @@ from scanner.extract.python.values import (
     join,
     options,
     plain,
-    spelling,
     text,
     truth,
 )
 
 MAX_DEPTH = 70
 MAX_STEPS = 3_000_000  # For one file.
-FUEL = 8_000  # Steps between one sign of progress and the next.
+STEP_BUDGET = 8_000  # Steps between one sign of progress and the next.
 _ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -67,31 +68,31 @@ class TooComplex(Exception):
 class Expressions(ABC):
     def __init__(self) -> None:
         self.steps = self.depth = 0
-        self.fuel = FUEL
+        self.budget = STEP_BUDGET
 
     @abstractmethod
-    def lookup(self, name: str, scope: Scope) -> Value: ...
+    def lookup(self, name: str, scope: Namespace) -> Value: ...
 
     @abstractmethod
-    def assign(self, target: ast.expr, value: Value, scope: Scope) -> None: ...
+    def assign(self, target: ast.expr, value: Value, scope: Namespace) -> None: ...
 
     @abstractmethod
     def attribute(self, owner: Value, name: str) -> Value: ...
 
     @abstractmethod
-    def call(self, callee: Value, arguments: Arguments, node: ast.expr, scope: Scope) -> Value: ...
+    def call(self, callee: Value, arguments: Arguments, node: ast.expr, scope: Namespace) -> Value: ...
 
-    def refuel(self) -> None:
-        self.fuel = FUEL
+    def reset_budget(self) -> None:
+        self.budget = STEP_BUDGET
 
     def step(self) -> bool:
         self.steps += 1
-        self.fuel -= 1
+        self.budget -= 1
         if self.steps > MAX_STEPS:
             raise TooComplex
-        return self.fuel > 0 and self.depth < MAX_DEPTH
+        return self.budget > 0 and self.depth < MAX_DEPTH
 
-    def evaluate(self, node: ast.expr, scope: Scope) -> Value:
+    def evaluate(self, node: ast.expr, scope: Namespace) -> Value:
         if isinstance(node, ast.Constant):
             return Unknown("bytes") if isinstance(node.value, bytes | complex) else node.value
         if not self.step():
@@ -102,13 +103,13 @@ class Expressions(ABC):
         finally:
             self.depth -= 1
 
-    def defer(self, node: ast.expr, scope: Scope) -> Value:
-        if isinstance(node, ast.Constant) or scope.module.is_hot(node):
+    def defer(self, node: ast.expr, scope: Namespace) -> Value:
+        if isinstance(node, ast.Constant) or scope.module.is_relevant(node):
             return self.evaluate(node, scope)
         then = scope.now()
         return Lazy(lambda: self.evaluate(node, then))
 
-    def _evaluate(self, node: ast.expr, scope: Scope) -> Value:
+    def _evaluate(self, node: ast.expr, scope: Namespace) -> Value:
         match node:
             case ast.Name():
                 value = self.lookup(node.id, scope)
@@ -132,7 +133,7 @@ class Expressions(ABC):
             case ast.FormattedValue():
                 value = plain(self.evaluate(node.value, scope))
                 return repr(value) if node.conversion == ord("r") and type(value) is str else value
-            case ast.Await() if scope.module.is_hot(node) or _DEFINES.search(spelling(node)):
+            case ast.Await() if scope.module.is_relevant(node) or _DEFINES.search(spelling(node)):
                 return self.evaluate(node.value, scope)
             case ast.BinOp():
                 return self._chain(node, scope)
@@ -159,7 +160,7 @@ class Expressions(ABC):
                 return value
         return Unknown()
 
-    def arguments(self, node: ast.Call, scope: Scope) -> Arguments:
+    def arguments(self, node: ast.Call, scope: Namespace) -> Arguments:
         arguments = Arguments(self._spread(node.args, scope))
         for keyword in node.keywords:
             if keyword.arg:
@@ -172,7 +173,7 @@ class Expressions(ABC):
                     arguments.open = True
         return arguments
 
-    def dictionary(self, node: ast.Dict, scope: Scope) -> Value:
+    def dictionary(self, node: ast.Dict, scope: Namespace) -> Value:
         result: dict[Value, Value] = {}
         for key, value in zip(node.keys, node.values, strict=True):
             if key is None:
@@ -195,17 +196,17 @@ class Expressions(ABC):
             return found
         return [first(value) if isinstance(first(value), Unknown) else Unknown(dotted(first(value)) or "item")]
 
-    def loop_items(self, node: ast.expr, body: ast.stmt | ast.expr, scope: Scope) -> list[Value]:
+    def loop_items(self, node: ast.expr, body: ast.stmt | ast.expr, scope: Namespace) -> list[Value]:
         return self.items(self.evaluate(node, scope))
 
-    def _spread(self, nodes: list[ast.expr], scope: Scope) -> list[Value]:
+    def _spread(self, nodes: list[ast.expr], scope: Namespace) -> list[Value]:
         values = []
         for node in nodes:
             starred = isinstance(node, ast.Starred)
             values += self.items(self.evaluate(vars(node)["value"], scope)) if starred else [self.defer(node, scope)]
         return values if len(values) <= MAX_LENGTH else [Unknown()]
 
-    def _rounds(self, loops: list[ast.comprehension], whole: ast.expr, scope: Scope) -> Iterator[Scope]:
+    def _rounds(self, loops: list[ast.comprehension], whole: ast.expr, scope: Namespace) -> Iterator[Namespace]:
         if not loops:
             yield scope
             return
@@ -218,7 +219,7 @@ class Expressions(ABC):
             if all(truth(self.evaluate(test, inner)) is not False for test in loops[0].ifs):
                 yield from self._rounds(loops[1:], whole, inner)
 
-    def _subscript(self, owner: Value, index: ast.expr, scope: Scope) -> Value:
+    def _subscript(self, owner: Value, index: ast.expr, scope: Namespace) -> Value:
         if isinstance(index, ast.Slice):
             parts = (index.lower, index.upper, index.step)
             bounds: list[Value] = [part and plain(self.evaluate(part, scope)) for part in parts]
@@ -235,7 +236,7 @@ class Expressions(ABC):
             return owner[key]
         return Unknown(key if isinstance(key, str) else spelling(index))
 
-    def _chain(self, node: ast.BinOp, scope: Scope) -> Value:
+    def _chain(self, node: ast.BinOp, scope: Namespace) -> Value:
         """Without recursion, since a long text is often a sum of hundreds of lines."""
         links = [node]
         while isinstance(links[-1].left, ast.BinOp):
@@ -245,7 +246,7 @@ class Expressions(ABC):
             value = self.combine(link.op, value, self.evaluate(link.right, scope), scope)
         return value
 
-    def combine(self, op: ast.operator, one: Value, other: Value, scope: Scope) -> Value:
+    def combine(self, op: ast.operator, one: Value, other: Value, scope: Namespace) -> Value:
         left, right = plain(one), plain(other)
         if isinstance(op, ast.Add | ast.BitOr) and (isinstance(left, list) or isinstance(right, list)):
             joined = self.items(one) + self.items(other)
@@ -269,7 +270,7 @@ class Expressions(ABC):
                 return _ARITHMETIC[type(op)](left, right)
         return Unknown()
 
-    def _boolean(self, node: ast.BoolOp, scope: Scope) -> Value:
+    def _boolean(self, node: ast.BoolOp, scope: Namespace) -> Value:
         stops_at = isinstance(node.op, ast.Or)
         found: list[Value] = []
         for part in node.values[:-1]:
@@ -315,9 +316,9 @@ def _compare(op: ast.cmpop, one: Value, other: Value) -> Value:
 
 
 def _holds(op: ast.cmpop, left: Value, right: Value) -> bool | None:
-    if isinstance(op, ast.Is | ast.IsNot) and isinstance(left, Made) and left is right:  # A sentinel.
+    if isinstance(op, ast.Is | ast.IsNot) and isinstance(left, CallResult) and left is right:  # A sentinel.
         return True
-    if any(isinstance(side, Unknown | Made | External | Holed) for side in (left, right)):
+    if any(isinstance(side, Unknown | CallResult | External | IncompleteText) for side in (left, right)):
         return None
     if isinstance(op, ast.In | ast.NotIn):
         if isinstance(left, str) and isinstance(right, str):

@@ -14,17 +14,17 @@ from scanner import files
 from scanner.errors import UsageError
 from scanner.extract.python.expressions import any_row, as_key, entries
 from scanner.extract.python.objects import Objects, parameters
-from scanner.extract.python.scope import Scope
 from scanner.extract.python.values import (
     MAX_LENGTH,
     Arguments,
+    CallResult,
     Class,
     External,
     File,
     Function,
-    Holed,
+    IncompleteText,
     Instance,
-    Made,
+    Namespace,
     Package,
     Partial,
     Place,
@@ -57,8 +57,10 @@ _PLACEHOLDER = re.compile(r"\$\{?(\w+)\}?")
 
 
 class Evaluator(Objects):
+    object_types: tuple[str, ...] = ()  # Prefixes of the frameworks' own types that are objects.
+
     @abstractmethod
-    def json_schema(self, model: Value, scope: Scope) -> Value: ...
+    def json_schema(self, model: Value, scope: Namespace) -> Value: ...
 
     def attribute(self, owner: Value, name: str) -> Value:
         if isinstance(owner, File) and name in ("parent", "parents"):
@@ -68,15 +70,15 @@ class Evaluator(Objects):
             return External(f"method.{name}", owner)
         return super().attribute(owner, name)
 
-    def call(self, callee: Value, arguments: Arguments, node: ast.expr, scope: Scope) -> Value:
+    def call(self, callee: Value, arguments: Arguments, node: ast.expr, scope: Namespace) -> Value:
         result = NotImplemented
         if isinstance(callee, External):
             result = self._known(callee, arguments, node, scope)
-        elif isinstance(callee, Made) and callee.name == "functools.wraps":
+        elif isinstance(callee, CallResult) and callee.name == "functools.wraps":
             result = _wrapped(callee.arguments.get(0), arguments.get(0))
         return super().call(callee, arguments, node, scope) if result is NotImplemented else result
 
-    def _known(self, callee: External, arguments: Arguments, node: ast.expr, scope: Scope) -> Value:
+    def _known(self, callee: External, arguments: Arguments, node: ast.expr, scope: Namespace) -> Value:
         method = last_part(callee.name)
         match callee.owner:
             case None:
@@ -93,19 +95,19 @@ class Evaluator(Objects):
                 return _path(
                     [callee.owner, *[".."] * (method == "with_name"), *arguments.positional[: 9 * (method != "open")]]
                 )
-            case Made(name="pydantic.TypeAdapter") if method == "json_schema":
+            case CallResult(name="pydantic.TypeAdapter") if method == "json_schema":
                 return self.json_schema(callee.owner.arguments.get(0), scope)
-            case Class() | Made() if method in ("model_json_schema", "schema"):
+            case Class() | CallResult() if method in ("model_json_schema", "schema"):
                 return self.json_schema(callee.owner, scope)
-            case Made(name="inspect.Signature") if method == "replace" and "parameters" in arguments.keywords:
+            case CallResult(name="inspect.Signature") if method == "replace" and "parameters" in arguments.keywords:
                 return _signature(self.items(arguments.get(None, "parameters")), scope.place(node))
-            case Made(name="string.Template") if method in ("substitute", "safe_substitute"):
+            case CallResult(name="string.Template") if method in ("substitute", "safe_substitute"):
                 given = entries(arguments.get(0, default={})) | arguments.keywords
                 parts = _PLACEHOLDER.split(text(callee.owner.arguments.get(0)))
                 return join([text(given.get(part, Unknown(part))) if at % 2 else part for at, part in enumerate(parts)])
         return NotImplemented
 
-    def _function(self, name: str, arguments: Arguments, node: ast.expr, scope: Scope) -> Value:
+    def _function(self, name: str, arguments: Arguments, node: ast.expr, scope: Namespace) -> Value:
         if name.startswith("builtins."):
             result = self._builtin(name, arguments, node, scope)
             if result is not NotImplemented:
@@ -156,7 +158,7 @@ class Evaluator(Objects):
             else NotImplemented
         )
 
-    def _builtin(self, name: str, arguments: Arguments, node: ast.expr, scope: Scope) -> Value:
+    def _builtin(self, name: str, arguments: Arguments, node: ast.expr, scope: Namespace) -> Value:
         if name in _SEQUENCES:
             items = self.items(arguments.get(0, default=[]))
             if name == "builtins.sorted" and not arguments.keywords and all(isinstance(item, str) for item in items):
@@ -209,7 +211,7 @@ class Evaluator(Objects):
         given = [plain(value) for value in arguments.positional]
         if method == "replace" and len(given) == 2:
             replaced = join(owner.split(text(given[0]) or "\0"), text(given[1]))
-            return replaced if all(map(is_data, [owner, *given])) else Holed(replaced)
+            return replaced if all(map(is_data, [owner, *given])) else IncompleteText(replaced)
         if method not in _TEXT_METHODS or not all(map(is_data, given)):
             return Unknown(method)
         try:
@@ -229,7 +231,7 @@ class Evaluator(Objects):
             owner += self.items(arguments.get(0))
         return Unknown(method)
 
-    def _read(self, file: File, scope: Scope) -> Value:
+    def _read(self, file: File, scope: Namespace) -> Value:
         """A relative path is tried from each folder above the code, since the working directory is not known."""
         folders = scope.module.path.split("/")[:-1]
         for count in range(len(folders) + 1):
@@ -275,8 +277,8 @@ def _format(template: str, arguments: Arguments) -> Value:
                 pieces.append(text(arguments.get(at, name, default=Unknown(name))))
                 position += 1
     except ValueError:
-        return Holed(template)
-    return Holed(join(pieces)) if isinstance(template, Holed) else join(pieces)
+        return IncompleteText(template)
+    return IncompleteText(join(pieces)) if isinstance(template, IncompleteText) else join(pieces)
 
 
 def _path(parts: list[Value]) -> Value:
@@ -301,16 +303,18 @@ def _copied(value: Value, depth: int) -> Value:
     return list(value) if isinstance(value, list) else value
 
 
-def _signature_of(function: Function) -> Made:
+def _signature_of(function: Function) -> CallResult:
     """Decorators that inject an argument take it out of the signature that the framework sees."""
     names = [parameter.arg for parameter, _ in parameters(function.node.args)][function.receiver is not None :]
-    listed = [Made("inspect.Parameter", Arguments([], {"name": name}), function.place) for name in names]
+    listed = [CallResult("inspect.Parameter", Arguments([], {"name": name}), function.place) for name in names]
     return _signature(listed, function.place)
 
 
-def _signature(listed: list[Value], place: Place) -> Made:
-    by_name = {as_key(item.arguments.get(0, "name")) if isinstance(item, Made) else Unknown(): item for item in listed}
-    return Made("inspect.Signature", Arguments([], {"parameters": by_name}), place)
+def _signature(listed: list[Value], place: Place) -> CallResult:
+    by_name = {
+        as_key(item.arguments.get(0, "name")) if isinstance(item, CallResult) else Unknown(): item for item in listed
+    }
+    return CallResult("inspect.Signature", Arguments([], {"parameters": by_name}), place)
 
 
 def _wrapped(original: Value, wrapper: Value) -> Value:

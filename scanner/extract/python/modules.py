@@ -13,8 +13,7 @@ from functools import cached_property
 
 from scanner.errors import UsageError
 from scanner.extract.found import Match, Sources
-from scanner.extract.python.syntax import parse
-from scanner.extract.python.values import Definition, spelling
+from scanner.extract.python.syntax import Definition, parse, spelling
 
 Index = dict[str, list[int]]  # The positions in a block of the statements that set or change each name.
 MAX_WRAPPERS = 4
@@ -37,7 +36,7 @@ class Module:
         """The same file, where the uses of these names count as located too."""
         module = copy.copy(self)
         module._wrappers = wrappers
-        vars(module).pop("_hot_lines", None)
+        vars(module).pop("_relevant_lines", None)
         return module
 
     def starts_match(self, node: ast.expr) -> bool:
@@ -58,12 +57,12 @@ class Module:
                     index.setdefault(name, []).append(position)
         return self._indexes[owner]
 
-    def is_hot(self, node: ast.stmt | ast.expr) -> bool:
+    def is_relevant(self, node: ast.stmt | ast.expr) -> bool:
         """Whether following this code may lead to a place that a rule located."""
-        return bool(lines_within(self._hot_lines, first_line(node), node.end_lineno))
+        return bool(lines_within(self._relevant_lines, first_line(node), node.end_lineno))
 
-    def has_hot_body(self, node: Definition) -> bool:
-        return bool(lines_within(self._hot_lines, first_line(node.body[0]), node.end_lineno))
+    def has_relevant_body(self, node: Definition) -> bool:
+        return bool(lines_within(self._relevant_lines, first_line(node.body[0]), node.end_lineno))
 
     def is_called(self, name: str) -> bool:
         return name in self._uses
@@ -77,7 +76,7 @@ class Module:
         return uses
 
     @cached_property
-    def _hot_lines(self) -> list[int]:
+    def _relevant_lines(self) -> list[int]:
         """The matched lines, and those that call a function of this file which holds one."""
         lines = sorted({*self.matched_lines, *(line for name in self._wrappers for line in self._uses.get(name, []))})
         functions = list(definitions(self.tree.body)) if lines else []

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from scanner.extract.python.sites import Site
 from scanner.extract.python.tools import Tools
-from scanner.extract.python.values import Instance, Made, Value, first, is_data, plain
+from scanner.extract.python.values import CallResult, Instance, Value, first, is_data, plain
 from scanner.model.contract import Tool
 
 MAX_NESTING = 4
@@ -23,7 +23,7 @@ def server_of(mount: Site) -> Value:
 
 def prefix_of(mount: Site) -> str | None:
     server, prefix = _parts(mount)
-    is_known = isinstance(server, Made | Instance) and isinstance(prefix, str) and is_data(prefix)
+    is_known = isinstance(server, CallResult | Instance) and isinstance(prefix, str) and is_data(prefix)
     return prefix if is_known and prefix else None
 
 

@@ -5,20 +5,22 @@ from dataclasses import replace
 from functools import partial
 
 from scanner.extract.python.modules import flatten
-from scanner.extract.python.scope import MISSING, Frame, Scope
-from scanner.extract.python.statements import Statements, Unlikely
+from scanner.extract.python.statements import NonDefault, Statements
+from scanner.extract.python.syntax import Definition, spelling
 from scanner.extract.python.values import (
+    MISSING,
     Arguments,
+    CallResult,
     Class,
-    Definition,
     Either,
     External,
+    Frame,
     Function,
     Generic,
     Instance,
     Lazy,
-    Made,
     Member,
+    Namespace,
     Package,
     Partial,
     Super,
@@ -32,7 +34,6 @@ from scanner.extract.python.values import (
     last_part,
     options,
     plain,
-    spelling,
 )
 
 MAX_CALLS = 5
@@ -43,7 +44,7 @@ FIELD_MAKERS = ("Field", "field", "PrivateAttr", "FieldInfo")
 class Objects(Statements):
     _active: tuple[ast.AST, ...] = ()
 
-    def define(self, node: Definition | ast.ClassDef, scope: Scope) -> Value:
+    def define(self, node: Definition | ast.ClassDef, scope: Namespace) -> Value:
         if isinstance(node, ast.ClassDef):
             cls = Class(node, scope.child(node), Lazy(partial(self._ancestors, node, scope)))
             cls.body.frame.cls = cls
@@ -51,20 +52,20 @@ class Objects(Statements):
         owner, outer = scope.frame.cls, scope
         while outer.frame.cls and outer.parent:  # A method does not see its class's names.
             outer = outer.parent
-        return self.decorate(Function(node, Scope(outer.frame), owner), node, scope)
+        return self.decorate(Function(node, Namespace(outer.frame), owner), node, scope)
 
-    def decorate(self, subject: Value, node: Definition | ast.ClassDef, scope: Scope) -> Value:
+    def decorate(self, subject: Value, node: Definition | ast.ClassDef, scope: Namespace) -> Value:
         for decorator in reversed(node.decorator_list):
             callee = self.evaluate(decorator, scope)
             result = first(self.call(callee, Arguments([subject]), decorator, scope))
             # A decorator that cannot be followed is taken to keep the name and signature, as nearly all do.
             is_wrapper = isinstance(result, Function) and result.node.args.kwarg and not result.attributes
-            is_opaque = is_wrapper or result is None or isinstance(result, Unknown | Made | External)
+            is_opaque = is_wrapper or result is None or isinstance(result, Unknown | CallResult | External)
             if not is_opaque or dotted(callee) == "functools.wraps":
                 subject = result
         return subject
 
-    def _ancestors(self, node: ast.ClassDef, scope: Scope) -> list[Class | External]:
+    def _ancestors(self, node: ast.ClassDef, scope: Namespace) -> list[Class | External]:
         found: list[Class | External] = []
         for base in (first(self.evaluate(base, scope)) for base in node.bases):
             base = base.origin if isinstance(base, Generic) else base
@@ -75,7 +76,7 @@ class Objects(Statements):
         if isinstance(owner, Instance):
             self.initialise(owner)
         own = getattr(owner, "attributes", {}).get(name, MISSING)
-        if own is not MISSING and not isinstance(own, Unlikely):
+        if own is not MISSING and not isinstance(own, NonDefault):
             return force(own)
         found = self._inherent(owner, name)
         if found is MISSING:
@@ -106,9 +107,9 @@ class Objects(Statements):
                 return self.attribute(owner.value, name)
             case Generic():
                 return self.attribute(owner.origin, name)
-            case Made() if name in owner.arguments.keywords:
+            case CallResult() if name in owner.arguments.keywords:
                 return force(owner.arguments.keywords[name])
-            case Made():
+            case CallResult():
                 return External(f"{owner.name}.{name}", owner)
             case External():
                 return External(f"{owner.name}.{name}", owner.owner)
@@ -146,12 +147,12 @@ class Objects(Statements):
                 method = replace(value, receiver=receiver)
                 is_property = value.is_marked("property", "cached_property")
                 return self.invoke(method, Arguments(), value.scope) if is_property else method
-        if isinstance(value, Made) and last_part(value.name) in FIELD_MAKERS:
+        if isinstance(value, CallResult) and last_part(value.name) in FIELD_MAKERS:
             value = self.default_of(value, name)
         is_setting = isinstance(receiver, Instance) and isinstance(value, bool | None)
         return assumed(value, name) if is_setting else value
 
-    def default_of(self, field: Made, name: str) -> Value:
+    def default_of(self, field: CallResult, name: str) -> Value:
         factory = field.arguments.get(None, "default_factory")
         if isinstance(factory, Function):
             return self.invoke(factory, Arguments(), factory.scope)
@@ -160,7 +161,7 @@ class Objects(Statements):
         default = field.arguments.get(0, "default", default=None if "default" in field.arguments.keywords else ...)
         return Unknown(name) if default is ... else default
 
-    def declared(self, label: str, annotation: ast.expr | None, scope: Scope) -> Value:
+    def declared(self, label: str, annotation: ast.expr | None, scope: Namespace) -> Value:
         """A value of which only the annotation is known."""
         kind = self.annotation(annotation and self.evaluate(annotation, scope), scope)
         while isinstance(kind, Generic):
@@ -171,7 +172,7 @@ class Objects(Statements):
         is_telling = isinstance(kind, External) and not kind.name.startswith(("builtins.", "typing", "collections."))
         return Unknown(label, kind.name if is_telling else "")
 
-    def annotation(self, value: Value, scope: Scope) -> Value:
+    def annotation(self, value: Value, scope: Namespace) -> Value:
         """A type, with its quotes taken off."""
         value = first(value)
         if not isinstance(value, str):
@@ -181,7 +182,7 @@ class Objects(Statements):
         except (SyntaxError, ValueError):
             return Unknown(value)
 
-    def call(self, callee: Value, arguments: Arguments, node: ast.expr, scope: Scope) -> Value:
+    def call(self, callee: Value, arguments: Arguments, node: ast.expr, scope: Namespace) -> Value:
         match callee:
             case Either():
                 return either([self.call(option, arguments, node, scope) for option in options(callee)])
@@ -197,7 +198,7 @@ class Objects(Statements):
                 return next((member for member in members if member.value == value), arguments.get(0))
             case Class():
                 instance = Instance(callee, scope.place(node), arguments, root=scope.frame.root)
-                if scope.module.is_hot(node):
+                if scope.module.is_relevant(node):
                     self.initialise(instance)
                 return instance
             case Instance() if isinstance(method := self.attribute(callee, "__call__"), Function):
@@ -208,7 +209,7 @@ class Objects(Statements):
                 instance.attributes.update(arguments.keywords)
                 return None
             case External():
-                return Made(callee.name, arguments, scope.place(node))
+                return CallResult(callee.name, arguments, scope.place(node))
         return Unknown(callee.label if isinstance(callee, Unknown) else spelling(node))
 
     def initialise(self, instance: Instance) -> None:
@@ -224,13 +225,13 @@ class Objects(Statements):
         if isinstance(method := self._inherited(instance.cls.lineage, "__post_init__", instance), Function):
             self.invoke(method, Arguments(), instance.cls.body, instance.root)
 
-    def invoke(self, function: Function, arguments: Arguments, caller: Scope, root: str = "") -> Value:
+    def invoke(self, function: Function, arguments: Arguments, caller: Namespace, root: str = "") -> Value:
         node = function.node
         calls = max(caller.frame.calls, len(self._active)) + 1
         if node in self._active[:-1] or not _is_worth_following(function, calls) or not self.step():
             return Unknown(function.name)
         frame = Frame(function.scope.module, node, function.scope, root or caller.frame.root, function, calls)
-        scope = Scope(frame)
+        scope = Namespace(frame)
         self._bind(function, arguments, scope)
         self._active += (node,)
         try:
@@ -244,7 +245,7 @@ class Objects(Statements):
             return Unknown(function.name)
         return frame.yields or Lazy(partial(either, returns or [Unknown(function.name)]))
 
-    def _bind(self, function: Function, arguments: Arguments, scope: Scope) -> None:
+    def _bind(self, function: Function, arguments: Arguments, scope: Namespace) -> None:
         spec = function.node.args
         given = ([] if function.receiver is None else [function.receiver]) + arguments.positional
         keywords, count = dict(arguments.keywords), len(spec.posonlyargs + spec.args)
@@ -261,7 +262,7 @@ class Objects(Statements):
         if spec.kwarg:
             scope.bind(spec.kwarg.arg, keywords)
 
-    def _omitted(self, parameter: ast.arg, default: ast.expr | None, may_be_given: bool, scope: Scope) -> Value:
+    def _omitted(self, parameter: ast.arg, default: ast.expr | None, may_be_given: bool, scope: Namespace) -> Value:
         if default is None:
             return self.declared(parameter.arg, parameter.annotation, scope)
         value = self.evaluate(default, scope)
@@ -286,7 +287,7 @@ def declared_fields(cls: Class) -> dict[str, ast.AnnAssign]:
 def _is_worth_following(function: Function, calls: int) -> bool:
     """Code that builds a definition is short and near. The rest is the program at work, and costly to follow."""
     node, module = function.node, function.scope.module
-    if isinstance(node, ast.Lambda) or module.has_hot_body(node):
+    if isinstance(node, ast.Lambda) or module.has_relevant_body(node):
         return calls <= 2 * MAX_CALLS
     is_long = sum(1 for _ in flatten(node.body)) > MAX_STATEMENTS and node.name != "__init__"
     return calls <= MAX_CALLS and not is_long
@@ -296,7 +297,7 @@ def _is_marker(base: External) -> bool:
     return base.name.startswith(("abc.", "typing", "builtins.object"))
 
 
-def _super(scope: Scope | None) -> Value:
+def _super(scope: Namespace | None) -> Value:
     while scope:
         if (function := scope.frame.function) and function.owner:
             return Super(function.owner, function.receiver)

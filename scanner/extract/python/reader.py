@@ -12,7 +12,7 @@ from scanner.extract.python.expressions import TooComplex
 from scanner.extract.python.modules import Modules, definitions, flatten, names_touched
 from scanner.extract.python.mounts import mounted, prefix_of
 from scanner.extract.python.sites import Finder, OwnApis, Site
-from scanner.extract.python.tools import Outcome, Tools
+from scanner.extract.python.tools import ToolResult, Tools
 from scanner.extract.python.values import Class, Function
 from scanner.extract.sources import unreadable
 from scanner.model.contract import Contract, Unresolved
@@ -56,14 +56,14 @@ class _Revision:
         if self.modules.get(path) is None:
             return unreadable(path, *self.modules.failures[path]), set()
         try:
-            reading = _Reading(self, path, frozenset(), [])
+            reader = _FileReader(self, path, frozenset(), [])
             for _ in range(MAX_WIDENINGS):
-                wrappers = reading.finder.wrappers | reading.wrappers()
+                wrappers = reader.finder.wrappers | reader.wrappers()
                 callers = {file for name in wrappers for file in self._users(name)}
-                if wrappers == reading.finder.wrappers or len(callers) > MAX_CALLERS:
+                if wrappers == reader.finder.wrappers or len(callers) > MAX_CALLERS:
                     break
-                reading = _Reading(self, path, wrappers, sorted(callers - {path}))
-            return reading.answer()
+                reader = _FileReader(self, path, wrappers, sorted(callers - {path}))
+            return reader.answer()
         except TooComplex:
             return unreadable(path, "it takes too many steps to follow. Commit its tool list as JSON"), {EVERY_MATCH}
 
@@ -72,7 +72,7 @@ class _Revision:
         return {path for use in uses for path in self.modules.sources.containing(use)}
 
 
-class _Reading:
+class _FileReader:
     def __init__(self, revision: _Revision, path: str, wrappers: frozenset[str], callers: list[str]) -> None:
         self.path = path
         self.finder = finder = Finder(revision.modules, revision.catalog, revision.own, wrappers)
@@ -92,7 +92,7 @@ class _Reading:
             if not decorator.applied and self._is_mine(site) and site.api.kind == "decorator":
                 reason = "the function that is registered here is known only at run time"
                 self.outcomes.append(
-                    Outcome(site, None, Unresolved(file=site.place.path, line=site.place.line, reason=reason))
+                    ToolResult(site, None, Unresolved(file=site.place.path, line=site.place.line, reason=reason))
                 )
 
     def _is_mine(self, site: Site) -> bool:
@@ -157,7 +157,7 @@ def _names_of(entry: Function) -> set[str]:
     return {name for name in names if not name.startswith("__") and name != "main"}
 
 
-def _without_copies(outcomes: list[Outcome], sites: list[Site]) -> list[Outcome]:
+def _without_copies(outcomes: list[ToolResult], sites: list[Site]) -> list[ToolResult]:
     """A declaration that is converted from one format to another is still one tool."""
     originals: dict[int, Site] = {}
     for site in sites:

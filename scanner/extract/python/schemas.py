@@ -1,26 +1,25 @@
 """Annotations, models and literal schemas as JSON Schema, spelled as Pydantic spells it less the titles."""
 
-from __future__ import annotations
-
 import ast
 import inspect
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from pydantic import alias_generators
 
 from scanner.extract.lists import tools_in
 from scanner.extract.python.apis import Api
+from scanner.extract.python.library import Evaluator
 from scanner.extract.python.objects import FIELD_MAKERS, declared_fields
-from scanner.extract.python.scope import MISSING, Scope
 from scanner.extract.python.type_names import ARRAYS, JSON_TYPES, LIMITS, MAPS, SETS, SIMPLE, TRANSPARENT
 from scanner.extract.python.values import (
+    MISSING,
+    CallResult,
     Class,
     External,
     Generic,
     Instance,
-    Made,
     Member,
+    Namespace,
     Unknown,
     Value,
     dotted,
@@ -32,9 +31,6 @@ from scanner.extract.python.values import (
     truth,
 )
 from scanner.model.base import Json
-
-if TYPE_CHECKING:
-    from scanner.extract.python.sites import Finder
 
 MAX_PARTS = 20_000  # Of one schema: models that each hold the next twice multiply without taking space.
 MAX_NESTING = 40
@@ -48,7 +44,7 @@ class Field:
 
     name: str
     annotation: Value
-    scope: Scope
+    scope: Namespace
     default: Value = MISSING
     description: str = ""
     optional: bool = False
@@ -64,8 +60,8 @@ class Gap(Unknown):
 class Schemas:
     """Builds one tool's schema, and lists in `gaps` what it could not resolve."""
 
-    def __init__(self, finder: Finder, api: Api) -> None:
-        self.finder, self.api = finder, api
+    def __init__(self, evaluator: Evaluator, api: Api) -> None:
+        self.evaluator, self.api = evaluator, api
         self.gaps: list[str] = []
         self._inside: list[Class] = []
         self._recursive: dict[str, Json] = {}
@@ -75,11 +71,11 @@ class Schemas:
         definitions = {"$defs": self._recursive} if self._recursive else {}
         return {"type": "object", "properties": {}} | schema | definitions
 
-    def as_value(self, model: Value, scope: Scope) -> dict[Value, Value]:
+    def as_value(self, model: Value, scope: Namespace) -> dict[Value, Value]:
         """A model's schema as a dict that the code may go on to edit."""
         return {**self.finish(self.of_type(model, scope)), **{Gap(reason=gap): None for gap in self.gaps}}
 
-    def given(self, value: Value, scope: Scope) -> Json:
+    def given(self, value: Value, scope: Namespace) -> Json:
         """A schema that is stated outright: a model, or a dict."""
         value = first(value)
         if isinstance(value, dict) and value.keys() == {"json"}:
@@ -101,7 +97,7 @@ class Schemas:
         if not self._descend():
             return MISSING
         try:
-            if isinstance(value, Made) and last_part(value.name) == "Schema":  # JSON Schema, spelled as keywords.
+            if isinstance(value, CallResult) and last_part(value.name) == "Schema":  # JSON Schema, spelled as keywords.
                 kind = text(value.arguments.get(None, "type", default="object")).strip("{}").lower()
                 value = value.arguments.keywords | {"type": kind}
             if isinstance(value, dict):
@@ -137,7 +133,7 @@ class Schemas:
         for field in fields:
             if self.is_hidden(field):
                 continue
-            kind = self.finder.annotation(field.annotation, field.scope)
+            kind = self.evaluator.annotation(field.annotation, field.scope)
             notes = [note for note in [*self._notes(kind), first(field.default)] if _is_field(note)]
             schema = self.of_type(kind, field.scope)
             if field.description:
@@ -146,7 +142,7 @@ class Schemas:
                 self._annotate(schema, default)
             defaults = [value for note in notes if (value := _default_in(note)) is not MISSING]
             defaults += [default] if default not in (MISSING, ...) and not _is_field(default) else []
-            if defaults and (value := Schemas(self.finder, self.api).literal(defaults[-1])) is not MISSING:
+            if defaults and (value := Schemas(self.evaluator, self.api).literal(defaults[-1])) is not MISSING:
                 schema["default"] = value
             aliases = [plain(note.arguments.get(None, "validation_alias", "alias")) for note in notes]
             name = next((alias for alias in aliases if isinstance(alias, str)), field.name)
@@ -158,8 +154,8 @@ class Schemas:
 
     def is_hidden(self, field: Field) -> bool:
         hidden = {*self.api.hidden_types, "ClassVar", "SkipJsonSchema"}
-        waiting = [self.finder.annotation(field.annotation, field.scope)]
-        if isinstance(default := first(field.default), Made):
+        waiting = [self.evaluator.annotation(field.annotation, field.scope)]
+        if isinstance(default := first(field.default), CallResult):
             waiting.append(default)
         for _, kind in zip(range(MAX_NESTING), waiting, strict=False):  # The list grows as it is read.
             if isinstance(kind, dict) and kind.get(self.api.hidden_unless) is False:
@@ -173,7 +169,7 @@ class Schemas:
                 waiting.append(kind.origin)
                 if name in ("Optional", "Union", "Annotated"):
                     parts = kind.arguments[:1] if name == "Annotated" else kind.arguments
-                    inner = [self.finder.annotation(part, kind.scope) for part in parts]
+                    inner = [self.evaluator.annotation(part, kind.scope) for part in parts]
                     waiting += [part for part in inner if last_part(dotted(part)) != "SkipJsonSchema"] + self._notes(
                         kind
                     )
@@ -190,15 +186,15 @@ class Schemas:
         inner = first(kind.arguments[0])
         return [*(self._notes(inner) if inner is not kind else []), *map(first, kind.arguments[1:])]
 
-    def of_type(self, value: Value, scope: Scope) -> Json:
+    def of_type(self, value: Value, scope: Namespace) -> Json:
         if not self._descend():
             return {}
         try:
-            return self._of_type(self.finder.annotation(value, scope), scope)
+            return self._of_type(self.evaluator.annotation(value, scope), scope)
         finally:
             self._nesting -= 1
 
-    def _of_type(self, kind: Value, scope: Scope) -> Json:
+    def _of_type(self, kind: Value, scope: Namespace) -> Json:
         if kind is None:
             return {"type": "null"}
         if isinstance(kind, Class):
@@ -208,22 +204,22 @@ class Schemas:
             if isinstance(kind.origin, Class | Generic):
                 return self.of_type(kind.origin, scope)
             return self._of_generic(name, kind.arguments, kind.scope)
-        if isinstance(kind, Made) and name in ("NewType", "TypeAliasType"):
+        if isinstance(kind, CallResult) and name in ("NewType", "TypeAliasType"):
             return self.of_type(kind.arguments.get(1), scope)
-        if isinstance(kind, Made) and name == "create_model":
+        if isinstance(kind, CallResult) and name == "create_model":
             return self._created(kind, scope)
-        if isinstance(kind, Made) and isinstance(members := first(kind.arguments.get(1)), dict):
+        if isinstance(kind, CallResult) and isinstance(members := first(kind.arguments.get(1)), dict):
             if name == "TypedDict":
                 return self.of_fields([Field(text(key), annotation, scope) for key, annotation in members.items()])
             if name.endswith("Enum"):
                 return self._choices(list(members.values()))
-        if isinstance(kind, Made) and name.startswith("con"):
+        if isinstance(kind, CallResult) and name.startswith("con"):
             schema = self._of_generic(name, kind.arguments.positional, scope)
             self._annotate(schema, kind)
             return schema
         return self._of_generic(name, [], scope, kind)
 
-    def _of_generic(self, name: str, arguments: list[Value], scope: Scope, kind: Value = None) -> Json:
+    def _of_generic(self, name: str, arguments: list[Value], scope: Namespace, kind: Value = None) -> Json:
         if name == "Literal":
             spread = [item for value in arguments for item in self._literal_values(first(value))]
             return self._choices(spread, const=True)
@@ -247,7 +243,7 @@ class Schemas:
         if name in SIMPLE:
             return dict(SIMPLE[name])
         self.gaps.append(f"the type `{name or text(kind).strip('{}')}`")
-        return {"type": "object"} if dotted(kind).startswith(self.finder.catalog.object_types) else {}
+        return {"type": "object"} if dotted(kind).startswith(self.evaluator.object_types) else {}
 
     def _literal_values(self, value: Value) -> list[Value]:
         return list(value.arguments) if isinstance(value, Generic) else value if isinstance(value, list) else [value]
@@ -266,7 +262,8 @@ class Schemas:
         described = {"description": doc} if doc else {}
         if cls.is_enum:
             return (
-                self._choices([member for member in self.finder.items(cls) if isinstance(member, Member)]) | described
+                self._choices([member for member in self.evaluator.items(cls) if isinstance(member, Member)])
+                | described
             )
         outside = [ancestor.name for ancestor in cls.lineage if isinstance(ancestor, External)]
         if primitive := next((name for name in outside if name in ("builtins.str", "builtins.int")), None):
@@ -282,8 +279,10 @@ class Schemas:
             ):
                 self.gaps.append(f"the base class of `{cls.node.name}`")
         self._inside.append(cls)
-        config = first(self.finder.attribute(cls, "model_config"))
-        settings = config.arguments.keywords if isinstance(config, Made) else config if isinstance(config, dict) else {}
+        config = first(self.evaluator.attribute(cls, "model_config"))
+        settings = (
+            config.arguments.keywords if isinstance(config, CallResult) else config if isinstance(config, dict) else {}
+        )
         fields = self.fields_of(cls)
         if rename := _ALIASES.get(last_part(dotted(first(settings.get("alias_generator"))))):
             fields = [replace(field, name=rename(field.name)) for field in fields]
@@ -306,13 +305,13 @@ class Schemas:
                         isinstance(part, ast.Name) and part.id == name for part in ast.walk(node.annotation)
                     )
                     scope = cls.body.parent if is_shadowed and cls.body.parent else cls.body
-                    default = self.finder.evaluate(node.value, cls.body) if node.value else MISSING
+                    default = self.evaluator.evaluate(node.value, cls.body) if node.value else MISSING
                     fields[name] = Field(
-                        name, self.finder.evaluate(node.annotation, scope), scope, default, optional=partly
+                        name, self.evaluator.evaluate(node.annotation, scope), scope, default, optional=partly
                     )
         return list(fields.values())
 
-    def _created(self, model: Made, scope: Scope) -> Json:
+    def _created(self, model: CallResult, scope: Namespace) -> Json:
         base = first(model.arguments.get(None, "__base__"))
         fields = self.fields_of(base) if isinstance(base, Class) else []
         for name, value in model.arguments.keywords.items():
@@ -326,7 +325,7 @@ class Schemas:
     def _annotate(self, schema: Json, note: Value) -> None:
         if isinstance(note, str) and self.api.annotated_text:
             schema["description"] = str(note)
-        if not isinstance(note, Made):
+        if not isinstance(note, CallResult):
             return
         if (description := note.arguments.get(None, "description")) is not None:
             schema["description"] = str(text(description))
@@ -362,10 +361,10 @@ def _gap_in(key: Value) -> str:
 
 
 def _is_field(value: Value) -> bool:
-    return isinstance(value, Made) and last_part(value.name) in FIELD_MAKERS
+    return isinstance(value, CallResult) and last_part(value.name) in FIELD_MAKERS
 
 
-def _default_in(field: Made) -> Value:
+def _default_in(field: CallResult) -> Value:
     if "default_factory" in field.arguments.keywords:
         return Unknown()
     value = field.arguments.get(0, "default", default=None if "default" in field.arguments.keywords else ...)

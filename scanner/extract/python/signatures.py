@@ -6,12 +6,13 @@ import re
 import docstring_parser
 
 from scanner.extract.python.expressions import entries
+from scanner.extract.python.library import Evaluator
 from scanner.extract.python.objects import parameters
 from scanner.extract.python.schemas import Field, Schemas
-from scanner.extract.python.scope import MISSING
-from scanner.extract.python.sites import Finder, Site
-from scanner.extract.python.statements import Unlikely
+from scanner.extract.python.sites import Site
+from scanner.extract.python.statements import NonDefault
 from scanner.extract.python.values import (
+    MISSING,
     Arguments,
     Class,
     External,
@@ -43,10 +44,10 @@ def unwrapped(subject: Value) -> tuple[Value, Arguments]:
     return subject, given
 
 
-def docstring(finder: Finder, subject: Value) -> str:
-    doc = plain(finder.attribute(subject, "__doc__"))
+def docstring(evaluator: Evaluator, subject: Value) -> str:
+    doc = plain(evaluator.attribute(subject, "__doc__"))
     if isinstance(subject, Partial) and not isinstance(doc, str):
-        return docstring(finder, subject.function)
+        return docstring(evaluator, subject.function)
     return "" if doc is None else inspect.cleandoc(text(doc)).strip()
 
 
@@ -64,13 +65,13 @@ def _switch(site: Site) -> bool | None:
 
 
 def schema_of(function: Function, given: Arguments, doc: str, site: Site, schemas: Schemas) -> Json:
-    finder, api, scope = schemas.finder, site.api, function.scope
+    evaluator, api, scope = schemas.evaluator, site.api, function.scope
     listed = parameters(function.node.args)
     is_method = function.receiver is not None or (listed and listed[0][0].arg in ("self", "cls"))
     listed = listed[bool(is_method) + len(given.positional) :]
     excluded = first(site.get(api.excluded))
-    excluded = finder.items(excluded) if isinstance(excluded, list | dict) else [excluded]
-    fixed = [name for name, value in given.keywords.items() if not isinstance(value, Unlikely)]
+    excluded = evaluator.items(excluded) if isinstance(excluded, list | dict) else [excluded]
+    fixed = [name for name, value in given.keywords.items() if not isinstance(value, NonDefault)]
     hidden = {*api.hidden_names, *fixed, *map(text, excluded)}
     uses_docs = api.parameter_docs if _switch(site) is None else _switch(site)
     notes = _parameter_docs(doc) if uses_docs and listed else {}
@@ -79,9 +80,9 @@ def schema_of(function: Function, given: Arguments, doc: str, site: Site, schema
     fields = [
         Field(
             parameter.arg,
-            finder.evaluate(parameter.annotation, scope) if parameter.annotation else External("typing.Any"),
+            evaluator.evaluate(parameter.annotation, scope) if parameter.annotation else External("typing.Any"),
             scope,
-            finder.evaluate(default, scope) if default else MISSING,
+            evaluator.evaluate(default, scope) if default else MISSING,
             notes.get(parameter.arg, ""),
         )
         for parameter, default in listed
@@ -94,7 +95,7 @@ def schema_of(function: Function, given: Arguments, doc: str, site: Site, schema
         fields = _as_signed(fields, function, schemas)
     fields = [field for field in fields if not schemas.is_hidden(field)]
     if api.unwraps_model and len(fields) == 1:
-        model = finder.annotation(fields[0].annotation, scope)
+        model = evaluator.annotation(fields[0].annotation, scope)
         if isinstance(model, Class) and not model.is_enum:
             return schemas.given(model, scope)
     return schemas.of_fields(fields)
@@ -104,7 +105,7 @@ def _as_signed(fields: list[Field], function: Function, schemas: Schemas) -> lis
     """The fields that a decorator left in `__signature__`, and those that it added."""
     listed: dict[Value, Value] = {}
     for signature in options(function.attributes["__signature__"]):
-        listed |= entries(schemas.finder.attribute(signature, "parameters"))
+        listed |= entries(schemas.evaluator.attribute(signature, "parameters"))
     if not all(map(is_data, listed)):
         schemas.gaps.append("a signature that is set at run time")
         return fields

@@ -8,16 +8,16 @@ from scanner.extract.python.library import Evaluator
 from scanner.extract.python.modules import Modules, first_line, flatten, lines_within
 from scanner.extract.python.objects import parameters
 from scanner.extract.python.schemas import Schemas
-from scanner.extract.python.scope import Scope
+from scanner.extract.python.syntax import Definition, spelling
 from scanner.extract.python.values import (
     Arguments,
+    CallResult,
     Class,
-    Definition,
     External,
     Function,
     Generic,
     Instance,
-    Made,
+    Namespace,
     Partial,
     Place,
     Super,
@@ -31,7 +31,6 @@ from scanner.extract.python.values import (
     last_part,
     options,
     plain,
-    spelling,
 )
 
 _CALLED: tuple[Kind, ...] = ("decorator", "tool", "agent", "prompt", "mount")
@@ -44,7 +43,7 @@ class Site:
 
     api: Api
     place: Place
-    scope: Scope
+    scope: Namespace
     attributes: dict[str, Value]  # The arguments, by keyword.
     subject: Value = None  # The function, class or object that is made a tool.
     receiver: Value = None  # The server or agent that it is registered on, or that it makes.
@@ -56,7 +55,7 @@ class Site:
         for outer, _, inner in (keyword.partition(".") for keyword in keywords):
             value = force(self.attributes.get(outer))
             if inner:
-                value = made.arguments.get(None, inner) if isinstance(made := first(value), Made) else None
+                value = made.arguments.get(None, inner) if isinstance(made := first(value), CallResult) else None
             if value is not None:
                 return value
         return None
@@ -81,6 +80,7 @@ class Finder(Evaluator):
     def __init__(self, modules: Modules, catalog: Catalog, own: OwnApis, wrappers: frozenset[str]) -> None:
         super().__init__(modules, wrappers)
         self.catalog, self.own, self.found = catalog, own, Findings()
+        self.object_types = catalog.object_types
         self._waiting: dict[ast.AST, Function] = {}
         self._invoked: set[ast.AST] = set()
         self._visited: set[tuple[str, int]] = set()
@@ -89,7 +89,7 @@ class Finder(Evaluator):
 
     def survey(self, paths: list[str]) -> None:
         for scope in filter(None, map(self.module, paths)):
-            self._follow_hot(scope.module.tree, scope)
+            self._follow_relevant(scope.module.tree, scope)
             self._follow_edits(scope)
         entered: set[ast.AST] = set()
         while due := [f for node, f in self._waiting.items() if node not in entered and f.place.path in paths]:
@@ -99,12 +99,12 @@ class Finder(Evaluator):
                 if function.node not in self._invoked or self._has_unvisited(function):
                     self._enter(function)
 
-    def _follow_hot(self, owner: ast.Module | ast.ClassDef, scope: Scope) -> None:
+    def _follow_relevant(self, owner: ast.Module | ast.ClassDef, scope: Namespace) -> None:
         for position, statement in enumerate(owner.body):
-            if scope.module.is_hot(statement):
+            if scope.module.is_relevant(statement):
                 self.follow(position, scope)
 
-    def _follow_edits(self, scope: Scope) -> None:
+    def _follow_edits(self, scope: Namespace) -> None:
         """`search.description = ...`, below the tool."""
         for position, statement in enumerate(scope.module.tree.body):
             match statement:
@@ -115,10 +115,10 @@ class Finder(Evaluator):
         """Whether its callers' arguments switched a definition off."""
         module, body = function.scope.module, vars(function.node)["body"]
         defined = (node for node in flatten(body) if isinstance(node, Definition) and node.decorator_list)
-        return any(module.is_hot(node) and (module.path, node.lineno) not in self._visited for node in defined)
+        return any(module.is_relevant(node) and (module.path, node.lineno) not in self._visited for node in defined)
 
     def _enter(self, function: Function) -> None:
-        self.refuel()
+        self.reset_budget()
         self._entry = function
         method = function
         if function.owner and not function.is_marked("staticmethod"):
@@ -140,7 +140,7 @@ class Finder(Evaluator):
         """A base class may declare a tool from what each subclass sets."""
         for base in cls.classes[1:]:
             for node in base.node.body:
-                if isinstance(node, Definition) and base.body.module.has_hot_body(node):
+                if isinstance(node, Definition) and base.body.module.has_relevant_body(node):
                     method = first(self.attribute(self.instance(cls), node.name))
                     if isinstance(method, Function) and method.node is node and node.name != "__init__":
                         self.invoke(method, Arguments(open=True), cls.body)
@@ -149,27 +149,27 @@ class Finder(Evaluator):
         """One that stands for all, made with unknown arguments."""
         return self._instances.setdefault(cls, Instance(cls, cls.place, Arguments(open=True), cls.place.path))
 
-    def json_schema(self, model: Value, scope: Scope) -> Value:
+    def json_schema(self, model: Value, scope: Namespace) -> Value:
         return Schemas(self, Api()).as_value(model, scope)
 
-    def invoke(self, function: Function, arguments: Arguments, caller: Scope, root: str = "") -> Value:
+    def invoke(self, function: Function, arguments: Arguments, caller: Namespace, root: str = "") -> Value:
         self._invoked.add(function.node)
         return super().invoke(function, arguments, caller, root)
 
-    def loop_items(self, node: ast.expr, body: ast.stmt | ast.expr, scope: Scope) -> list[Value]:
+    def loop_items(self, node: ast.expr, body: ast.stmt | ast.expr, scope: Namespace) -> list[Value]:
         items = super().loop_items(node, body, scope)
-        if not items and scope.module.is_hot(body):
+        if not items and scope.module.is_relevant(body):
             self.found.loops_over_nothing = True
             return [Unknown("item")]  # To see what the loop would do with one.
         return items
 
-    def decorate(self, subject: Value, node: Definition | ast.ClassDef, scope: Scope) -> Value:
+    def decorate(self, subject: Value, node: Definition | ast.ClassDef, scope: Namespace) -> Value:
         self._visited.add((scope.module.path, node.lineno))
-        if not scope.module.is_hot(node):
+        if not scope.module.is_relevant(node):
             return super().decorate(subject, node, scope)
         own = self._own_api(node, scope)
         if isinstance(node, ast.ClassDef):
-            self._follow_hot(node, subject.body)
+            self._follow_relevant(node, subject.body)
             if self.wrappers and subject.inherits(*self.wrappers):
                 self._enter_inherited(subject)
             api = own.model_copy(update={"kind": "class"}) if own else self.api_of_class(subject)
@@ -177,7 +177,7 @@ class Finder(Evaluator):
                 self._note(Site(api, subject.place, scope, {}, subject))
             elif self._builds_itself(subject):
                 self.initialise(self.instance(subject))
-        elif scope.module.has_hot_body(node):
+        elif scope.module.has_relevant_body(node):
             self._waiting.setdefault(node, subject)
         if own and isinstance(node, Definition):
             calls = [self.arguments(call, scope) for call in node.decorator_list if isinstance(call, ast.Call)]
@@ -186,7 +186,7 @@ class Finder(Evaluator):
             return self._register(self._site(own, arguments, None, node, scope), subject)
         return super().decorate(subject, node, scope)
 
-    def _own_api(self, node: ast.expr | Definition | ast.ClassDef, scope: Scope) -> Api | None:
+    def _own_api(self, node: ast.expr | Definition | ast.ClassDef, scope: Namespace) -> Api | None:
         own, matched = self.own.get(scope.module.path, {}), scope.module.matched_lines
         lines = (matched[at] for at in lines_within(matched, first_line(node), node.lineno))
         return next((own[line] for line in lines if line in own), None)
@@ -213,12 +213,12 @@ class Finder(Evaluator):
                 return External(f"{dotted(value.owner)}.__init__", owner.receiver)
         return value
 
-    def declared(self, label: str, annotation: ast.expr | None, scope: Scope) -> Value:
+    def declared(self, label: str, annotation: ast.expr | None, scope: Namespace) -> Value:
         value = super().declared(label, annotation, scope)
         api = self.catalog.named([value.annotation], "context") if isinstance(value, Unknown) else None
         if api and isinstance(annotation, ast.Subscript):  # `Runtime[Settings]` carries a Settings.
             carried = super().declared(label, annotation.slice, scope)
-            return Made(
+            return CallResult(
                 value.annotation, Arguments([], dict.fromkeys(api.positional, carried)), scope.place(annotation)
             )
         return value
@@ -232,9 +232,9 @@ class Finder(Evaluator):
                     return External(method, owner)
         return None
 
-    def dictionary(self, node: ast.Dict, scope: Scope) -> Value:
+    def dictionary(self, node: ast.Dict, scope: Namespace) -> Value:
         value = super().dictionary(node, scope)
-        if scope.module.is_hot(node):
+        if scope.module.is_relevant(node):
             self._note_dict(value, node, scope)
             for key, row in zip(node.keys, node.values, strict=True):  # A table of tools by name.
                 if isinstance(key, ast.Constant) and isinstance(row, ast.Dict) and key.value != "function":
@@ -243,7 +243,7 @@ class Finder(Evaluator):
                         self._note_dict(entry | {"name": key.value}, row, scope)
         return value
 
-    def _note_dict(self, value: dict[Value, Value], node: ast.expr, scope: Scope) -> None:
+    def _note_dict(self, value: dict[Value, Value], node: ast.expr, scope: Namespace) -> None:
         inner = value.get("function") if value.get("type") == "function" else None
         if isinstance(inner, dict) and inner.keys() == {"name", "description"}:
             value = inner | {"parameters": {"type": "object"}}
@@ -253,7 +253,7 @@ class Finder(Evaluator):
                 self._note(Site(api, scope.place(node), scope, value, open=Unknown() in value))
                 return
 
-    def call(self, callee: Value, arguments: Arguments, node: ast.expr, scope: Scope) -> Value:
+    def call(self, callee: Value, arguments: Arguments, node: ast.expr, scope: Namespace) -> Value:
         if isinstance(callee, Decorator):
             callee.applied = True
             return self._register(callee.site, arguments.get(0))
@@ -270,17 +270,17 @@ class Finder(Evaluator):
             site = self._site(api, arguments, getattr(callee, "owner", None), node, scope)
             if api.kind in ("decorator", "tool", "prompt"):
                 return _become(site.receiver, self._use(site)) if is_init else self._use(site)
-            made = Made(dotted(callee) or spelling(node), arguments, site.place)
+            made = CallResult(dotted(callee) or spelling(node), arguments, site.place)
             result = super().call(callee, arguments, node, scope) if isinstance(callee, Class) or is_init else made
             alters_receiver = is_init or (api.kind == "mount" and not api.wraps)
             self._note(site if alters_receiver else replace(site, subject=site.receiver, receiver=result))
             return result
         result = super().call(callee, arguments, node, scope)
-        if scope.module.is_hot(node) and isinstance(node, ast.Call):
-            self._note_made(result, callee, node, scope)
+        if scope.module.is_relevant(node) and isinstance(node, ast.Call):
+            self._note_result(result, callee, node, scope)
         return result
 
-    def _note_made(self, result: Value, callee: Value, node: ast.Call, scope: Scope) -> None:
+    def _note_result(self, result: Value, callee: Value, node: ast.Call, scope: Namespace) -> None:
         if dotted(callee) == "builtins.dict" and isinstance(result, dict):
             self._note_dict(result, node, scope)
         elif isinstance(callee, Class) and isinstance(result, Instance) and (node.args or node.keywords):
@@ -288,7 +288,7 @@ class Finder(Evaluator):
             if api and api.kind == "class":  # One class may serve as many tools, each named when it is made.
                 self._note(Site(api, scope.place(node), scope, {}, result))
 
-    def _api_of(self, callee: Value, node: ast.expr, scope: Scope) -> Api | None:
+    def _api_of(self, callee: Value, node: ast.expr, scope: Namespace) -> Api | None:
         callee = callee.origin if isinstance(callee, Generic) else callee
         own = self._own_api(node, scope) if self.own and isinstance(node, ast.Call) else None
         if own and scope.module.starts_match(node):
@@ -312,7 +312,9 @@ class Finder(Evaluator):
                 return self.catalog.untyped(last_part(callee.label), scope.module.data)
         return None
 
-    def _site(self, api: Api, arguments: Arguments, receiver: Value, node: ast.expr | ast.stmt, scope: Scope) -> Site:
+    def _site(
+        self, api: Api, arguments: Arguments, receiver: Value, node: ast.expr | ast.stmt, scope: Namespace
+    ) -> Site:
         names = api.positional or [*api.function[:1], *api.name[:1]]
         if api.kind == "decorator" and isinstance(plain(arguments.get(0)), str):
             names = names if names[0] in api.name else [api.name[0], api.function[0]]
@@ -345,7 +347,7 @@ class Finder(Evaluator):
         return either(results)
 
     def _note(self, site: Site) -> Site:
-        self.refuel()
+        self.reset_budget()
         site.entry = self._entry
         self.found.sites.append(site)
         return site

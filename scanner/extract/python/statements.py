@@ -13,12 +13,14 @@ from typing import Literal
 
 from scanner.extract.python.expressions import Expressions, as_key
 from scanner.extract.python.modules import Modules, changes_its_receiver, flatten, imported_as, names_touched
-from scanner.extract.python.scope import MISSING, Frame, Scope
+from scanner.extract.python.syntax import Definition, spelling
 from scanner.extract.python.values import (
-    Definition,
+    MISSING,
     External,
     File,
+    Frame,
     Lazy,
+    Namespace,
     Package,
     Unknown,
     Value,
@@ -26,7 +28,6 @@ from scanner.extract.python.values import (
     first,
     force,
     options,
-    spelling,
     truth,
 )
 
@@ -39,28 +40,28 @@ class Statements(Expressions):
         self.modules, self.wrappers = modules, wrappers
         self.texts: dict[str, str] = {}  # The files that the code reads, by their text.
         self.files: set[str] = set()  # Every file that was consulted.
-        self._scopes: dict[str, Scope | None] = {}
+        self._scopes: dict[str, Namespace | None] = {}
         self._searching: set[tuple[str, str]] = set()
 
     @abstractmethod
-    def define(self, node: Definition | ast.ClassDef, scope: Scope) -> Value: ...
+    def define(self, node: Definition | ast.ClassDef, scope: Namespace) -> Value: ...
 
     @abstractmethod
-    def declared(self, label: str, annotation: ast.expr | None, scope: Scope) -> Value: ...
+    def declared(self, label: str, annotation: ast.expr | None, scope: Namespace) -> Value: ...
 
-    def module(self, path: str) -> Scope | None:
+    def module(self, path: str) -> Namespace | None:
         if path not in self._scopes:
             self.files.add(path)
             module = self.modules.get(path)
             module = module.calling(self.wrappers) if module and self.wrappers else module
-            self._scopes[path] = Scope(Frame(module, module.tree, None, path)) if module else None
+            self._scopes[path] = Namespace(Frame(module, module.tree, None, path)) if module else None
         return self._scopes[path]
 
     @property
     def parsed(self) -> list[str]:
         return list(self._scopes)
 
-    def lookup(self, name: str, scope: Scope) -> Value:
+    def lookup(self, name: str, scope: Namespace) -> Value:
         while (value := self.local(name, scope)) is MISSING and scope.parent:
             scope = scope.parent
         if value is not MISSING:
@@ -69,7 +70,7 @@ class Statements(Expressions):
             return File(f"/{scope.module.path}")
         return Unknown(name) if name == "__name__" else self._starred(name, scope)
 
-    def local(self, name: str, scope: Scope) -> Value:
+    def local(self, name: str, scope: Namespace) -> Value:
         owner = scope.frame.node
         if not isinstance(owner, ast.Module | ast.ClassDef):
             return scope.get(name)
@@ -78,24 +79,24 @@ class Statements(Expressions):
                 self.follow(position, scope)
         value = scope.get(name)
         if value is MISSING and scope.position < math.inf and scope.parent is None:
-            return self.local(name, Scope(scope.frame))  # A forward reference in an annotation.
+            return self.local(name, Namespace(scope.frame))  # A forward reference in an annotation.
         return value
 
-    def follow(self, position: int, scope: Scope) -> None:
+    def follow(self, position: int, scope: Namespace) -> None:
         """One statement of a module or class, once."""
         if position not in scope.frame.followed:
             scope.frame.followed.add(position)
-            self.execute([vars(scope.frame.node)["body"][position]], Scope(scope.frame, position))
+            self.execute([vars(scope.frame.node)["body"][position]], Namespace(scope.frame, position))
 
-    def execute(self, block: list[ast.stmt], scope: Scope) -> Exit:
+    def execute(self, block: list[ast.stmt], scope: Namespace) -> Exit:
         for statement in block:
             if self.depth == 0:
-                self.refuel()
+                self.reset_budget()
             if leaving := self._execute(statement, scope):
                 return leaving
         return None
 
-    def _execute(self, node: ast.stmt, scope: Scope) -> Exit:
+    def _execute(self, node: ast.stmt, scope: Namespace) -> Exit:
         match node:
             case ast.Assign():
                 value = (self.evaluate if _reads_its_target(node) else self.defer)(node.value, scope)
@@ -109,7 +110,7 @@ class Statements(Expressions):
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
                 defined = Lazy(partial(self.define, node, scope.now()))
                 scope.bind(node.name, defined)
-                if scope.module.is_hot(node):
+                if scope.module.is_relevant(node):
                     defined.get()
             case ast.Import() | ast.ImportFrom():
                 for alias in node.names:
@@ -136,28 +137,28 @@ class Statements(Expressions):
                         self.assign(item.optional_vars, value, scope)
                 return self.execute(node.body, scope)
             case ast.Try() | ast.TryStar():
-                fallbacks = [clause.body for clause in node.handlers if any(map(scope.module.is_hot, clause.body))]
+                fallbacks = [clause.body for clause in node.handlers if any(map(scope.module.is_relevant, clause.body))]
                 leaving = self._branch([node.body + node.orelse, *fallbacks], scope)
                 return self.execute(node.finalbody, scope) or leaving
             case _ if type(node).__name__ == "TypeAlias":
                 self.assign(vars(node)["name"], self.defer(vars(node)["value"], scope), scope)
         return None
 
-    def _effect(self, node: ast.expr, scope: Scope) -> None:
+    def _effect(self, node: ast.expr, scope: Namespace) -> None:
         if isinstance(node, ast.Yield) and node.value:
             scope.frame.yields.append(self.evaluate(node.value, scope))
         elif isinstance(node, ast.YieldFrom):
             scope.frame.yields += self.items(self.evaluate(node.value, scope))
-        elif scope.module.is_hot(node) or _has_effect(node):
+        elif scope.module.is_relevant(node) or _has_effect(node):
             self.evaluate(node, scope)
 
-    def _control(self, node: ast.stmt, scope: Scope) -> Exit:
+    def _control(self, node: ast.stmt, scope: Namespace) -> Exit:
         match node:
             case ast.If():
                 test = self.evaluate(node.test, scope)
                 blocks = [node.orelse, node.body] if truth(first(test)) is False else [node.body, node.orelse]
                 # A tool behind a switch that is off today is still a tool.
-                switched_off = self.depth == 0 and any(map(scope.module.is_hot, blocks[1]))
+                switched_off = self.depth == 0 and any(map(scope.module.is_relevant, blocks[1]))
                 return self._branch(blocks if truth(test) is None or switched_off else blocks[:1], scope)
             case ast.For() | ast.AsyncFor():
                 for item in self.loop_items(node.iter, node, scope):
@@ -171,7 +172,7 @@ class Statements(Expressions):
                 return self._branch([*(case.body for case in node.cases), []], scope)
         return None
 
-    def _branch(self, blocks: list[list[ast.stmt]], scope: Scope) -> Exit:
+    def _branch(self, blocks: list[list[ast.stmt]], scope: Namespace) -> Exit:
         """Follow each block from the same start, likeliest first, then merge what they bound."""
         if len(blocks) == 1:
             return self.execute(blocks[0], scope)
@@ -179,7 +180,7 @@ class Statements(Expressions):
         exits, outcomes = [], []
         for block in blocks:
             start, likely = len(log), block is blocks[0] and scope.likely is not False
-            exits.append(self.execute(block, Scope(scope.frame, scope.position, likely=likely)))
+            exits.append(self.execute(block, Namespace(scope.frame, scope.position, likely=likely)))
             bound = {name: scope.get(name) for name in log[start:]}
             bound = {name: value for name, value in bound.items() if value is not before.get(name)}
             for name in bound:
@@ -191,7 +192,7 @@ class Statements(Expressions):
             scope.bind(name, Lazy(partial(either, [value for value in values if value is not MISSING])))
         return exits[0] if all(exits) else None
 
-    def assign(self, target: ast.expr, value: Value, scope: Scope) -> None:
+    def assign(self, target: ast.expr, value: Value, scope: Namespace) -> None:
         match target:
             case ast.Name():
                 shared = target.id in scope.frame.shared and self.module(scope.module.path)
@@ -208,11 +209,11 @@ class Statements(Expressions):
                 if isinstance(owner := first(self.evaluate(target.value, scope)), dict):
                     _store(owner, as_key(self.evaluate(target.slice, scope)), value, scope)
 
-    def set_attribute(self, owner: Value, name: str, value: Value, scope: Scope) -> None:
+    def set_attribute(self, owner: Value, name: str, value: Value, scope: Namespace) -> None:
         if isinstance(attributes := getattr(owner, "attributes", None), dict):
             _store(attributes, name, value, scope)
 
-    def _import(self, node: ast.Import | ast.ImportFrom, alias: ast.alias, scope: Scope) -> Value:
+    def _import(self, node: ast.Import | ast.ImportFrom, alias: ast.alias, scope: Namespace) -> Value:
         if isinstance(node, ast.Import):
             return self.package(alias.name if alias.asname else imported_as(alias), 0, scope)
         source = self.package(node.module or "", node.level, scope)
@@ -220,7 +221,7 @@ class Statements(Expressions):
             return self.member(source, alias.name)
         return self.package(f"{source.name}.{alias.name}", 0, scope)  # A folder needs no `__init__.py`.
 
-    def package(self, name: str, level: int, scope: Scope) -> Package | External:
+    def package(self, name: str, level: int, scope: Namespace) -> Package | External:
         stem = self.modules.locate(name, level, scope.module.path)
         return External(name) if stem is None else Package(stem, stem.replace("/", ".") if level else name)
 
@@ -247,7 +248,7 @@ class Statements(Expressions):
         finally:
             self._searching.discard((path, name))
 
-    def _starred(self, name: str, scope: Scope) -> Value:
+    def _starred(self, name: str, scope: Namespace) -> Value:
         tree, outside = scope.module.tree, MISSING
         for node in flatten([tree.body[position] for position in scope.module.index(tree).get("*", [])]):
             if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
@@ -259,7 +260,7 @@ class Statements(Expressions):
         return outside
 
 
-def _imports_own_module(scope: Scope, name: str) -> bool:
+def _imports_own_module(scope: Namespace, name: str) -> bool:
     """`from . import name` in an `__init__.py`."""
     tree = scope.module.tree
     statements = [tree.body[position] for position in scope.module.index(tree).get(name, [])]
@@ -285,9 +286,9 @@ def _has_effect(node: ast.expr) -> bool:
     return sets_attributes or changes_its_receiver(node) or (len(parts) == 2 and parts[0] == "self")
 
 
-def _matters(node: ast.stmt, scope: Scope) -> bool:
+def _matters(node: ast.stmt, scope: Namespace) -> bool:
     """Code that only logs, checks or raises is passed over, along with whatever its condition would import."""
-    return scope.module.is_hot(node) or any(
+    return scope.module.is_relevant(node) or any(
         names_touched(inner)
         or isinstance(inner, ast.Return | ast.Break | ast.Continue)
         or (isinstance(inner, ast.Expr) and (isinstance(inner.value, ast.Yield) or _has_effect(inner.value)))
@@ -306,15 +307,15 @@ def _unpack(value: Value, position: int, target: ast.Tuple | ast.List) -> Value:
     return value[position + spare if star is not None and position > star else position]
 
 
-def _store(entries: dict[Value, Value], key: Value, value: Value, scope: Scope) -> None:
+def _store(entries: dict[Value, Value], key: Value, value: Value, scope: Namespace) -> None:
     if scope.likely is not None and key in entries:
         value = Lazy(partial(either, [value, entries[key]] if scope.likely else [entries[key], value]))
     elif scope.likely is False:
-        value = Unlikely(value)
+        value = NonDefault(value)
     entries[key] = value
 
 
-class Unlikely(Lazy):
+class NonDefault(Lazy):
     """Set only in a branch that the defaults do not take, so that a class's own value comes before it."""
 
     def __init__(self, value: Value) -> None:

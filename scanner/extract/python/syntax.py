@@ -3,6 +3,7 @@
 import ast
 import re
 
+Definition = ast.FunctionDef | ast.AsyncFunctionDef
 MAX_REWRITES = 50
 MAX_STRING_LINES = 200
 _PARAMETERS = rb"\[(?:[^\[\]]|\[[^\[\]]*\])*\]"
@@ -37,3 +38,13 @@ def _older(line: bytes) -> bytes:
     # Before 3.12, a field could hold neither its string's own quote nor a backslash.
     fields = _FIELD.sub(lambda field: field[0].replace(quote, other).replace(b"\\", b"/"), line[opening.end() :])
     return line[: opening.end()] + fields
+
+
+def spelling(node: ast.AST) -> str:
+    """`a.b.c` for `a.b(x)[0].c`."""
+    parts = []
+    while isinstance(node, ast.Attribute | ast.Call | ast.Subscript | ast.Await):
+        if isinstance(node, ast.Attribute):
+            parts.append(node.attr)
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return ".".join([getattr(node, "id", ""), *reversed(parts)])

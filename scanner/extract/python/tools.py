@@ -7,16 +7,16 @@ from scanner.extract.python import signatures
 from scanner.extract.python.digests import Code, Digests, hashed
 from scanner.extract.python.dispatch import Handlers
 from scanner.extract.python.schemas import Schemas
-from scanner.extract.python.scope import MISSING
 from scanner.extract.python.sites import Finder, Site
+from scanner.extract.python.syntax import Definition
 from scanner.extract.python.values import (
+    MISSING,
+    CallResult,
     Class,
-    Definition,
     External,
     Function,
-    Holed,
+    IncompleteText,
     Instance,
-    Made,
     Place,
     Unknown,
     Value,
@@ -31,7 +31,7 @@ from scanner.model.contract import Tool, Unresolved
 
 
 @dataclass
-class Outcome:
+class ToolResult:
     """A tool, what is missing from it, or both."""
 
     site: Site
@@ -47,15 +47,15 @@ class Outcome:
 class Tools:
     def __init__(self, finder: Finder, digests: Digests, handlers: Handlers) -> None:
         self.finder, self.digests, self.handlers = finder, digests, handlers
-        self._built: dict[Site, list[Outcome]] = {}
+        self._built: dict[Site, list[ToolResult]] = {}
 
-    def of(self, site: Site) -> list[Outcome]:
+    def of(self, site: Site) -> list[ToolResult]:
         if site not in self._built:
-            self.finder.refuel()
+            self.finder.reset_budget()
             self._built[site] = [replace(outcome, site=site) for outcome in self._build(site)]
         return self._built[site]
 
-    def _build(self, site: Site) -> list[Outcome]:
+    def _build(self, site: Site) -> list[ToolResult]:
         match site.api.kind:
             case "class":
                 return self._of_class(site)
@@ -69,7 +69,7 @@ class Tools:
                 return [self._tool(site, subject.place if is_named else site.place)]
         return []
 
-    def _of_class(self, site: Site) -> list[Outcome]:
+    def _of_class(self, site: Site) -> list[ToolResult]:
         api, is_made = site.api, isinstance(site.subject, Instance)
         instance = site.subject if is_made else self.finder.instance(site.subject)
         cls = instance.cls
@@ -94,14 +94,14 @@ class Tools:
     def _setting(self, instance: Instance, key: str) -> Value:
         """What `__init__` sets where that can be read, and otherwise the class's own value."""
         value = self.finder.attribute(instance, key)
-        if isinstance(first(value), Unknown | Holed):
+        if isinstance(first(value), Unknown | IncompleteText):
             default = self.finder.attribute(Instance(instance.cls, instance.place, None), key)
             value = default if isinstance(plain(default), str | dict | Class) and plain(default) else value
         known = first(value)
         is_absent = (isinstance(known, External) and known.owner) or known == Unknown(key)
         return None if is_absent and key not in instance.attributes else value
 
-    def _of_toolkit(self, site: Site) -> list[Outcome]:
+    def _of_toolkit(self, site: Site) -> list[ToolResult]:
         instance = self.finder.instance(site.subject)
         listed = self._setting(instance, site.api.tools[0])
         outcomes = []
@@ -112,11 +112,11 @@ class Tools:
             outcomes.append(self._tool(replace(site, subject=method or Unknown(), attributes={"name": name}), place))
         return outcomes
 
-    def _tool(self, site: Site, place: Place, code: list[Code] | None = None) -> Outcome:
+    def _tool(self, site: Site, place: Place, code: list[Code] | None = None) -> ToolResult:
         finder, api, subject = self.finder, site.api, site.subject
         name = self._name(site)
         if type(name) is not str:
-            what = f"the name `{name}`" if isinstance(name, Holed) else "the name or function of a tool"
+            what = f"the name `{name}`" if isinstance(name, IncompleteText) else "the name or function of a tool"
             return _missed(site, place, f"{what} is known only at run time")
         schemas = Schemas(finder, api)
         function, _ = signatures.unwrapped(subject)
@@ -144,11 +144,11 @@ class Tools:
         )
         gaps += ["its description"] * (described is not None and not isinstance(plain(described), str | None))
         reason = f"`{name}`: cannot resolve {', '.join(gaps[:3])}"
-        return Outcome(site, tool, Unresolved(file=place.path, line=place.line, reason=reason) if gaps else None)
+        return ToolResult(site, tool, Unresolved(file=place.path, line=place.line, reason=reason) if gaps else None)
 
     def name(self, site: Site) -> str | None:
         """Without building the tool: an agent may bind hundreds, which their own files describe."""
-        self.finder.refuel()
+        self.finder.reset_budget()
         return name if type(name := self._name(site)) is str else None
 
     def _name(self, site: Site) -> Value:
@@ -181,8 +181,8 @@ class Tools:
         found: dict[Value, Value] = {}
         for key in site.api.annotations:
             value = first(site.get([key]))
-            if isinstance(value, Made | dict):
-                found |= value.arguments.keywords if isinstance(value, Made) else value
+            if isinstance(value, CallResult | dict):
+                found |= value.arguments.keywords if isinstance(value, CallResult) else value
             elif value is not None:
                 found[key] = True if isinstance(value, Function) else value
         literal = Schemas(self.finder, site.api).literal
@@ -196,8 +196,8 @@ def _camel_case(key: str) -> str:
     return head + "".join(map(str.title, rest)) if key.endswith("_hint") else key
 
 
-def _missed(site: Site, place: Place, reason: str) -> Outcome:
-    return Outcome(site, None, Unresolved(file=place.path, line=place.line, reason=reason))
+def _missed(site: Site, place: Place, reason: str) -> ToolResult:
+    return ToolResult(site, None, Unresolved(file=place.path, line=place.line, reason=reason))
 
 
 def _declares_a_tool(site: Site) -> bool:
@@ -209,4 +209,6 @@ def _declares_a_tool(site: Site) -> bool:
     if isinstance(schema, dict):
         is_schema = plain(schema.get("type")) in ("object", "OBJECT") or schema.keys() & {"properties", "json"}
         return bool(is_schema) or (not schema and is_described and plain(site.attributes.get("type")) == "function")
-    return is_described and isinstance(schema, Made | Unknown) and not isinstance(site.scope.frame.node, ast.Lambda)
+    return (
+        is_described and isinstance(schema, CallResult | Unknown) and not isinstance(site.scope.frame.node, ast.Lambda)
+    )

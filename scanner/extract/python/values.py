@@ -1,17 +1,21 @@
-"""What an expression can stand for. Strings, numbers, None, lists and dicts stand for themselves."""
+"""What an expression can stand for, and the names in view. Strings, numbers, None, lists and dicts are themselves."""
 
 from __future__ import annotations
 
 import ast
+import math
+from bisect import bisect_right, insort
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from operator import itemgetter
+from typing import Any, NamedTuple
 
-if TYPE_CHECKING:
-    from scanner.extract.python.scope import Scope
+from scanner.extract.python.modules import Module
+from scanner.extract.python.syntax import Definition, spelling
 
 Value = Any
-Definition = ast.FunctionDef | ast.AsyncFunctionDef
+MISSING = object()
+BindingTime = tuple[float, float]  # The position of a statement in its module or class, then a count of bindings.
 MAX_OPTIONS = 40
 MAX_LENGTH = 1_000_000  # Of a string or list: a few lines that double one would otherwise fill the memory.
 
@@ -22,7 +26,7 @@ class Place(NamedTuple):
     column: int = 0
 
 
-class Holed(str):
+class IncompleteText(str):
     """Text with parts that are known only at run time, each written `{name}`."""
 
 
@@ -78,7 +82,7 @@ class External:
 
 
 @dataclass(eq=False)
-class Made:
+class CallResult:
     """The result of calling something from outside the repository."""
 
     name: str
@@ -90,13 +94,13 @@ class Made:
 class Generic:
     origin: Value
     arguments: list[Value]
-    scope: Scope  # Where quoted names among the arguments are looked up.
+    scope: Namespace  # Where quoted names among the arguments are looked up.
 
 
 @dataclass(eq=False)
 class Function:
     node: Definition | ast.Lambda
-    scope: Scope
+    scope: Namespace
     owner: Class | None = None
     receiver: Value = None
     attributes: dict[str, Value] = field(default_factory=dict)
@@ -123,7 +127,7 @@ class Partial:
 @dataclass(eq=False)
 class Class:
     node: ast.ClassDef
-    body: Scope
+    body: Namespace
     ancestors: Lazy  # Classes and Externals, in the order that attributes are looked up.
     attributes: dict[str, Value] = field(default_factory=dict)
 
@@ -184,6 +188,66 @@ class File:
     path: str
 
 
+@dataclass(eq=False)
+class Frame:
+    """One module, class body or call.
+
+    The statements of a module or class are followed only when a name that they touch is asked for.
+    A value that is worked out late must still see names as they were, so every binding is kept.
+    """
+
+    module: Module
+    node: ast.AST
+    parent: Namespace | None
+    root: str  # The file whose code led here.
+    function: Function | None = None
+    calls: int = 0  # How many lie between the file's own code and here.
+    cls: Class | None = None
+    history: dict[str, list[tuple[BindingTime, Value]]] = field(default_factory=dict)
+    log: list[str] = field(default_factory=list)
+    followed: set[int] = field(default_factory=set)
+    shared: set[str] = field(default_factory=set)  # Declared `global`.
+    returns: list[tuple[bool, Value]] = field(default_factory=list)  # Each with whether it is unlikely.
+    yields: list[Value] = field(default_factory=list)
+
+
+@dataclass(eq=False, slots=True)
+class Namespace:
+    """A frame as one statement sees it."""
+
+    frame: Frame
+    position: float = math.inf
+    clock: float = math.inf
+    likely: bool | None = None  # In a branch that is decided at run time: whether the defaults take it.
+
+    @property
+    def module(self) -> Module:
+        return self.frame.module
+
+    @property
+    def parent(self) -> Namespace | None:
+        return self.frame.parent
+
+    def place(self, node: ast.stmt | ast.expr) -> Place:
+        return Place(self.module.path, node.lineno, node.col_offset)
+
+    def now(self) -> Namespace:
+        return Namespace(self.frame, self.position, min(self.clock, len(self.frame.log)), self.likely)
+
+    def child(self, node: ast.AST) -> Namespace:
+        return Namespace(Frame(self.module, node, self, self.frame.root, calls=self.frame.calls))
+
+    def bind(self, name: str, value: Value) -> None:
+        frame = self.frame
+        frame.log.append(name)
+        insort(frame.history.setdefault(name, []), ((self.position, len(frame.log)), value), key=itemgetter(0))
+
+    def get(self, name: str) -> Value:
+        history = self.frame.history.get(name, [])
+        count = bisect_right(history, (self.position, self.clock), key=itemgetter(0))
+        return history[count - 1][1] if count else MISSING
+
+
 def force(value: Value) -> Value:
     return value.get() if isinstance(value, Lazy) else value
 
@@ -215,7 +279,9 @@ def plain(value: Value) -> Value:
 
 
 def is_data(value: Value) -> bool:
-    return value is None or (isinstance(value, str | int | float | list | dict) and not isinstance(value, Holed))
+    return value is None or (
+        isinstance(value, str | int | float | list | dict) and not isinstance(value, IncompleteText)
+    )
 
 
 def truth(value: Value) -> bool | None:
@@ -223,7 +289,7 @@ def truth(value: Value) -> bool | None:
     if isinstance(value, Either):
         verdicts = set(map(truth, value.options))
         return verdicts.pop() if len(verdicts) == 1 else None
-    if isinstance(value, Unknown | External | Made):
+    if isinstance(value, Unknown | External | CallResult):
         return None
     return bool(value)
 
@@ -240,19 +306,19 @@ def text(value: Value) -> str:
     if isinstance(value, list) and all(isinstance(item, str | int | float) for item in value):
         return join([repr(item) for item in value], ", ", "[{}]")
     label = value.label if isinstance(value, Unknown) else dotted(value)
-    return Holed(f"{{{last_part(label) or 'value'}}}")
+    return IncompleteText(f"{{{last_part(label) or 'value'}}}")
 
 
 def join(parts: list[str], separator: str = "", frame: str = "{}") -> str:
     if sum(map(len, parts)) + len(separator) * len(parts) > MAX_LENGTH:
-        return Holed("{text}")
+        return IncompleteText("{text}")
     joined = frame.format(separator.join(parts))
-    return Holed(joined) if any(isinstance(part, Holed) for part in parts) else joined
+    return IncompleteText(joined) if any(isinstance(part, IncompleteText) for part in parts) else joined
 
 
 def dotted(value: Value) -> str:
     """The name by which a class or function is imported."""
-    if isinstance(value, External | Made):
+    if isinstance(value, External | CallResult):
         return value.name
     if isinstance(value, Generic):
         return dotted(value.origin)
@@ -265,13 +331,3 @@ def dotted(value: Value) -> str:
 
 def last_part(name: str) -> str:
     return name.rpartition(".")[2]
-
-
-def spelling(node: ast.AST) -> str:
-    """`a.b.c` for `a.b(x)[0].c`."""
-    parts = []
-    while isinstance(node, ast.Attribute | ast.Call | ast.Subscript | ast.Await):
-        if isinstance(node, ast.Attribute):
-            parts.append(node.attr)
-        node = node.func if isinstance(node, ast.Call) else node.value
-    return ".".join([getattr(node, "id", ""), *reversed(parts)])

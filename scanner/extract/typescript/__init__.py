@@ -2,10 +2,10 @@
 
 syntax, resolve, project
     A file's tree, the file that an import names, and what all runs share.
-values, scopes, convert
+values, operations, convert
     What the evaluator computes with, its names and bounds, and its values as JSON.
-expressions, statements, calls, members, modules, builtins, methods
-    The evaluator.
+modules, members, builtins, methods, statements, calls, expressions
+    The evaluator, from the bottom up.
 zod, dialects, inlined
     Schema libraries, imported or bundled.
 sites, unused, reach

@@ -7,12 +7,17 @@ from pathlib import PurePosixPath
 from tree_sitter import Node
 
 from scanner.extract.typescript import members, reach
+from scanner.extract.typescript.operations import (
+    is_known_text,
+    is_open,
+    options,
+    origin_of,
+)
 from scanner.extract.typescript.paths import candidates, is_text, pick
-from scanner.extract.typescript.scopes import Hit
-from scanner.extract.typescript.sites import Rule, Site
+from scanner.extract.typescript.sites import Api, Site
 from scanner.extract.typescript.syntax import CLASSES, FUNCTIONS, ancestors, own_name
-from scanner.extract.typescript.tools import Found, read_tool
-from scanner.extract.typescript.values import Obj, Unknown, Value, is_known_text, is_open, options, origin_of
+from scanner.extract.typescript.tools import ToolResult, read_tool
+from scanner.extract.typescript.values import Hit, Obj, Unknown, Value
 from scanner.model.contract import Prompt
 
 # For an entry of a list of tools that no other rule has read.
@@ -28,16 +33,16 @@ _ENTRY = {
 
 
 @dataclass
-class Reading:
-    found: list[Found] = field(default_factory=list)
+class Definitions:
+    found: list[ToolResult] = field(default_factory=list)
     prompts: list[Prompt] = field(default_factory=list)
     models: list[str] = field(default_factory=list)
     literals: list[Node] = field(default_factory=list)  # The strings in which the prompts and models are written.
     open: bool = False  # A caller of the function around the site may know more.
 
 
-def merged(readings: Iterable[Reading]) -> Reading:
-    whole = Reading()
+def merged(readings: Iterable[Definitions]) -> Definitions:
+    whole = Definitions()
     for reading in readings:
         whole.found += reading.found
         whole.prompts += reading.prompts
@@ -46,27 +51,29 @@ def merged(readings: Iterable[Reading]) -> Reading:
     return whole
 
 
-def read_hit(hit: Hit) -> Reading:
+def read_hit(hit: Hit) -> Definitions:
     rule = hit.site.rule
     if rule.kind == "tool":
         found = read_tool(hit)
-        return Reading([found], open=found.open) if found else Reading()
+        return Definitions([found], open=found.open) if found else Definitions()
     if rule.kind in ("list", "toolset"):
         listed = _listed(hit)
-        return Reading(listed, open=rule.kind == "list" and (not listed or any(each.open for each in listed)))
+        return Definitions(listed, open=rule.kind == "list" and (not listed or any(each.open for each in listed)))
     prompts = [reach.result_of(value, hit.scope) for value in candidates(hit, rule.prompt)]
     listed = _listed(hit) if rule.kind == "agent" else []
     texts, models = _prompt_texts(prompts), _models(hit)
-    reading = Reading(listed, [_prompt(each, hit) for each in texts], list(map(str, models)), _literals(texts + models))
+    reading = Definitions(
+        listed, [_prompt(each, hit) for each in texts], list(map(str, models)), _literals(texts + models)
+    )
     reading.open = any(each.open and not each.tool for each in reading.found) or (
         not reading.prompts and any(map(is_open, prompts))
     )
     return reading
 
 
-def _listed(hit: Hit) -> list[Found]:
+def _listed(hit: Hit) -> list[ToolResult]:
     hit = replace(hit, arguments=[reach.result_of(argument, hit.scope) for argument in hit.arguments])
-    found: list[Found | None] = []
+    found: list[ToolResult | None] = []
     for given in list(candidates(hit, hit.site.rule.tools))[:1]:
         for value in options(reach.result_of(given, hit.scope)):
             if isinstance(value, Obj) and not value.is_map:
@@ -78,7 +85,7 @@ def _listed(hit: Hit) -> list[Found]:
     return [replace(each, bound=True) for each in found if each]
 
 
-def _entry(value: Value, key: str | None, hit: Hit) -> Found | None:
+def _entry(value: Value, key: str | None, hit: Hit) -> ToolResult | None:
     rule = hit.site.rule
     if isinstance(value, Obj) and value.hit:
         made = value.hit.site.rule
@@ -88,13 +95,13 @@ def _entry(value: Value, key: str | None, hit: Hit) -> Found | None:
     if rule.kind == "toolset":
         return None
     if isinstance(value, Obj) and (key is None or "description" in value.props):
-        entry_rule: Rule = rule.model_copy(update={**_ENTRY, "named_by_key": key is not None})
+        entry_rule: Api = rule.model_copy(update={**_ENTRY, "named_by_key": key is not None})
         place = value.place if value.place and value.place.node else hit.site.place
         site = Site(entry_rule, place.path, place.node or hit.site.node)
         return read_tool(Hit(site, [value], hit.scope, ()), key)
     if isinstance(value, Unknown):
         what = f"`{key}` is" if key else f"the tools from `{value.label}` are"
-        return Found(hit.site.place, problem=f"{what} known only at run time", open=value.open)
+        return ToolResult(hit.site.place, problem=f"{what} known only at run time", open=value.open)
     return None
 
 

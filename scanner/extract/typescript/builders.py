@@ -6,19 +6,19 @@ from functools import partial
 from tree_sitter import Node
 
 from scanner.extract.typescript import calls, expressions, reach
-from scanner.extract.typescript.agents import Reading
+from scanner.extract.typescript.agents import Definitions
 from scanner.extract.typescript.digest import Code, Digests
-from scanner.extract.typescript.scopes import Hit, Module
+from scanner.extract.typescript.operations import options
 from scanner.extract.typescript.sites import Site
 from scanner.extract.typescript.syntax import CALLS, CLASSES, FUNCTIONS, ancestors, bare, field, own_name, parts, text
 from scanner.extract.typescript.tokens import tokens_of
-from scanner.extract.typescript.values import Class, Func, Unknown, options
+from scanner.extract.typescript.values import Class, Func, Hit, Module, Unknown
 
 _CONVERSATION = frozenset({"messages", "prompt", "input", "abortSignal"})  # What a user said is no option.
 _ROUTE_HANDLERS = frozenset({"GET", "POST", "PUT", "PATCH", "DELETE"})  # Only a web framework calls these.
 
 
-def agent_digest(site: Site, module: Module, reading: Reading, own: set[Hit], others: set[Hit]) -> str:
+def agent_digest(site: Site, module: Module, reading: Definitions, own: set[Hit], others: set[Hit]) -> str:
     """`own` are the arrivals that make this agent. `others` make another agent, or a request without tools."""
     evaluated = _calls_behind(own)
     given = {site.node: module} | _wrapper_calls(site.node, module, _calls_behind(others) - evaluated)
@@ -80,7 +80,7 @@ def _calls_one_of(definitions: set[Node], call: Node, module: Module) -> bool:
     return any(isinstance(each, Func | Class) and each.node in definitions for each in options(callee))
 
 
-def _compared_apart(site: Site, reading: Reading, evaluated: list[Node], modules: set[Module]) -> set[int]:
+def _compared_apart(site: Site, reading: Definitions, evaluated: list[Node], modules: set[Module]) -> set[int]:
     """The nodes that give an agent its tools, prompt and model, where those could be read."""
     rule = site.rule
     read = [

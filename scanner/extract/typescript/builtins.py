@@ -7,16 +7,9 @@ import textwrap
 from collections.abc import Callable
 from contextlib import suppress
 
-from scanner.extract.typescript import calls, dialects, members, modules, zod
+from scanner.extract.typescript import dialects, members, modules, zod
 from scanner.extract.typescript.convert import ToJson
-from scanner.extract.typescript.scopes import Scope
-from scanner.extract.typescript.values import (
-    Binding,
-    Func,
-    Obj,
-    Schema,
-    Unknown,
-    Value,
+from scanner.extract.typescript.operations import (
     as_text,
     derived,
     is_known_text,
@@ -28,6 +21,7 @@ from scanner.extract.typescript.values import (
     truth,
     unknown_from,
 )
+from scanner.extract.typescript.values import Binding, Func, Obj, Schema, Scope, Unknown, Value
 
 Builtin = Callable[[list[Value], Scope], Value]
 # Paths are absolute, with the repository at the root.
@@ -72,7 +66,7 @@ def call_outside(callee: Unknown, arguments: list[Value], scope: Scope) -> Value
         return first  # Middleware around a tool.
     if isinstance(first, Obj | Schema) and callee.package and _SCHEMA_WRAPPER.search(callee.label):
         return first
-    if callee.label in zod.MODIFIERS:
+    if callee.label in members.MODIFIERS:
         return zod.apply(Schema({}, gap=callee), callee.label, given, scope)
     label = path[-2] if callee.label in _NEUTRAL and len(path) > 1 else callee.label
     return Unknown(label, callee.open or any(map(is_open, arguments)), arguments=tuple(arguments), added={})
@@ -116,7 +110,7 @@ def _set(arguments: list[Value], scope: Scope) -> Value:
 
 def _array_from(arguments: list[Value], scope: Scope) -> Value:
     found, each = members.items(arguments[0], scope), arguments[1]
-    return [calls.call(each, [item, index], scope) for index, item in enumerate(found)] if each else found
+    return [scope.call(each, [item, index]) for index, item in enumerate(found)] if each else found
 
 
 def _assign(arguments: list[Value], scope: Scope) -> Value:
@@ -141,7 +135,7 @@ def _define_property(arguments: list[Value], scope: Scope) -> Value:
 
 
 def _on_demand(getter: Func) -> Binding:
-    return Binding(compute=lambda: calls.call(getter, [], getter.scope))
+    return Binding(compute=lambda: getter.scope.call(getter, []))
 
 
 def _export_getters(arguments: list[Value], scope: Scope) -> None:

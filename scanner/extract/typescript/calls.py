@@ -1,42 +1,34 @@
 """Calling functions and constructing classes, and noting each arrival at a site."""
 
 import re
-from dataclasses import dataclass
 from functools import partial
 
 from tree_sitter import Node
 
-from scanner.extract.typescript import builtins, expressions, inlined, members, methods, statements, zod
-from scanner.extract.typescript.scopes import Frame, Scope
+from scanner.extract.typescript import builtins, inlined, members, methods, statements, zod
+from scanner.extract.typescript.convert import as_json_schema
+from scanner.extract.typescript.operations import either, is_open, options, package_of, settled
 from scanner.extract.typescript.sites import Site
 from scanner.extract.typescript.syntax import bare, field, has_keyword, parts, text
 from scanner.extract.typescript.values import (
     Binding,
+    BoundSite,
     Class,
     Either,
+    Frame,
     Func,
     Method,
     Obj,
     Schema,
+    Scope,
     Unknown,
     Value,
-    either,
-    is_open,
-    options,
-    settled,
 )
 
 MAX_RECURSION = 6
 UNKNOWN_ARGUMENTS = [Unknown("", open=True)] * 8  # Each takes its label from the parameter that receives it.
 _LOGS = re.compile(r"(?:\b_?log|[lL]ogger)\??\.(?:trace|debug|info|warn|error|fatal|log)$")
 _PARAMETER_PROPERTY = ("accessibility_modifier", "readonly")
-
-
-@dataclass(frozen=True, eq=False)
-class Watched:
-    """`server.tool.bind(server)`: each call of it arrives at the site."""
-
-    sites: list[Site]
 
 
 def evaluate_call(node: Node, scope: Scope) -> Value:
@@ -64,14 +56,14 @@ def _call_at(node: Node, callee: Value, scope: Scope) -> Value:
     if target.type == "member_expression" and _LOGS.search(text(target)[-40:]):
         return None  # A project's own logger can take more steps than all the rest, and defines nothing.
     if given and given.type == "template_string":
-        return builtins.tagged(callee, expressions.template(given, scope))
-    arguments = expressions.spread_out(parts(given), scope)
+        return builtins.tagged(callee, scope.evaluate(given))
+    arguments = members.spread_out(parts(given), scope)
     if target.type == "super":
         if isinstance(scope.frame.this, Obj) and scope.frame.home:
             _construct_parent(scope.frame.home, scope.frame.this, arguments)
         return None
     if arguments and isinstance(schema := settled(arguments[0]), Schema) and zod.CONVERTER.search(_last_name(target)):
-        return zod.as_json_schema(schema)
+        return as_json_schema(schema)
     if known := inlined.recognised(callee, arguments, scope):
         return known
     run.callers.append(scope.place(node))
@@ -79,7 +71,7 @@ def _call_at(node: Node, callee: Value, scope: Scope) -> Value:
     if not sites:
         result = call(callee, arguments, scope)
     elif (indirect := text(field(target, "property"))) == "bind":
-        result = Watched(sites)
+        result = BoundSite(sites)
     else:
         passed = arguments[1:] if indirect in ("call", "apply") else arguments
         passed = members.items(passed[0], scope) if indirect == "apply" and passed else passed
@@ -95,7 +87,7 @@ def _arrive(sites: list[Site], callee: Value, arguments: list[Value], passed: li
     if run.sure_hits > hits_before:  # A local function that reached a site of its own is only a wrapper.
         return result
     for site in sites:
-        if site.rule.accepts(callee) and len(passed) >= site.rule.min_arguments:
+        if site.rule.accepts(package_of(callee)) and len(passed) >= site.rule.min_arguments:
             hit = run.record(site, passed, scope)
             if site.rule.kind == "tool" and not isinstance(callee, Func):
                 result = members.entries(next((each for each in passed if isinstance(each, Obj)), None), scope)
@@ -115,7 +107,7 @@ def _callee(target: Node, scope: Scope) -> Value:
     name = _last_name(target)
     if name.startswith("_") and (helper := re.sub(r"^_+|\$?\d+$", "", name)) in builtins.COMPILER_HELPERS:
         return Unknown(helper, package="compiler", path=(helper,))
-    return expressions.evaluate(target, scope)
+    return scope.evaluate(target)
 
 
 def call(callee: Value, arguments: list[Value], scope: Scope) -> Value:
@@ -125,10 +117,10 @@ def call(callee: Value, arguments: list[Value], scope: Scope) -> Value:
         return instantiate(callee, arguments)
     if isinstance(callee, Method):
         return methods.call_method(callee.receiver, callee.name, arguments, scope)
-    if isinstance(callee, Watched):
+    if isinstance(callee, BoundSite):
         return _arrive(callee.sites, Unknown(), arguments, arguments, scope)
     if isinstance(callee, Either):
-        with scope.run.doubting():
+        with scope.run.conditionally():
             return either([call(option, arguments, scope) for option in callee.options])
     return builtins.call_outside(callee if isinstance(callee, Unknown) else Unknown(), arguments, scope)
 
@@ -142,8 +134,8 @@ def _call_function(function: Func, arguments: list[Value]) -> Value:
     # With nothing known about its arguments, a second call would only repeat the first.
     blind = bool(arguments) and all(isinstance(each, Unknown) and not each.package for each in arguments)
     key = (*identity(function), len(arguments), any(map(is_open, arguments)))
-    if blind and key in run.blind_calls:
-        return run.blind_calls[key]
+    if blind and key in run.unknown_argument_calls:
+        return run.unknown_argument_calls[key]
     if run.active.count(node.id) >= (1 if blind else MAX_RECURSION) or node.type.startswith("generator"):
         return Unknown(text(field(node, "name")) or "value")
     run.called.add(identity(function))
@@ -151,14 +143,14 @@ def _call_function(function: Func, arguments: list[Value]) -> Value:
     result = _run_body(node, enter(function, arguments))
     run.active.pop()
     if blind and not any(isinstance(option, Obj | list | Func) for option in options(result)):
-        run.blind_calls[key] = result
+        run.unknown_argument_calls[key] = result
     return result
 
 
 def _run_body(node: Node, scope: Scope) -> Value:
     body = field(node, "body")
     if body and body.type != "statement_block":
-        return expressions.evaluate(body, scope)
+        return scope.evaluate(body)
     if not statements.execute(body, scope):
         scope.frame.returns.append(None)
     return either(scope.frame.returns) if scope.frame.returns else Unknown()
@@ -171,7 +163,7 @@ def enter(function: Func, arguments: list[Value]) -> Scope:
         frame = Frame(outer.this, outer.home)
     else:
         frame = Frame(Unknown("this", True) if function.this is None else function.this, function.home)
-    frame.doubt = function.scope.run.doubt
+    frame.conditions = function.scope.run.conditions
     scope = function.scope.inner(frame=frame)
     lone = field(node, "parameter")
     declared = [lone] if lone else [p for p in parts(field(node, "parameters")) if text(field(p, "pattern")) != "this"]
@@ -182,18 +174,18 @@ def enter(function: Func, arguments: list[Value]) -> Scope:
         else:
             statements.bind(parameter, arguments[index] if index < len(arguments) else None, scope)
         if pattern and any(has_keyword(parameter, keyword) for keyword in _PARAMETER_PROPERTY):
-            members.put(frame.this, text(pattern), expressions.evaluate(pattern, scope))
+            members.put(frame.this, text(pattern), scope.evaluate(pattern))
     return scope
 
 
 def define_class(node: Node, scope: Scope) -> Class:
     heritage = next((parts(part)[0] for part in parts(node) if part.type == "class_heritage" and parts(part)), None)
     inner = scope.inner()
-    cls = Class(node, inner, expressions.evaluate(heritage and field(heritage, "value"), scope))
+    cls = Class(node, inner, scope.evaluate(heritage and field(heritage, "value")))
     inner.bindings[text(field(node, "name"))] = Binding(cls)
     static = inner.inner(frame=Frame(cls))
     for part in parts(field(node, "body")):
-        key = expressions.key_of(field(part, "name"), inner)
+        key = members.key_of(field(part, "name"), inner)
         if not isinstance(key, str):
             continue
         if part.type == "class_static_block":
@@ -202,9 +194,9 @@ def define_class(node: Node, scope: Scope) -> Class:
             if part.type == "method_definition" and not has_keyword(part, "set"):
                 cls.methods[key] = part
         elif part.type == "method_definition":
-            cls.statics.props[key] = expressions.property_of(part, cls, inner)
+            cls.statics.props[key] = property_of(part, cls, inner)
         elif value := field(part, "value"):
-            cls.statics.props[key] = Binding(compute=partial(expressions.evaluate, value, static))
+            cls.statics.props[key] = Binding(compute=partial(static.evaluate, value))
     return cls
 
 
@@ -221,7 +213,7 @@ def instantiate(cls: Class, arguments: list[Value]) -> Value:
     for each in cls.lineage():
         run.instances[each.node.id].append(this)
         for site in each.scope.module.sites.get(each.node.id, ()):
-            if site.rule.accepts(each.parent):
+            if site.rule.accepts(package_of(each.parent)):
                 this.hit = run.record(site, [this], each.scope)
     return this
 
@@ -245,5 +237,18 @@ def _construct_parent(cls: Class, this: Obj, arguments: list[Value]) -> None:
     scope = cls.scope.inner(frame=Frame(this, cls))
     for part in parts(field(cls.node, "body")):
         if part.type == "public_field_definition" and field(part, "value") and not has_keyword(part, "static"):
-            key = expressions.key_of(field(part, "name"), scope)
-            members.put(this, key, expressions.evaluate(field(part, "value"), scope))
+            key = members.key_of(field(part, "name"), scope)
+            members.put(this, key, scope.evaluate(field(part, "value")))
+
+
+def property_of(method: Node, holder: Value, scope: Scope) -> Value:
+    function = closure(method, scope)
+    if not has_keyword(method, "get"):
+        return function
+    return Binding(compute=lambda: call(Func(method, scope, holder), [], scope))
+
+
+def closure(node: Node, scope: Scope) -> Func:
+    function = Func(node, scope)
+    scope.run.closures[node.id].append(function)
+    return function

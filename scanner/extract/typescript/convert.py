@@ -3,15 +3,7 @@
 from math import isfinite
 from typing import Any
 
-from scanner.extract.typescript.syntax import Place
-from scanner.extract.typescript.values import (
-    NULL,
-    Either,
-    Func,
-    Obj,
-    Schema,
-    Unknown,
-    Value,
+from scanner.extract.typescript.operations import (
     as_text,
     forced,
     is_known_text,
@@ -19,6 +11,8 @@ from scanner.extract.typescript.values import (
     unknown_from,
     written,
 )
+from scanner.extract.typescript.syntax import Place
+from scanner.extract.typescript.values import NULL, Either, Func, Obj, Schema, Unknown, Value
 from scanner.model.base import Json
 
 MAX_VALUES = 50_000
@@ -103,3 +97,10 @@ def schema_keywords(schema: Schema) -> Json:
         return schema.json
     required = [name for name, field in schema.shape.items() if not field.optional]
     return {"type": "object", "properties": schema.shape, **({"required": required} if required else {}), **schema.json}
+
+
+def as_json_schema(schema: Schema) -> Obj:
+    converter = ToJson()
+    result: Obj = from_json(converter.object(schema_keywords(schema)), None)
+    result.gap = schema.gap or converter.gap
+    return result

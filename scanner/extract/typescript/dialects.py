@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from scanner.extract.typescript import zod
-from scanner.extract.typescript.scopes import Scope
-from scanner.extract.typescript.values import Method, Obj, Schema, Unknown, Value, padded
+from scanner.extract.typescript.operations import padded
+from scanner.extract.typescript.values import Method, Obj, Schema, Scope, Unknown, Value
 
 _TYPEBOX = {"Integer": "int", "Enum": "nativeEnum"}
 _TYPEBOX_OPERANDS = {

@@ -8,21 +8,21 @@ from functools import partial
 from tree_sitter import Node
 
 from scanner.extract.typescript import calls, members, modules, statements
-from scanner.extract.typescript.scopes import Module, Run, Scope
+from scanner.extract.typescript.operations import as_text, forced, is_primitive
 from scanner.extract.typescript.syntax import field, first_part, text
 from scanner.extract.typescript.tokens import Tokens, tokens_of
 from scanner.extract.typescript.values import (
     Binding,
     Class,
     Either,
+    Evaluation,
     Func,
+    Module,
     Obj,
     Schema,
+    Scope,
     Unknown,
     Value,
-    as_text,
-    forced,
-    is_primitive,
 )
 
 MAX_PIECES = 5_000
@@ -39,7 +39,7 @@ class Code:
 
 
 class Digests:
-    def __init__(self, run: Run, skipped: frozenset[int] = frozenset()) -> None:
+    def __init__(self, run: Evaluation, skipped: frozenset[int] = frozenset()) -> None:
         self._run, self._skipped = run, skipped
         self._described: dict[Hashable, tuple[Value, str, list[Value]]] = {}
 

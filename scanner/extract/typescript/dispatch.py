@@ -6,10 +6,11 @@ from functools import partial
 
 from tree_sitter import Node
 
-from scanner.extract.typescript import expressions, reach
+from scanner.extract.typescript import expressions, members, reach
 from scanner.extract.typescript.digest import Code, Digests
+from scanner.extract.typescript.operations import is_known_text
 from scanner.extract.typescript.syntax import FUNCTIONS, bare, field, own_name, parts, text
-from scanner.extract.typescript.values import Value, is_known_text
+from scanner.extract.typescript.values import Value
 
 _LABELS = ("string", "template_string", "identifier", "member_expression")
 _HANDLERS = FUNCTIONS | {"identifier", "member_expression", "call_expression"}
@@ -46,7 +47,7 @@ class Dispatch:
     def _add_keyed(self, node: Node, piece: Code) -> None:
         key, handler = field(node, "key"), bare(field(node, "value") or node)
         if key and key.type == "computed_property_name":
-            name = piece.scope.run.attempt(partial(expressions.key_of, key, piece.scope))
+            name = piece.scope.run.attempt(partial(members.key_of, key, piece.scope))
         else:
             name = own_name(node) or text(node)
         if is_known_text(name) and (handler == node or handler.type in _HANDLERS) and node != piece.node:

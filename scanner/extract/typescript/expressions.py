@@ -8,7 +8,18 @@ from contextlib import suppress
 from tree_sitter import Node
 
 from scanner.extract.typescript import builtins, calls, members, statements
-from scanner.extract.typescript.scopes import MAX_DEPTH, Scope
+from scanner.extract.typescript.operations import (
+    defaulted,
+    either,
+    equal,
+    is_known_text,
+    is_nullish,
+    joined,
+    options,
+    truth,
+    unknown_from,
+    written,
+)
 from scanner.extract.typescript.syntax import (
     CALLS,
     CLASSES,
@@ -23,26 +34,17 @@ from scanner.extract.typescript.syntax import (
     unescape,
 )
 from scanner.extract.typescript.values import (
+    MAX_DEPTH,
     NULL,
-    Binding,
     Class,
     Either,
+    Evaluator,
     Func,
     Obj,
+    Scope,
     Text,
     Unknown,
     Value,
-    derived,
-    either,
-    is_known_text,
-    is_nullish,
-    is_open,
-    is_primitive,
-    joined,
-    options,
-    truth,
-    unknown_from,
-    written,
 )
 
 _ARITHMETIC: dict[str, Callable[[Value, Value], Value]] = {
@@ -74,20 +76,6 @@ def evaluate(node: Node | None, scope: Scope) -> Value:
     return value
 
 
-def spread_out(nodes: list[Node], scope: Scope) -> list[Value]:
-    values = []
-    for node in nodes:
-        if node.type == "spread_element":
-            values += members.items(evaluate(parts(node)[0], scope), scope)
-        else:
-            values.append(evaluate(node, scope))
-    return values
-
-
-def key_of(node: Node | None, scope: Scope) -> Value:
-    return evaluate(parts(node)[0], scope) if node and node.type == "computed_property_name" else spelling(node)
-
-
 def _identifier(node: Node, scope: Scope) -> Value:
     name = text(node)
     binding = statements.lookup(name, scope)
@@ -106,7 +94,7 @@ def _tidy(number: Value) -> Value:
     return int(number) if isinstance(number, float) and number.is_integer() and abs(number) <= 2**53 else number
 
 
-def template(node: Node, scope: Scope) -> Value:
+def _template(node: Node, scope: Scope) -> Value:
     source, offset, position = node.text or b"", node.start_byte, 1
     pieces: list[Value] = []
     for part in node.named_children:
@@ -124,32 +112,19 @@ def _object(node: Node, scope: Scope) -> Value:
     result = Obj(place=scope.place(node))
     for part in parts(node):
         if part.type == "pair":
-            members.put(result, key_of(field(part, "key"), scope), evaluate(field(part, "value"), scope))
+            members.put(result, members.key_of(field(part, "key"), scope), evaluate(field(part, "value"), scope))
         elif part.type == "shorthand_property_identifier":
             members.put(result, text(part), _identifier(part, scope))
         elif part.type == "spread_element":
             members.merge(result, evaluate(parts(part)[0], scope), scope)
         elif part.type == "method_definition" and not has_keyword(part, "set"):
-            members.put(result, key_of(field(part, "name"), scope), property_of(part, result, scope))
+            members.put(result, members.key_of(field(part, "name"), scope), calls.property_of(part, result, scope))
     scope.run.visited.add(node.id)
     for site in scope.module.sites.get(node.id, ()):
         hit = scope.run.record(site, [result], scope)
         if site.rule.named_by_key and result.hit is None and "name" not in result.props:
             result.hit = hit
     return result
-
-
-def property_of(method: Node, holder: Value, scope: Scope) -> Value:
-    function = _function(method, scope)
-    if not has_keyword(method, "get"):
-        return function
-    return Binding(compute=lambda: calls.call(Func(method, scope, holder), [], scope))
-
-
-def _function(node: Node, scope: Scope) -> Func:
-    function = Func(node, scope)
-    scope.run.closures[node.id].append(function)
-    return function
 
 
 def _member(node: Node, scope: Scope) -> Value:
@@ -196,17 +171,6 @@ def combine(sign: str, left: Value, right_node: Node | None, scope: Scope) -> Va
     return unknown_from(left, right)
 
 
-def equal(left: Value, right: Value, loose: bool = False) -> Value:
-    for one, other in ((left, right), (right, left)):
-        # Open text is only a parameter's default: a caller may give another.
-        unsure = isinstance(one, Text) and (one.open or not one.whole) and isinstance(other, str)
-        if unsure or isinstance(one, Unknown | Either):
-            return unknown_from(left, right)
-    if is_nullish(left) and is_nullish(right):
-        return loose or left is right
-    return bool(left == right) if is_primitive(left) and is_primitive(right) else left is right
-
-
 def _logical(sign: str, left: Value, right_node: Node | None, scope: Scope) -> Value:
     def stays(value: Value) -> bool | None:
         if sign == "??":
@@ -219,7 +183,7 @@ def _logical(sign: str, left: Value, right_node: Node | None, scope: Scope) -> V
         return left
     if all(verdict is False for verdict in verdicts):
         return evaluate(right_node, scope)
-    with scope.run.doubting():
+    with scope.run.conditionally():
         right = evaluate(right_node, scope)
     if sign == "&&":
         return either([right, False])
@@ -227,24 +191,11 @@ def _logical(sign: str, left: Value, right_node: Node | None, scope: Scope) -> V
     return either([*kept, defaulted(left, right) if None in verdicts else right])
 
 
-def defaulted(given: Value, default: Value) -> Value:
-    """An unknown setting with a default in the source. Text reads as the default; a flag or list stays undecided."""
-    if isinstance(default, str) and default:
-        result = derived(default, default)
-        if isinstance(result, Text):
-            result.open = result.open or is_open(given)
-        return result
-    unknown = unknown_from(*options(given))
-    if isinstance(default, Obj | list) or not is_primitive(default):
-        return either([default, unknown])
-    return unknown
-
-
 def _ternary(node: Node, scope: Scope) -> Value:
     verdict = truth(evaluate(field(node, "condition"), scope))
     if verdict is not None:
         return evaluate(field(node, "consequence" if verdict else "alternative"), scope)
-    with scope.run.doubting():
+    with scope.run.conditionally():
         return either([evaluate(field(node, name), scope) for name in ("consequence", "alternative")])
 
 
@@ -261,7 +212,7 @@ def _unary(node: Node, scope: Scope) -> Value:
         return next(
             (name for kind, name in kinds if isinstance(value, kind)), "object" if value is not None else "undefined"
         )
-    if sign == "delete" and (target := field(node, "argument")) and not scope.run.doubt:
+    if sign == "delete" and (target := field(node, "argument")) and not scope.run.conditions:
         holder = evaluate(field(target, "object"), scope)
         if isinstance(holder, Obj):
             holder.props.pop(text(field(target, "property")), None)
@@ -278,7 +229,7 @@ def _augmented(node: Node, scope: Scope) -> Value:
     target, sign = field(node, "left"), text(field(node, "operator"))[:-1]
     old = evaluate(target, scope)
     binding = statements.lookup(text(target), scope)
-    if binding and sign == "+" and isinstance(old, str) and scope.run.doubt > binding.doubt:
+    if binding and sign == "+" and isinstance(old, str) and scope.run.conditions > binding.conditions:
         # One text with an optional part, where two options would double at each such line.
         binding.value = joined([old, Either((evaluate(field(node, "right"), scope), ""))])
         return binding.value
@@ -301,23 +252,23 @@ def _regex(node: Node, scope: Scope) -> Value:
 
 
 _READERS: dict[str, Callable[[Node, Scope], Value]] = {
-    **dict.fromkeys(FUNCTIONS, _function),
-    **dict.fromkeys(CLASSES, lambda node, scope: calls.define_class(node, scope)),
+    **dict.fromkeys(FUNCTIONS, calls.closure),
+    **dict.fromkeys(CLASSES, calls.define_class),
     **dict.fromkeys(WRAPPERS, lambda node, scope: evaluate(bare(node), scope) if parts(node) else None),
-    **dict.fromkeys(CALLS, lambda node, scope: calls.evaluate_call(node, scope)),
-    **dict.fromkeys(("await_expression", "sequence_expression"), lambda n, s: spread_out(parts(n), s)[-1]),
+    **dict.fromkeys(CALLS, calls.evaluate_call),
+    **dict.fromkeys(("await_expression", "sequence_expression"), lambda n, s: members.spread_out(parts(n), s)[-1]),
     "identifier": _identifier,
     "shorthand_property_identifier": _identifier,
     "this": lambda node, scope: scope.frame.this,
     "string": lambda node, scope: written(spelling(node), scope.place(node)),
-    "template_string": template,
+    "template_string": _template,
     "number": _number,
     "true": lambda node, scope: True,
     "false": lambda node, scope: False,
     "null": lambda node, scope: NULL,
     "undefined": lambda node, scope: None,
     "regex": _regex,
-    "array": lambda node, scope: spread_out(parts(node), scope),
+    "array": lambda node, scope: members.spread_out(parts(node), scope),
     "object": _object,
     "member_expression": _member,
     "subscript_expression": _subscript,
@@ -329,3 +280,6 @@ _READERS: dict[str, Callable[[Node, Scope], Value]] = {
     "update_expression": _update,
     "meta_property": lambda node, scope: builtins.global_value(text(node), scope),
 }
+
+
+EVALUATOR = Evaluator(evaluate, statements.execute, calls.call, statements.lookup, members.member)

@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
-from scanner.extract.typescript import calls, members, zod
-from scanner.extract.typescript.scopes import Scope
+from scanner.extract.typescript import members, zod
+from scanner.extract.typescript.operations import padded
 from scanner.extract.typescript.sites import SDK_METHOD
-from scanner.extract.typescript.values import Class, Func, Obj, Schema, Unknown, Value, padded
+from scanner.extract.typescript.values import Class, Func, Obj, Schema, Scope, Unknown, Value
 
 _CLASS_NAME = re.compile(r"Zod[A-Z]\w+")
 _CLASS = Unknown("class", package="zod/v4")
@@ -48,7 +48,7 @@ def _defined(kind: str, definition: Obj, package: str, scope: Scope) -> Schema:
 
     arguments = padded([read(keys) for keys in _ARGUMENTS.get(kind, ["innerType", "defaultValue"])])
     if kind == "object" and isinstance(arguments[0], Func):
-        arguments[0] = calls.call(arguments[0], [], scope)
+        arguments[0] = scope.call(arguments[0], [])
     if kind in ("string", "number") and isinstance(format := read("format"), str):
         kind = "int" if "int" in format else format if format in zod.FORMATS else kind
     path = ("coerce" if read("coerce") is True else "iso" if "format" in definition.props else "z", kind)

@@ -1,20 +1,10 @@
 """Reading, writing and listing the properties of a value."""
 
-from scanner.extract.typescript import calls, modules, zod
-from scanner.extract.typescript.scopes import Module, Scope
-from scanner.extract.typescript.syntax import field, has_keyword, text
-from scanner.extract.typescript.values import (
-    CIRCULAR,
-    MAX_ITEMS,
-    Class,
-    Either,
-    Func,
-    Method,
-    Obj,
-    Schema,
-    Text,
-    Unknown,
-    Value,
+from tree_sitter import Node
+
+from scanner.extract.typescript import modules
+from scanner.extract.typescript.convert import as_json_schema
+from scanner.extract.typescript.operations import (
     as_text,
     derived,
     either,
@@ -27,24 +17,41 @@ from scanner.extract.typescript.values import (
     plain_name,
     unknown_from,
 )
+from scanner.extract.typescript.syntax import field, has_keyword, parts, spelling, text
+from scanner.extract.typescript.values import (
+    CIRCULAR,
+    MAX_ITEMS,
+    Class,
+    Either,
+    Func,
+    Method,
+    Module,
+    Obj,
+    Schema,
+    Scope,
+    Text,
+    Unknown,
+    Value,
+)
 
 MAX_VARIANTS = 4  # A larger table is more likely a dispatcher's, which would be costly to try in full.
+MODIFIERS = frozenset({"optional", "nullable", "nullish", "describe", "extend"})  # Tell that a value is a schema.
 _NAMING_KEYS = ("name", "id", "method", "toolName")
 
 
 def member(value: Value, key: str, scope: Scope) -> Value:
-    if value is CIRCULAR and key in zod.MODIFIERS | {"array"}:
+    if value is CIRCULAR and key in MODIFIERS | {"array"}:
         return Method(Schema({}), key)
     if isinstance(value, Unknown):
-        if value.open and key in scope.run.stand_ins:
-            return scope.run.stand_ins[key]
+        if value.open and key in scope.run.assumed_methods:
+            return scope.run.assumed_methods[key]
         if value.added and key in value.added:
             return _bound(value.added[key], value)
         return Unknown(key, value.open, value.package, (*(value.path or (value.label,))[-3:], key))
     if isinstance(value, Obj):
         return _of_object(value, key, scope)
     if isinstance(value, Schema):
-        return zod.member(value, key)
+        return _of_schema(value, key)
     if isinstance(value, Module):
         binding = modules.exported(value, key)
         return binding.get() if binding else Unknown(key)
@@ -71,7 +78,7 @@ def _of_object(value: Obj, key: str, scope: Scope) -> Value:
         if key == "constructor":
             return value.cls
         if method := method_of(value.cls, key, value):
-            return calls.call(method, [], scope) if has_keyword(method.node, "get") else method
+            return scope.call(method, []) if has_keyword(method.node, "get") else method
     return Unknown(key, value.gap.open) if value.gap else None
 
 
@@ -106,13 +113,13 @@ def indexed(value: Value, key: Value, scope: Scope) -> Value:
     return unknown
 
 
-def put(target: Value, key: Value, value: Value, doubtful: bool = False) -> None:
+def put(target: Value, key: Value, value: Value, conditional: bool = False) -> None:
     key = plain_name(key)
     if isinstance(target, Class):
         target = target.statics
     if isinstance(target, Either):
         for option in target.options:
-            put(option, key, value, doubtful)
+            put(option, key, value, conditional)
     elif isinstance(target, Unknown) and target.added is not None and isinstance(value, Func):
         target.added[as_text(key)] = value
     elif isinstance(target, list) and key == len(target):
@@ -121,7 +128,7 @@ def put(target: Value, key: Value, value: Value, doubtful: bool = False) -> None
         target.gap = target.gap or unknown_from(key)
     elif isinstance(target, Obj):
         name = as_text(key)
-        if doubtful and name in target.props:
+        if conditional and name in target.props:
             value = either([forced(target.props[name]), value])
         elif name in _NAMING_KEYS and isinstance(value, Text) and value.owner is None and not target.is_map:
             value = derived(value, value)
@@ -134,7 +141,7 @@ def entries(value: Value, scope: Scope) -> Obj:
     result = Obj()
     for option in options(value):
         for key, item in _own(option, result, scope).items():
-            put(result, key, forced(item), doubtful=True)
+            put(result, key, forced(item), conditional=True)
     scope.run.spend(len(result.props) // 8)
     return result
 
@@ -147,7 +154,7 @@ def _own(value: Value, result: Obj, scope: Scope) -> dict[str, Value]:
         return dict(value.props)
     if isinstance(value, Schema):
         result.gap = result.gap or value.gap
-        return zod.as_json_schema(value).props
+        return as_json_schema(value).props
     if isinstance(value, Module):
         return {name: member(value, name, scope) for name in modules.export_names(value)}
     if isinstance(value, list):
@@ -179,3 +186,37 @@ def items(value: Value, scope: Scope) -> list[Value]:
 
 def pairs(holder: Obj) -> list[Value]:
     return [*([key, forced(item)] for key, item in holder.props.items()), *([holder.gap] if holder.gap else [])]
+
+
+def spread_out(nodes: list[Node], scope: Scope) -> list[Value]:
+    values = []
+    for node in nodes:
+        if node.type == "spread_element":
+            values += items(scope.evaluate(parts(node)[0]), scope)
+        else:
+            values.append(scope.evaluate(node))
+    return values
+
+
+def key_of(node: Node | None, scope: Scope) -> Value:
+    return scope.evaluate(parts(node)[0]) if node and node.type == "computed_property_name" else spelling(node)
+
+
+def _of_schema(schema: Schema, key: str) -> Value:
+    match key:
+        case "shape":
+            return schema.gap if schema.shape is None else Obj(dict(schema.shape), gap=schema.gap)
+        case "description":
+            return schema.json.get(key)
+        case "options":
+            return schema.json.get("enum") or schema.json.get("anyOf")
+        case "enum" | "Enum" | "Values":
+            return Obj({str(value): value for value in schema.json.get("enum", [])}, gap=schema.gap)
+        case "value":
+            return next(iter(schema.json.get("enum", [])), Unknown(key))
+        case "element":
+            return schema.json.get("items")
+        case "_def" | "def":
+            inside = {"schema": schema, "innerType": schema, "in": schema, "shape": Method(schema, "shape")}
+            return Obj(inside, gap=Unknown(key))
+    return Method(schema, key)

@@ -3,18 +3,11 @@
 import re
 from collections.abc import Callable
 
-from scanner.extract.typescript import calls, expressions, members, zod
-from scanner.extract.typescript.scopes import Scope
-from scanner.extract.typescript.values import (
-    MAX_ITEMS,
-    MAX_TEXT,
-    Func,
-    Obj,
-    Schema,
-    Unknown,
-    Value,
+from scanner.extract.typescript import members, zod
+from scanner.extract.typescript.operations import (
     as_text,
     derived,
+    equal,
     is_known_text,
     is_primitive,
     joined,
@@ -22,6 +15,17 @@ from scanner.extract.typescript.values import (
     padded,
     truth,
     unknown_from,
+)
+from scanner.extract.typescript.values import (
+    MAX_ITEMS,
+    MAX_TEXT,
+    BoundSite,
+    Func,
+    Obj,
+    Schema,
+    Scope,
+    Unknown,
+    Value,
 )
 
 # Patterns that cannot backtrack: literals and classes, of which only a lone or last one may repeat.
@@ -49,11 +53,11 @@ def call_method(receiver: Value, name: str, arguments: list[Value], scope: Scope
     if isinstance(receiver, Schema):
         return zod.apply(receiver, name, given, scope)
     if name == "then":
-        return calls.call(given[0], [receiver], scope)
+        return scope.call(given[0], [receiver])
     if isinstance(receiver, Func):
         return _of_function(receiver, name, arguments, scope)
-    if isinstance(receiver, calls.Watched) and name in ("call", "apply"):
-        return calls.call(receiver, arguments[1:] if name == "call" else members.items(given[1], scope), scope)
+    if isinstance(receiver, BoundSite) and name in ("call", "apply"):
+        return scope.call(receiver, arguments[1:] if name == "call" else members.items(given[1], scope))
     if isinstance(receiver, Obj):
         return _of_map(receiver, name, given, scope)
     if isinstance(receiver, list):
@@ -71,8 +75,8 @@ def _of_function(function: Func, name: str, arguments: list[Value], scope: Scope
     if name == "bind" and not rest:
         return bound
     if name == "apply":
-        return calls.call(bound, members.items(rest[0] if rest else None, scope), scope)
-    return calls.call(bound, rest, scope) if name == "call" else Unknown(name)
+        return scope.call(bound, members.items(rest[0] if rest else None, scope))
+    return scope.call(bound, rest) if name == "call" else Unknown(name)
 
 
 def _of_text(value: str, name: str, arguments: list[Value], scope: Scope) -> Value:
@@ -108,7 +112,7 @@ def _replaced(value: str, sought: Value, replacement: Value, everywhere: bool, s
 
     def substitute(found: re.Match[str]) -> str:
         groups = [found[0], *found.groups("")]
-        used.append(calls.call(replacement, groups, scope) if isinstance(replacement, Func) else replacement)
+        used.append(scope.call(replacement, groups) if isinstance(replacement, Func) else replacement)
         scope.run.spend(1 + len(as_text(used[-1])) // 64)
         return re.sub(r"\$([1-9&])", lambda ref: groups[int(ref[1].replace("&", "0")) % len(groups)], as_text(used[-1]))
 
@@ -136,7 +140,7 @@ def _of_map(holder: Obj, name: str, arguments: list[Value], scope: Scope) -> Val
         return [members.member(pair, "0" if name == "keys" else "1", scope) for pair in found]
     if name == "forEach":
         for pair in found:
-            calls.call(key, [members.member(pair, "1", scope), members.member(pair, "0", scope)], scope)
+            scope.call(key, [members.member(pair, "1", scope), members.member(pair, "0", scope)])
     return found if name == "entries" else Unknown(name)
 
 
@@ -164,13 +168,13 @@ def _of_array(array: list[Value], name: str, arguments: list[Value], scope: Scop
         case "entries":
             return [[index, item] for index, item in enumerate(array)]
         case "includes" | "has":
-            return _any_true([expressions.equal(item, first) for item in array])
+            return _any_true([equal(item, first) for item in array])
         case "reduce" if len(arguments) == 2:
             for index, item in enumerate(list(array)):
-                second = calls.call(first, [second, item, index], scope)
+                second = scope.call(first, [second, item, index])
             return second
         case "map" | "forEach" | "flatMap" | "filter" | "find" | "some" | "every":
-            results = [calls.call(first, [item, index], scope) for index, item in enumerate(list(array))]
+            results = [scope.call(first, [item, index]) for index, item in enumerate(list(array))]
             return _gathered(name, list(zip(array, results, strict=False)), scope)
     return Unknown(name)
 

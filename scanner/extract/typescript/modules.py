@@ -8,17 +8,26 @@ from tree_sitter import Node
 
 from scanner.errors import UsageError
 from scanner.extract.languages import language_of
-from scanner.extract.typescript import expressions, members, statements
 from scanner.extract.typescript.convert import from_json
+from scanner.extract.typescript.operations import origin_of, written
 from scanner.extract.typescript.project import declared_by
-from scanner.extract.typescript.scopes import BYTES_PER_STEP, Frame, Module, Run, Scope
 from scanner.extract.typescript.syntax import Place, ancestors, field, has_keyword, parts, spelling, text
-from scanner.extract.typescript.values import Binding, Obj, Unknown, Value, origin_of, written
+from scanner.extract.typescript.values import (
+    BYTES_PER_STEP,
+    Binding,
+    Evaluation,
+    Frame,
+    Module,
+    Obj,
+    Scope,
+    Unknown,
+    Value,
+)
 
 IMPORTS = ("identifier", "import_specifier")  # The nodes that declare an imported name.
 
 
-def load(path: str, run: Run) -> Module | None:
+def load(path: str, run: Evaluation) -> Module | None:
     if path not in run.modules:
         run.files.add(path)
         file = run.project.file(path)
@@ -55,7 +64,7 @@ def start(module: Module) -> None:
     module.started = True
     for statement in parts(module.file.root):
         if not (statement.type.endswith(("_declaration", "export_statement")) or _runs_main(statement, module)):
-            module.run.attempt(partial(statements.execute, statement, module.scope))
+            module.run.attempt(partial(module.run.evaluator.execute, statement, module.scope))
 
 
 def _runs_main(statement: Node, module: Module) -> bool:
@@ -95,7 +104,7 @@ def _has_imports(module: Module) -> bool:
     return any(statement.type == "import_statement" for statement in parts(module.file.root))
 
 
-def read_text(path: str, run: Run) -> Value:
+def read_text(path: str, run: Evaluation) -> Value:
     try:
         if run.project.sources.exists(path):
             run.files.add(path)
@@ -127,7 +136,7 @@ def imported(node: Node, scope: Scope) -> Value:
         return exported(source, name) or Unknown(name)
     if name == "default" and not (isinstance(source, Obj) and name in source.props):
         return source
-    found = members.member(source, name, scope)
+    found = scope.run.evaluator.member(source, name, scope)
     return Unknown(name) if found is None else found
 
 
@@ -145,9 +154,9 @@ def exported(module: Module, name: str, seen: set[Module] | None = None) -> Bind
             if source not in seen and (binding := exported(source, name, seen)):
                 return binding
         elif isinstance(source, Obj) and name in source.props:
-            return Binding(members.member(source, name, module.scope))
+            return Binding(module.run.evaluator.member(source, name, module.scope))
         elif isinstance(source, Unknown):
-            outside = Binding(members.member(source, name, module.scope))
+            outside = Binding(module.run.evaluator.member(source, name, module.scope))
     return outside
 
 
@@ -195,12 +204,12 @@ def _binding(node: Node, name: str, scope: Scope) -> Binding | None:
         target = imported(node, scope)
         return target if isinstance(target, Binding) else Binding(target)
     if node.type == "export_specifier":
-        return statements.lookup(text(field(node, "name")), scope)
+        return scope.run.evaluator.lookup(text(field(node, "name")), scope)
     if name != "default":
-        return statements.lookup(name, scope)
+        return scope.run.evaluator.lookup(name, scope)
     if local := text(node if node.type == "identifier" else field(node, "name")):
-        return statements.lookup(local, scope)
-    unnamed = Binding(compute=lambda: expressions.evaluate(node, scope), declaration=node, scope=scope)
+        return scope.run.evaluator.lookup(local, scope)
+    unnamed = Binding(compute=lambda: scope.evaluate(node), declaration=node, scope=scope)
     return scope.bindings.setdefault("default", unnamed)
 
 

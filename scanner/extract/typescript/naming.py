@@ -6,9 +6,9 @@ from pathlib import PurePosixPath
 from tree_sitter import Node
 
 from scanner.extract.typescript import modules
-from scanner.extract.typescript.scopes import Module, Run
+from scanner.extract.typescript.operations import origin_of
 from scanner.extract.typescript.syntax import FUNCTIONS, Place, ancestors, bare, field, own_name, parts, spelling, text
-from scanner.extract.typescript.values import Value, origin_of
+from scanner.extract.typescript.values import Evaluation, Module, Value
 
 TOOL_NAME = re.compile(r"[\w./:-]{1,128}")
 
@@ -25,7 +25,7 @@ def adapted_from(description: Value, site: Place) -> tuple[Place, str] | None:
     return None
 
 
-def holder_name(place: Place, run: Run) -> str | None:
+def holder_name(place: Place, run: Evaluation) -> str | None:
     module, stem = run.modules[place.path], PurePosixPath(place.path).stem
     for holder in ancestors(place.node) if place.node else ():
         name = own_name(holder)

@@ -2,9 +2,9 @@
 
 from scanner.extract.typescript import zod
 from scanner.extract.typescript.convert import ToJson
+from scanner.extract.typescript.operations import options
 from scanner.extract.typescript.paths import is_text
-from scanner.extract.typescript.scopes import Hit
-from scanner.extract.typescript.values import Either, Obj, Schema, Unknown, Value, options
+from scanner.extract.typescript.values import Either, Hit, Obj, Schema, Unknown, Value
 from scanner.model.base import Json
 
 _JSON_SCHEMA_KEYS = ("properties", "anyOf", "oneOf", "allOf")

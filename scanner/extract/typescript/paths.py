@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 
 from scanner.extract.typescript import members
-from scanner.extract.typescript.scopes import Hit
-from scanner.extract.typescript.values import Obj, Unknown, Value, is_nullish, options, settled
+from scanner.extract.typescript.operations import is_nullish, options, settled
+from scanner.extract.typescript.values import Hit, Obj, Unknown, Value
 
 
 def candidates(hit: Hit, paths: list[str]) -> Iterator[Value]:

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from scanner.extract.typescript import calls, expressions, members, modules, statements
 from scanner.extract.typescript.calls import UNKNOWN_ARGUMENTS
-from scanner.extract.typescript.scopes import Module, Scope
+from scanner.extract.typescript.operations import forced
 from scanner.extract.typescript.sites import mentions
 from scanner.extract.typescript.syntax import (
     CALLS,
@@ -21,13 +21,13 @@ from scanner.extract.typescript.syntax import (
     own_name,
     text,
 )
-from scanner.extract.typescript.values import Class, Func, Obj, Unknown, Value, forced
+from scanner.extract.typescript.values import Class, Func, Module, Obj, Scope, Unknown, Value
 
 MAX_CALLER_LEVELS = 4  # Beyond the direct callers.
 _BLOCKS = ("statement_block", "switch_body", "for_statement")
 
 
-def drive(node: Node, module: Module) -> None:
+def evaluate_at(node: Node, module: Module) -> None:
     """Evaluate `node` at least once, with as much known as the code around it tells."""
     run = module.run
     modules.start(module)
@@ -125,21 +125,21 @@ def _scope_inside(node: Node, scope: Scope) -> Scope:
 
 def callers(node: Node, module: Module) -> Iterator[tuple[Node, Module]]:
     """Where the functions and classes around `node` may be called or extended, judging by name."""
-    _stand_in(node, module)
+    _assume_methods(node, module)
     for name in _names_around(node, module):
         for path in module.run.project.sources.containing(name):
             if other := modules.load(path, module.run):
                 yield from ((use, other) for use in _uses(name, other))
 
 
-def _stand_in(node: Node, module: Module) -> None:
+def _assume_methods(node: Node, module: Module) -> None:
     """`server.addReadTool(...)` is taken to call the method of that name, when `server` is a parameter."""
     for method in (each for each in ancestors(node) if each.type in FUNCTIONS):
         name = _name_of(method)
         if name and "tool" in name.lower() and method.type != "function_declaration":
             functions = module.run.attempt(partial(_functions, method, module))
             if isinstance(functions, list) and functions:
-                module.run.stand_ins[name] = functions[0]
+                module.run.assumed_methods[name] = functions[0]
 
 
 def _names_around(node: Node, module: Module) -> list[str]:

@@ -7,17 +7,17 @@ from functools import cached_property, partial
 
 from scanner.extract.found import EVERY_MATCH, Match, Sources
 from scanner.extract.typescript import modules, reach
-from scanner.extract.typescript.agents import Reading, agent_name, merged, read_hit
+from scanner.extract.typescript.agents import Definitions, agent_name, merged, read_hit
 from scanner.extract.typescript.builders import agent_digest
 from scanner.extract.typescript.digest import Code, Digests
 from scanner.extract.typescript.dispatch import Dispatch
+from scanner.extract.typescript.expressions import EVALUATOR
 from scanner.extract.typescript.project import Project
-from scanner.extract.typescript.scopes import Hit, Module, Run
 from scanner.extract.typescript.sites import Site
 from scanner.extract.typescript.syntax import CLASSES, field, parts
-from scanner.extract.typescript.tools import Found
+from scanner.extract.typescript.tools import ToolResult
 from scanner.extract.typescript.unused import is_imported_whole, unused_sites
-from scanner.extract.typescript.values import Unknown, Value
+from scanner.extract.typescript.values import Evaluation, Hit, Module, Unknown, Value
 from scanner.model.contract import Agent, Contract, Tool, Unresolved
 
 _TOO_MUCH = "it takes too much code to work out the tools here"
@@ -29,7 +29,7 @@ class TypeScriptReader:
 
     def read(self, matches: dict[str, list[Match]], path: str) -> tuple[Contract, set[str]]:
         self._project.matches = matches
-        run = Run(self._project)
+        run = Evaluation(self._project, EVALUATOR)
         module = modules.load(path, run)
         contract = _FileReader(module).read() if module else Contract()
         contract.unreadable = sorted(run.broken)
@@ -43,7 +43,7 @@ class _FileReader:
         self._digests = Digests(module.run)
         self._given_up: list[Site] = []
         self._with_callers: set[Site] = set()
-        self._readings: dict[Hit, Reading] = {}
+        self._readings: dict[Hit, Definitions] = {}
 
     def read(self) -> Contract:
         contract = Contract()
@@ -54,10 +54,10 @@ class _FileReader:
         if sites:
             modules.start_with_imports(self._module, only_for_effects=not self._has("list"))
         for site in sites:
-            reach.drive(site.node, self._module)
+            reach.evaluate_at(site.node, self._module)
         for site in sites:
             self._ask_callers(site)
-        found = [Found(site.place, problem=_TOO_MUCH) for site in self._given_up]
+        found = [ToolResult(site.place, problem=_TOO_MUCH) for site in self._given_up]
         claimed = self._claimed()
         for site in (site for site in sites if not (site.rule.is_guess and site.node.id in claimed)):
             readings = self._best_readings(site)
@@ -73,7 +73,7 @@ class _FileReader:
         contract.unresolved = [Unresolved(file=file, line=line, reason=reason) for file, line, reason in problems]
         return contract
 
-    def _aliases(self, found: Found) -> list[Found]:
+    def _aliases(self, found: ToolResult) -> list[ToolResult]:
         """A library's tool goes by each name that exports it. Not where an agent or another file may bind it."""
         tool, path = found.tool, self._module.file.path
         if not (tool and found.unnamed and tool.file == path and tool.name == tool.defined_as):
@@ -97,11 +97,11 @@ class _FileReader:
                 claimed.update(argument.id for argument in parts(field(site.node, "arguments")))
         return claimed
 
-    def _reading(self, hit: Hit) -> Reading:
+    def _reading(self, hit: Hit) -> Definitions:
         if hit not in self._readings:
             reading = self._run.attempt(partial(read_hit, hit))
-            too_much = Found(hit.site.place, problem=_TOO_MUCH)
-            self._readings[hit] = Reading([too_much]) if isinstance(reading, Unknown) else reading
+            too_much = ToolResult(hit.site.place, problem=_TOO_MUCH)
+            self._readings[hit] = Definitions([too_much]) if isinstance(reading, Unknown) else reading
         return self._readings[hit]
 
     def _ask_callers(self, site: Site) -> None:
@@ -123,7 +123,7 @@ class _FileReader:
                 seen.add(use.id)
                 self._with_callers.add(site)
                 known = len(hits)
-                reach.drive(use, other)
+                reach.evaluate_at(use, other)
                 reach.call_inner(site.node, self._module)
                 for hit in hits if site.rule.kind == "list" else ():  # The caller may have added to the list.
                     self._readings.pop(hit, None)
@@ -131,24 +131,29 @@ class _FileReader:
                 if goes_on and level < levels:
                     pending.append((use, other, level + 1))
 
-    def _best_readings(self, site: Site) -> list[tuple[Hit, Reading]]:
+    def _best_readings(self, site: Site) -> list[tuple[Hit, Definitions]]:
         """What was found with unknown arguments counts only if no caller supplied real ones."""
         readings = [(hit, self._reading(hit)) for hit in list(self._run.hits[site])]
         if any(reading.prompts and not reading.open for _, reading in readings):
             readings = [(hit, replace(reading, prompts=[]) if reading.open else reading) for hit, reading in readings]
         found = [each for _, reading in readings for each in reading.found]
         if site.rule.kind == "list" and readings and not found:
-            return [(readings[0][0], Reading([Found(site.place, problem="this list of tools is filled at run time")]))]
+            return [
+                (
+                    readings[0][0],
+                    Definitions([ToolResult(site.place, problem="this list of tools is filled at run time")]),
+                )
+            ]
         if site not in self._with_callers or not any(each.tool for each in found):
             return readings
         elsewhere = any(each.tool and each.place != site.place for each in found) and site.rule.kind == "tool"
 
-        def counts(each: Found) -> bool:
+        def counts(each: ToolResult) -> bool:
             return not each.open or (each.tool is not None and not (elsewhere and each.place == site.place))
 
         return [(hit, replace(reading, found=list(filter(counts, reading.found)))) for hit, reading in readings]
 
-    def _finished(self, tool: Tool, found: Found) -> Tool:
+    def _finished(self, tool: Tool, found: ToolResult) -> Tool:
         code = list(found.code)
         if not code or self._has("list"):
             code += self._dispatch.serving(tool.name)
@@ -180,12 +185,12 @@ class _FileReader:
 
     def _dispatchers(self, module: Module) -> Iterator[Value]:
         for site in (site for site in module.all_sites if site.rule.kind == "dispatcher"):
-            reach.drive(site.node, module)
+            reach.evaluate_at(site.node, module)
             yield from (hit.arguments[-1] for hit in self._run.hits[site][-1:] if hit.arguments)
 
-    def _agents(self, site: Site, readings: list[tuple[Hit, Reading]]) -> Iterator[Agent]:
+    def _agents(self, site: Site, readings: list[tuple[Hit, Definitions]]) -> Iterator[Agent]:
         """One for each name. A request without tools, such as for a title, is no agent."""
-        by_name: dict[str, dict[Hit, Reading]] = defaultdict(dict)
+        by_name: dict[str, dict[Hit, Definitions]] = defaultdict(dict)
         for hit, reading in readings:
             by_name[agent_name(hit)][hit] = reading
         decided = {hit for hit, _ in readings if not any(each.open for each in self._reading(hit).found)}
@@ -205,9 +210,9 @@ class _FileReader:
             )
 
 
-def _distinct(found: list[Found]) -> list[Found]:
+def _distinct(found: list[ToolResult]) -> list[ToolResult]:
     """One definition can be reached in several ways: keep the best reading, under the names that bind it."""
-    best: dict[tuple[str, int, str], Found] = {}
+    best: dict[tuple[str, int, str], ToolResult] = {}
     superseded: set[tuple[str, int, str | None]] = set()
     for each in sorted(found, key=_rank):
         place = each.place.path, each.place.line
@@ -219,6 +224,6 @@ def _distinct(found: list[Found]) -> list[Found]:
     return [best[key] for key in sorted(best)]
 
 
-def _rank(found: Found) -> tuple[bool, ...]:
+def _rank(found: ToolResult) -> tuple[bool, ...]:
     partial_schema = found.tool is None or found.tool.partial
     return found.tool is None, found.guess, partial_schema, found.vague, bool(found.problem), not found.bound

@@ -13,7 +13,6 @@ from tree_sitter import Node
 from scanner import files
 from scanner.extract.found import Match
 from scanner.extract.typescript.syntax import CALLS, CLASSES, File, Place, field, parts, text
-from scanner.extract.typescript.values import Unknown, Value
 from scanner.model.base import Json, Many, Model
 
 SDK_METHOD = "setToolRequestHandlers"  # Only the MCP SDK's `McpServer` has it, and minifiers keep the name.
@@ -25,7 +24,7 @@ _ON_THE_WAY_UP = frozenset(
 _ON_THE_WAY_DOWN = ("expression_statement", "decorator", "export_statement", "await_expression")
 
 
-class Rule(Model):
+class Api(Model):
     """A path is an argument's position (or `*` for any) and then keys. The first value of the right type is taken."""
 
     model_config = ConfigDict(extra="ignore")
@@ -52,14 +51,13 @@ class Rule(Model):
         """It matches look-alikes too, and gives way to any other rule."""
         return bool(self.requires)
 
-    def accepts(self, callee: Value) -> bool:
-        package = callee.package if isinstance(callee, Unknown) else ""
+    def accepts(self, package: str) -> bool:
         return not self.packages or any(fnmatchcase(package, pattern) for pattern in self.packages)
 
 
 @dataclass(frozen=True, eq=False)
 class Site:
-    rule: Rule
+    rule: Api
     path: str
     node: Node
 
@@ -70,13 +68,13 @@ class Site:
 
 def sites_in(file: File, matches: list[Match]) -> dict[int, list[Site]]:
     sites: dict[int, list[Site]] = defaultdict(list)
-    rules: dict[int, Rule] = {}
+    rules: dict[int, Api] = {}
     library = _inlined_servers(file)
     for match in matches:
         if any(match.start in span for span in library):
             continue
         if id(match.metadata) not in rules:
-            rules[id(match.metadata)] = files.validate(Rule, match.metadata, f"rule `{match.rule}`")
+            rules[id(match.metadata)] = files.validate(Api, match.metadata, f"rule `{match.rule}`")
         rule = rules[id(match.metadata)]
         for node in _located(file, match, rule):
             if not node.has_error and all(site.rule is not rule for site in sites[node.id]):
@@ -91,7 +89,7 @@ def _inlined_servers(file: File) -> list[range]:
     return [range(body.start_byte, body.end_byte) for body in bodies if body]
 
 
-def _located(file: File, match: Match, rule: Rule) -> Iterator[Node]:
+def _located(file: File, match: Match, rule: Api) -> Iterator[Node]:
     """The call, object, class or module that a match names. A match in a comment or a string names none."""
     node = file.root.named_descendant_for_byte_range(match.start, match.end)
     if node and node.parent and (alias := field(node.parent, "alias")) and node.parent.type == "import_specifier":

@@ -6,21 +6,19 @@ from typing import Literal
 
 from tree_sitter import Node
 
-from scanner.extract.typescript import expressions, members, modules
-from scanner.extract.typescript.scopes import MAX_DEPTH, Scope
-from scanner.extract.typescript.syntax import bare, field, first_part, has_keyword, parts, pattern_names, spelling, text
-from scanner.extract.typescript.values import (
-    Binding,
-    Obj,
-    Unknown,
-    Value,
+from scanner.extract.typescript import members, modules
+from scanner.extract.typescript.operations import (
     as_text,
+    defaulted,
     either,
+    equal,
     forced,
     is_open,
     options,
     truth,
 )
+from scanner.extract.typescript.syntax import bare, field, first_part, has_keyword, parts, pattern_names, spelling, text
+from scanner.extract.typescript.values import MAX_DEPTH, Binding, Obj, Scope, Unknown, Value
 
 Exit = Literal["return", "break", "continue"] | None
 Store = Callable[[Node, Value], None]
@@ -41,7 +39,7 @@ def lookup(name: str, scope: Scope) -> Binding | None:
 
 def _declare(name: str, node: Node, scope: Scope) -> None:
     pattern = field(node, "name") if node.type == "variable_declarator" else None
-    whole = Binding(None, partial(_declared_value, name, node, scope), node, scope, scope.doubt)
+    whole = Binding(None, partial(_declared_value, name, node, scope), node, scope, scope.conditions)
     if pattern is None or pattern.type == "identifier":
         scope.bindings[name] = whole
         return
@@ -57,13 +55,13 @@ def _declare(name: str, node: Node, scope: Scope) -> None:
 
     together = Binding(compute=unpacked)
     for each in pattern_names(pattern):
-        scope.bindings[each] = Binding(None, partial(part, each), node, scope, scope.doubt)
+        scope.bindings[each] = Binding(None, partial(part, each), node, scope, scope.conditions)
 
 
 def _declared_value(name: str, node: Node, scope: Scope) -> Value:
     run = scope.run
     # First use may come under any condition, on which the declaration does not depend.
-    doubt, run.doubt = run.doubt, scope.doubt
+    conditions, run.conditions = run.conditions, scope.conditions
     try:
         if node.type in modules.IMPORTS:
             return forced(modules.imported(node, scope))
@@ -73,19 +71,19 @@ def _declared_value(name: str, node: Node, scope: Scope) -> Value:
             inner = scope.inner(field(node, "body"))
             return Obj({each: lookup(each, inner) for each in inner.declared})
         if node.type != "variable_declarator":
-            return expressions.evaluate(node, scope)
+            return scope.evaluate(node)
         if value := field(node, "value"):
-            return expressions.evaluate(value, scope)
+            return scope.evaluate(value)
         return None if scope.parent else Unknown(name)  # Any function may have set a module's variable.
     finally:
-        run.doubt = doubt
+        run.conditions = conditions
 
 
 def _enum(node: Node, scope: Scope) -> Obj:
     result, value = Obj(), -1
     for part in parts(field(node, "body")):
         if part.type == "enum_assignment":
-            value = expressions.evaluate(field(part, "value"), scope)
+            value = scope.evaluate(field(part, "value"))
         elif isinstance(value, int):
             value += 1
         result.props[spelling(field(part, "name") or part)] = value
@@ -96,7 +94,7 @@ def bind(pattern: Node | None, value: Value, scope: Scope) -> None:
     def store(target: Node, part: Value) -> None:
         name = text(target)
         part = Unknown(name, True) if isinstance(part, Unknown) and not part.label else part
-        scope.bindings[name] = Binding(part, declaration=target.parent, doubt=scope.run.doubt)
+        scope.bindings[name] = Binding(part, declaration=target.parent, conditions=scope.run.conditions)
 
     unpack(pattern, value, scope, store)
 
@@ -105,12 +103,14 @@ def assign(pattern: Node | None, value: Value, scope: Scope) -> None:
     def store(target: Node, part: Value) -> None:
         if holder := field(target, "object"):
             index = field(target, "index")
-            key = expressions.evaluate(index, scope) if index else text(field(target, "property"))
-            members.put(expressions.evaluate(holder, scope), key, part, scope.run.doubt > scope.frame.doubt)
+            key = scope.evaluate(index) if index else text(field(target, "property"))
+            members.put(scope.evaluate(holder), key, part, scope.run.conditions > scope.frame.conditions)
         elif binding := lookup(text(target), scope):
             # `E || (E = {})` is how a compiled enum begins.
             is_first = isinstance(part, Obj) and _is_unset(binding)
-            binding.value = either([binding.get(), part]) if scope.run.doubt > binding.doubt and not is_first else part
+            binding.value = (
+                either([binding.get(), part]) if scope.run.conditions > binding.conditions and not is_first else part
+            )
             binding.compute = None
 
     unpack(pattern, value, scope, store)
@@ -144,10 +144,10 @@ def _or_default(value: Value, default: Node | None, scope: Scope) -> Value:
     if default is None:
         return value
     if value is None:
-        return expressions.evaluate(default, scope)
+        return scope.evaluate(default)
     if isinstance(value, Unknown):
-        fallback = expressions.evaluate(default, scope)
-        return value if isinstance(fallback, Obj) and not fallback.props else expressions.defaulted(value, fallback)
+        fallback = scope.evaluate(default)
+        return value if isinstance(fallback, Obj) and not fallback.props else defaulted(value, fallback)
     return value
 
 
@@ -159,7 +159,7 @@ def _unpack_object(pattern: Node, value: Value, scope: Scope, store: Store) -> N
             rest.props = {key: item for key, item in rest.props.items() if key not in taken}
             unpack(part, rest, scope, store)
             continue
-        key = expressions.key_of(field(part, "key") or field(part, "left") or part, scope)
+        key = members.key_of(field(part, "key") or field(part, "left") or part, scope)
         taken.append(as_text(key))
         target = field(part, "value") if part.type == "pair_pattern" else part
         unpack(target, members.indexed(value, key, scope), scope, store)
@@ -196,7 +196,7 @@ def _sequence(nodes: list[Node], scope: Scope) -> Exit:
 
 
 def _expression(node: Node, scope: Scope) -> Exit:
-    expressions.spread_out(parts(node), scope)
+    members.spread_out(parts(node), scope)
     return None
 
 
@@ -208,19 +208,19 @@ def _declaration(node: Node, scope: Scope) -> Exit:
 
 
 def _return(node: Node, scope: Scope) -> Exit:
-    scope.frame.returns.append(expressions.evaluate(first_part(node), scope))
+    scope.frame.returns.append(scope.evaluate(first_part(node)))
     return "return"
 
 
 def _any_of(ways: list[Callable[[], Exit]], scope: Scope) -> Exit:
     """Control leaves only if it leaves on every way."""
-    with scope.run.doubting():
+    with scope.run.conditionally():
         outcomes = [way() for way in ways]
     return None if None in outcomes else "return" if set(outcomes) == {"return"} else "continue"
 
 
 def _if(node: Node, scope: Scope) -> Exit:
-    verdict = truth(expressions.evaluate(field(node, "condition"), scope))
+    verdict = truth(scope.evaluate(field(node, "condition")))
     branches = field(node, "consequence"), first_part(field(node, "alternative"))
     if verdict is None:
         return _any_of([partial(execute, branch, scope) for branch in branches], scope)
@@ -228,7 +228,7 @@ def _if(node: Node, scope: Scope) -> Exit:
 
 
 def _switch(node: Node, scope: Scope) -> Exit:
-    subject, body = expressions.evaluate(field(node, "value"), scope), field(node, "body")
+    subject, body = scope.evaluate(field(node, "value")), field(node, "body")
     inner, cases = scope.inner(body), parts(body)
 
     def enter(index: int) -> Exit:
@@ -238,8 +238,8 @@ def _switch(node: Node, scope: Scope) -> Exit:
     possible: list[int] = []
     for index, case in enumerate(cases):
         if label := field(case, "value"):
-            value = expressions.evaluate(label, inner)
-            verdict = truth(either(expressions.equal(option, value) for option in options(subject)))
+            value = inner.evaluate(label)
+            verdict = truth(either(equal(option, value) for option in options(subject)))
             if verdict and not possible:
                 return enter(index)
             if verdict is not False:
@@ -249,7 +249,7 @@ def _switch(node: Node, scope: Scope) -> Exit:
 
 
 def _for_each(node: Node, scope: Scope) -> Exit:
-    source = expressions.evaluate(field(node, "right"), scope)
+    source = scope.evaluate(field(node, "right"))
     if has_keyword(node, "in"):
         keyed = members.entries(source, scope)
         source = [*keyed.props, *([keyed.gap] if keyed.gap else [])]
@@ -268,10 +268,10 @@ def _loop(node: Node, scope: Scope) -> Exit:
     inner, body, step = scope.inner(node), field(node, "body"), field(node, "increment")
     execute(field(node, "initializer"), inner)
     for _ in range(MAX_TURNS):
-        verdict = truth(expressions.evaluate(field(node, "condition"), inner)) if step else None
+        verdict = truth(inner.evaluate(field(node, "condition"))) if step else None
         if verdict is None:
-            with scope.run.doubting():
-                expressions.evaluate(step, inner)
+            with scope.run.conditionally():
+                inner.evaluate(step)
                 execute(body, inner)
         if not verdict:
             break
@@ -279,7 +279,7 @@ def _loop(node: Node, scope: Scope) -> Exit:
         turn.bindings = {name: Binding(binding.get()) for name, binding in inner.bindings.items()}
         if (outcome := execute(body, turn)) in ("return", "break"):
             return "return" if outcome == "return" else None
-        expressions.evaluate(step, inner)
+        inner.evaluate(step)
     return None
 
 

@@ -6,17 +6,7 @@ from scanner.extract.typescript import members
 from scanner.extract.typescript.convert import ToJson
 from scanner.extract.typescript.digest import Code
 from scanner.extract.typescript.naming import TOOL_NAME, adapted_from, holder_name
-from scanner.extract.typescript.parameters import is_evident_schema, is_schema, parameters_of
-from scanner.extract.typescript.paths import candidates, is_text, pick
-from scanner.extract.typescript.scopes import Hit
-from scanner.extract.typescript.syntax import Place, parts
-from scanner.extract.typescript.values import (
-    Func,
-    Obj,
-    Schema,
-    Text,
-    Unknown,
-    Value,
+from scanner.extract.typescript.operations import (
     as_text,
     is_known_text,
     is_open,
@@ -25,12 +15,16 @@ from scanner.extract.typescript.values import (
     plain_name,
     settled,
 )
+from scanner.extract.typescript.parameters import is_evident_schema, is_schema, parameters_of
+from scanner.extract.typescript.paths import candidates, is_text, pick
+from scanner.extract.typescript.syntax import Place, parts
+from scanner.extract.typescript.values import Func, Hit, Obj, Schema, Text, Unknown, Value
 from scanner.model.base import Json
 from scanner.model.contract import Tool
 
 
 @dataclass(frozen=True)
-class Found:
+class ToolResult:
     """A tool, a reason why there is none to show, or a tool and the reason why it is partial."""
 
     place: Place
@@ -44,7 +38,7 @@ class Found:
     unnamed: bool = False  # It has no name of its own, and goes by a key's or an export's.
 
 
-def read_tool(hit: Hit, key: str | None = None) -> Found | None:
+def read_tool(hit: Hit, key: str | None = None) -> ToolResult | None:
     """None for a look-alike. `key` is the name under which an agent binds it."""
     rule = hit.site.rule
     # An unknown last argument is the handler, and must not be taken for an unknown schema too.
@@ -66,7 +60,7 @@ def read_tool(hit: Hit, key: str | None = None) -> Found | None:
     shown = next(filter(is_known_text, (key, name, defined_as)), None)
     if shown is None:
         problem = f"the name of a tool is known only at run time: `{as_text(name)}`"
-        return Found(place, problem=problem, open=is_open(name) or is_open(description))
+        return ToolResult(place, problem=problem, open=is_open(name) or is_open(description))
     parameters, gap = parameters_of(schema, hit)
     tool = Tool(
         name=str(shown),
@@ -79,7 +73,7 @@ def read_tool(hit: Hit, key: str | None = None) -> Found | None:
         partial=gap is not None,
         defined_as=str(as_text(defined_as)),
     )
-    return Found(
+    return ToolResult(
         place,
         tool,
         _problem(shown, key or name, description, gap),

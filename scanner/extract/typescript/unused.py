@@ -7,9 +7,9 @@ from pathlib import PurePosixPath
 
 from scanner.extract.found import EVERY_MATCH
 from scanner.extract.typescript import modules
-from scanner.extract.typescript.scopes import Module, Run
 from scanner.extract.typescript.sites import Site
 from scanner.extract.typescript.syntax import FUNCTIONS, File, ancestors, bare, field, has_keyword, own_name
+from scanner.extract.typescript.values import Evaluation, Module
 
 _NO_USE = re.compile(r"^[ \t]*//.*|^import\s*\{(?:(?!\bas\b)[^{}])*\}", re.MULTILINE)  # A comment or a plain import.
 _WHOLE_IMPORT = r"""(\*[^;\n]{0,80}from|require\(|import\()\s*["'`][^"'`\n]*/%s(\.\w+)?["'`]"""
@@ -26,7 +26,7 @@ def unused_sites(module: Module) -> set[Site]:
     return unused
 
 
-def _holders(file: File, run: Run) -> dict[Site, str]:
+def _holders(file: File, run: Evaluation) -> dict[Site, str]:
     sites = (site for sites in run.project.sites(file).values() for site in sites if site.rule.kind == "tool")
     return {site: name for site in sites if (name := _holder(site))}
 
@@ -44,13 +44,13 @@ def _holder(site: Site) -> str | None:
     return name if only_builds and value and bare(value) == site.node else None
 
 
-def _is_mentioned(name: str, file: File, run: Run) -> bool:
+def _is_mentioned(name: str, file: File, run: Evaluation) -> bool:
     if _words(file.path, run)[name] > 1:
         return True
     return any(_words(path, run)[name] for path in run.project.sources.containing(name) if path != file.path)
 
 
-def _words(path: str, run: Run) -> Counter[str]:
+def _words(path: str, run: Evaluation) -> Counter[str]:
     run.files.add(path)
     if path not in run.project.words:
         source = _NO_USE.sub("", str(modules.read_text(path, run)))
@@ -58,7 +58,7 @@ def _words(path: str, run: Run) -> Counter[str]:
     return run.project.words[path]
 
 
-def _has_used_neighbour(file: File, run: Run) -> bool:
+def _has_used_neighbour(file: File, run: Evaluation) -> bool:
     run.files.add(EVERY_MATCH)
     project, folder = run.project, posixpath.dirname(file.path)
     if folder not in project.used_by_name:
@@ -68,19 +68,19 @@ def _has_used_neighbour(file: File, run: Run) -> bool:
     return project.used_by_name[folder]
 
 
-def _is_imported(name: str, file: File, run: Run) -> bool:
+def _is_imported(name: str, file: File, run: Evaluation) -> bool:
     containing = run.project.sources.containing
     users = set(containing(name)) - {file.path}
     return bool(users) and not users.isdisjoint(containing(f"/{PurePosixPath(file.path).stem}"))
 
 
-def _is_entry_point(file: File, run: Run) -> bool:
+def _is_entry_point(file: File, run: Evaluation) -> bool:
     manifest = posixpath.join(run.project.resolver.package_folder(file.path), "package.json")
     named_or_wildcard = rf'/{re.escape(PurePosixPath(file.path).stem)}\.|"\.[^"]*\*[^"]*"\s*:'
     return bool(re.search(named_or_wildcard, str(modules.read_text(manifest, run))))
 
 
-def is_imported_whole(file: File, run: Run) -> bool:
+def is_imported_whole(file: File, run: Evaluation) -> bool:
     """By an import that names none of its exports."""
     stem = PurePosixPath(file.path).stem
     importers = (str(modules.read_text(path, run)) for path in run.project.sources.containing(f"/{stem}"))

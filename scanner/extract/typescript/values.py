@@ -1,24 +1,30 @@
-"""What the evaluator computes with. Arrays and sets are lists; `undefined` is None."""
+"""What the evaluator computes with, its names and its bounds. Arrays and sets are lists; `undefined` is None."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from tree_sitter import Node
 
-from scanner.extract.typescript.syntax import Place
+from scanner.extract.typescript.project import Project
+from scanner.extract.typescript.sites import Site
+from scanner.extract.typescript.syntax import File, Place
 from scanner.model.base import Json
-
-if TYPE_CHECKING:
-    from scanner.extract.typescript.scopes import Hit, Scope
 
 Value: TypeAlias = Any  # A number, bool, str, list, None, NULL or one of the classes below.
 MAX_TEXT = 400_000
 MAX_ITEMS = 50_000
-MAX_OPTIONS = 16
+MAX_DEPTH = 170
+STEPS = 40_000  # For one attempt. It grows with the size of the files loaded.
+BYTES_PER_STEP = 4
+TOTAL_STEPS = 300_000  # For a run, besides one attempt's.
+FEW_STEPS = 2_000
+T = TypeVar("T")
 
 
 class Null(Enum):
@@ -116,7 +122,7 @@ class Binding:
     compute: Callable[[], Value] | None = None
     declaration: Node | None = None
     scope: Scope | None = None
-    doubt: int = 0
+    conditions: int = 0
 
     def get(self) -> Value:
         if compute := self.compute:
@@ -129,123 +135,142 @@ class Binding:
         return self.value
 
 
-def forced(value: Value) -> Value:
-    return value.get() if isinstance(value, Binding) else value
+@dataclass(frozen=True, eq=False)
+class BoundSite:
+    """`server.tool.bind(server)`: each call of it arrives at the site."""
+
+    sites: list[Site]
 
 
-def options(value: Value) -> tuple[Value, ...]:
-    return value.options if isinstance(value, Either) else (value,)
+class OutOfSteps(Exception):
+    """An attempt ran out of steps."""
 
 
-def either(values: Iterable[Value]) -> Value:
-    distinct: dict[Any, Value] = {}
-    for value in values:
-        for option in options(value):
-            plain = isinstance(option, str | int | float)
-            key = "unknown" if isinstance(option, Unknown) else (type(option) is bool, option) if plain else id(option)
-            distinct.setdefault(key, option)
-    kept = list(distinct.values())
-    if any(isinstance(option, Obj | Func | Class | Schema | list) for option in kept):
-        kept = [option for option in kept if truth(option) is not False]  # What may exist counts as existing.
-    if len(kept) > MAX_OPTIONS:
-        return Unknown()
-    return Either(tuple(kept)) if len(kept) > 1 else kept[0] if kept else None
+@dataclass(eq=False)
+class Hit:
+    """One arrival at a site. An object or an instance is its own only argument."""
+
+    site: Site
+    arguments: list[Value]
+    scope: Scope
+    callers: tuple[Place, ...]  # Outermost first.
 
 
-def settled(value: Value) -> Value:
-    """The one known option, where the others are unknown or absent."""
-    if not isinstance(value, Either):
-        return value
-    known = [option for option in value.options if not (isinstance(option, Unknown) or is_nullish(option))]
-    return known[0] if len(known) == 1 else value
+@dataclass(eq=False)
+class Module:
+    file: File
+    run: Evaluation
+    sites: dict[int, list[Site]]  # By node id.
+    commonjs: Obj = field(default_factory=lambda: Obj({"exports": Obj()}))
+    started: bool = False
+    scope: Scope = field(init=False)
+
+    @property
+    def all_sites(self) -> list[Site]:
+        return [site for sites in self.sites.values() for site in sites]
 
 
-def plain_name(value: Value) -> Value:
-    """Of `prefix ? prefix + name : name`, the name that holds when nothing is set."""
-    known = list(filter(is_known_text, options(value)))
-    return known[0] if len(known) == 1 else value
+@dataclass(eq=False, slots=True)
+class Frame:
+    """One call of a function."""
+
+    this: Value
+    home: Class | None = None
+    conditions: int = 0
+    returns: list[Value] = field(default_factory=list)
 
 
-def is_nullish(value: Value) -> bool:
-    return value is None or value is NULL
+class Scope:
+    __slots__ = ("bindings", "conditions", "declared", "frame", "module", "parent", "run")
+
+    def __init__(self, module: Module, parent: Scope | None, frame: Frame, declared: dict[str, Node]) -> None:
+        self.module, self.run, self.parent, self.frame = module, module.run, parent, frame
+        self.declared = declared  # Bound on first use.
+        self.bindings: dict[str, Binding] = {}
+        self.conditions = module.run.conditions if parent else 0
+
+    def inner(self, block: Node | None = None, frame: Frame | None = None) -> Scope:
+        declared = self.run.project.declarations(block) if block else {}
+        return Scope(self.module, self, frame or self.frame, declared)
+
+    def place(self, node: Node) -> Place:
+        return Place(self.module.file.path, node)
+
+    def evaluate(self, node: Node | None) -> Value:
+        return self.run.evaluator.evaluate(node, self)
+
+    def call(self, callee: Value, arguments: list[Value]) -> Value:
+        return self.run.evaluator.call(callee, arguments, self)
 
 
-def is_known_text(value: Value) -> bool:
-    return isinstance(value, str) and getattr(value, "whole", True)
+class Evaluator(NamedTuple):
+    """The operations that recur through one another. A module reaches those of a higher module through this."""
+
+    evaluate: Callable[[Node | None, Scope], Value]
+    execute: Callable[[Node | None, Scope], object]
+    call: Callable[[Value, list[Value], Scope], Value]
+    lookup: Callable[[str, Scope], Binding | None]
+    member: Callable[[Value, str, Scope], Value]
 
 
-def is_primitive(value: Value) -> bool:
-    return is_nullish(value) or isinstance(value, int | float) or is_known_text(value)
+class Evaluation:
+    """Evaluation mutates objects, so each located file gets a run of its own and shares only syntax."""
 
+    def __init__(self, project: Project, evaluator: Evaluator) -> None:
+        self.project, self.evaluator = project, evaluator
+        self.modules: dict[str, Module] = {}
+        self.files: set[str] = set()  # Every file read.
+        self.broken: set[str] = set()
+        self.hits: dict[Site, list[Hit]] = defaultdict(list)
+        self.sure_hits = 0  # How many hits are no guess.
+        self.closures: dict[int, list[Func]] = defaultdict(list)  # By node id, as are the next four.
+        self.instances: dict[int, list[Obj]] = defaultdict(list)
+        self.scopes: dict[int, Scope] = {}
+        self.tried: dict[int, int] = {}  # How many of a function's closures have been called with unknown arguments.
+        self.visited: set[int] = set()
+        self.called: set[tuple[int, Scope, int]] = set()
+        self.unknown_argument_calls: dict[
+            tuple[int, Scope, int, int, bool], Value
+        ] = {}  # Results for unknown arguments.
+        self.assumed_methods: dict[str, Func] = {}  # Methods that a parameter of unknown class is taken to have.
+        self.callers: list[Place] = []  # The calls under way, outermost first.
+        self.active: list[int] = []  # The node ids of the functions and classes under way.
+        self.conditions = 0  # How many undecided conditions enclose the code being evaluated.
+        self.allowance, self.steps, self.depth, self.spent = STEPS, 0, 0, 0
 
-def is_open(value: Value) -> bool:
-    return any(isinstance(option, Unknown | Text) and option.open for option in options(value))
+    @property
+    def is_over_budget(self) -> bool:
+        """Past this point callers are not followed, and each attempt gets only a few steps."""
+        return self.spent > TOTAL_STEPS + self.allowance
 
+    def spend(self, steps: int) -> None:
+        self.steps -= steps
+        self.spent += steps
+        if self.steps < 0:
+            raise OutOfSteps
 
-def truth(value: Value) -> bool | None:
-    if isinstance(value, Unknown):
-        return None
-    if isinstance(value, Either):
-        verdicts = {truth(option) for option in value.options}
-        return verdicts.pop() if len(verdicts) == 1 else None
-    if isinstance(value, str | int | float):
-        return bool(value)
-    return not is_nullish(value)
+    def attempt(self, work: Callable[[], T]) -> T | Unknown:
+        """Bounded work, which leaves the run usable when it is cut short."""
+        saved = self.steps, self.depth, self.conditions, self.callers, self.active
+        self.steps = FEW_STEPS if self.is_over_budget else self.allowance
+        self.conditions, self.callers, self.active = 0, [], []
+        try:
+            return work()
+        except (OutOfSteps, RecursionError):
+            return Unknown()
+        finally:
+            self.steps, self.depth, self.conditions, self.callers, self.active = saved
 
+    @contextmanager
+    def conditionally(self) -> Iterator[None]:
+        self.conditions += 1
+        try:
+            yield
+        finally:
+            self.conditions -= 1
 
-def unknown_from(*values: Value) -> Unknown:
-    label = next((value.label for value in values if isinstance(value, Unknown)), "value")
-    return Unknown(label, any(map(is_open, values)))
-
-
-def padded(arguments: list[Value]) -> list[Value]:
-    """An argument that a call leaves out is `undefined`. No built-in reads more than three."""
-    return [*arguments, None, None, None]
-
-
-def origin_of(value: Value) -> Place | None:
-    return value.origin if isinstance(value, Text) else None
-
-
-def written(content: str, origin: Place | None) -> Text:
-    result = Text(content)
-    result.origin = origin
-    return result
-
-
-def derived(content: str, *sources: Value) -> Text | Unknown:
-    """A string made from others is as sure as they are, and stands where the main one does."""
-    if len(content) > MAX_TEXT:
-        return Unknown("text")
-    texts = [source for source in sources if isinstance(source, Text)]
-    result = written(content, max(texts, key=len).origin if texts else None)
-    result.owner = next((source.owner for source in texts if source.owner), None)
-    result.whole = all(map(is_primitive, sources))
-    result.open = any(map(is_open, sources))
-    return result
-
-
-def as_text(value: Value) -> str:
-    """As JavaScript prints it. What is unknown reads `{label}`, and a choice `{this | that}`."""
-    if isinstance(value, str):
-        return value
-    if isinstance(value, Either):
-        return "{" + " | ".join(filter(None, (as_text(o) for o in value.options if not is_nullish(o)))) + "}"
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, int | float):
-        return str(value).removesuffix(".0")
-    if isinstance(value, list) and all(map(is_primitive, value)):
-        return ",".join(map(as_text, value))[: MAX_TEXT + 1]
-    if is_nullish(value):
-        return "null" if value is NULL else "undefined"
-    return "{" + (value.label if isinstance(value, Unknown) else "value") + "}"
-
-
-def joined(pieces: list[Value], separator: str = "") -> Text | Unknown:
-    texts, size = [], 0
-    for piece in pieces:
-        texts.append(as_text(piece))
-        if (size := size + len(texts[-1]) + len(separator)) > MAX_TEXT:
-            return Unknown("text")
-    return derived(separator.join(texts), *pieces)
+    def record(self, site: Site, arguments: list[Value], scope: Scope) -> Hit:
+        hit = Hit(site, arguments, scope, tuple(self.callers))
+        self.hits[site].append(hit)
+        self.sure_hits += not site.rule.is_guess
+        return hit

@@ -3,19 +3,9 @@
 import re
 from dataclasses import replace
 
-from scanner.extract.typescript import calls, members
-from scanner.extract.typescript.convert import ToJson, from_json, schema_keywords
-from scanner.extract.typescript.scopes import Scope
-from scanner.extract.typescript.values import (
-    CIRCULAR,
-    NULL,
-    Either,
-    Func,
-    Method,
-    Obj,
-    Schema,
-    Unknown,
-    Value,
+from scanner.extract.typescript import members
+from scanner.extract.typescript.convert import as_json_schema
+from scanner.extract.typescript.operations import (
     forced,
     is_primitive,
     options,
@@ -23,10 +13,20 @@ from scanner.extract.typescript.values import (
     truth,
     unknown_from,
 )
+from scanner.extract.typescript.values import (
+    CIRCULAR,
+    NULL,
+    Either,
+    Func,
+    Obj,
+    Schema,
+    Scope,
+    Unknown,
+    Value,
+)
 from scanner.model.base import Json
 
 CONVERTER = re.compile(r"(?i)(zod\w*to|to)_?(json|mcp|input|tool)\w*schema")  # The library's or one's own.
-MODIFIERS = frozenset({"optional", "nullable", "nullish", "describe", "extend"})  # Tell that a value is a schema.
 MAX_CODE = 64
 
 FORMATS = {
@@ -130,7 +130,7 @@ def _composite(name: str, arguments: list[Value], scope: Scope) -> Schema:
         case "intersection":
             return _both(schema_of(first), schema_of(second))
         case "lazy":
-            return schema_of(calls.call(first, [], scope))
+            return schema_of(scope.call(first, []))
         case "preprocess":
             return replace(schema_of(second), code=_code(arguments))
     # `z.optional(x)` is `x.optional()`.
@@ -179,33 +179,6 @@ def _with(schema: Schema, **keywords: Value) -> Schema:
     return replace(schema, json=schema.json | keywords)
 
 
-def member(schema: Schema, key: str) -> Value:
-    match key:
-        case "shape":
-            return schema.gap if schema.shape is None else Obj(dict(schema.shape), gap=schema.gap)
-        case "description":
-            return schema.json.get(key)
-        case "options":
-            return schema.json.get("enum") or schema.json.get("anyOf")
-        case "enum" | "Enum" | "Values":
-            return Obj({str(value): value for value in schema.json.get("enum", [])}, gap=schema.gap)
-        case "value":
-            return next(iter(schema.json.get("enum", [])), Unknown(key))
-        case "element":
-            return schema.json.get("items")
-        case "_def" | "def":
-            inside = {"schema": schema, "innerType": schema, "in": schema, "shape": Method(schema, "shape")}
-            return Obj(inside, gap=Unknown(key))
-    return Method(schema, key)
-
-
-def as_json_schema(schema: Schema) -> Obj:
-    converter = ToJson()
-    result: Obj = from_json(converter.object(schema_keywords(schema)), None)
-    result.gap = schema.gap or converter.gap
-    return result
-
-
 def apply(schema: Schema, name: str, arguments: list[Value], scope: Scope) -> Value:
     """`schema.something(...)`. A method that is not listed leaves the accepted input as it is."""
     first = arguments[0]
@@ -225,7 +198,7 @@ def apply(schema: Schema, name: str, arguments: list[Value], scope: Scope) -> Va
             nullable = {"anyOf": [inner, {"type": "null"}], **notes}
             return Schema(nullable, schema.optional or name == "nullish", code=schema.code)
         case "default" | "prefault":
-            default = calls.call(first, [], scope) if isinstance(first, Func) else first
+            default = scope.call(first, []) if isinstance(first, Func) else first
             return replace(_with(schema, default=default), optional=True)
         case "catch":
             return replace(schema, optional=True)
@@ -258,7 +231,7 @@ def apply(schema: Schema, name: str, arguments: list[Value], scope: Scope) -> Va
         case "toJSONSchema":
             return as_json_schema(schema)
         case "shape":
-            return member(schema, name)
+            return members.member(schema, name, scope)
     return _reshaped(schema, name, first, scope) or replace(schema, code=_code([schema, *arguments]))
 
 

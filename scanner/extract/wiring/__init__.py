@@ -7,7 +7,7 @@ from typing import Protocol
 from scanner.errors import UsageError
 from scanner.extract.imports import Imports, text_of
 from scanner.extract.languages import language_of
-from scanner.extract.scope import Scope
+from scanner.extract.scanned import ScannedFiles
 from scanner.extract.sources import read_source
 from scanner.extract.wiring.named import Kind, Named, may_hold_parts, named_changes
 from scanner.git import Revision
@@ -67,10 +67,10 @@ class _Wiring:
 
 
 def wiring_changes(
-    base: Revision, head: Revision, changed: set[str], diff: Diff, scope: Scope
+    base: Revision, head: Revision, changed: set[str], diff: Diff, scanned: ScannedFiles
 ) -> Iterator[AgentChange]:
     """Over all changed files together, so that moving a statement changes nothing."""
-    paths = sorted(path for path in changed - {*diff.head.unreadable} if language_of(path) and path in scope)
+    paths = sorted(path for path in changed - {*diff.head.unreadable} if language_of(path) and path in scanned)
     hinted = {path for path in paths for side in (base, head) if _may_hold_parts(side, path)}
     before, after = _Wiring(base, diff.base, paths, hinted), _Wiring(head, diff.head, paths, hinted)
     yield from named_changes(before.named, after.named, diff)

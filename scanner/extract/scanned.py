@@ -40,7 +40,7 @@ def matcher(patterns: Sequence[str], key: str) -> Callable[[str], bool]:
     return spec.match_file
 
 
-class Scope:
+class ScannedFiles:
     def __init__(self, config: Config) -> None:
         include, exclude = config.scan.include, config.scan.exclude
         self._included = matcher(include, "scan.include") if include else None

@@ -1,0 +1,41 @@
+"""Each language's reader, imported on first use."""
+
+from scanner import files
+from scanner.config.schema import Config
+from scanner.errors import UsageError
+from scanner.extract.found import Reader, Sources
+from scanner.extract.languages import Language
+from scanner.extract.rules import Rule
+from scanner.model.base import Model
+
+
+def reader_for(language: Language, sources: Sources) -> Reader:
+    if language == "python":
+        from scanner.extract.python import PythonReader
+
+        return PythonReader(sources)
+    from scanner.extract.typescript import TypeScriptReader
+
+    return TypeScriptReader(sources)
+
+
+def check_metadata(rules: list[Rule], config: Config) -> None:
+    """A misspelt key would quietly give wrong schemas."""
+    for rule in (rule for rule in rules if rule.file in config.scan.rules):
+        model, place = _metadata_model(rule.language), f"{rule.file}: `metadata` of rule `{rule.id}`"
+        known = ["markers", *model.model_fields]
+        for key in map(str, rule.metadata):
+            if key not in known:
+                fix = files.did_you_mean(key, known) or f" Remove it, or use a key from docs/{rule.language}.md."
+                raise UsageError(f"{place}: unknown key `{key}`.{fix}")
+        files.validate(model, rule.metadata, place)
+
+
+def _metadata_model(language: Language) -> type[Model]:
+    if language == "python":
+        from scanner.extract.python.apis import Metadata
+
+        return Metadata
+    from scanner.extract.typescript.sites import Api
+
+    return Api
