@@ -171,7 +171,7 @@ def _explain(model: type[BaseModel], fault: ErrorDetails) -> str:
     location = fault["loc"]
     key = ".".join(map(str, location))
     if fault["type"] == "extra_forbidden":
-        known = _keys_at(model, location[:-1])
+        known = fault.get("ctx", {}).get("known") or _keys_at(model, location[:-1])
         return f"unknown key `{key}`." + (did_you_mean(str(location[-1]), known) or f" Use: {', '.join(known)}.")
     if fault["type"] == "missing":
         return f"`{key}` is missing. Add it."

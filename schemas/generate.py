@@ -2,12 +2,13 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from pydantic.json_schema import GenerateJsonSchema
 
 from scanner.cases.store import CaseFile
 from scanner.config.schema import ConfigFile
+from scanner.config.target import TargetType, format_of
 from scanner.model.base import Json
 from scanner.model.report import Report
 from scanner.report.saved import ALWAYS_WRITTEN
@@ -63,6 +64,7 @@ class Configured(Written):
 def schemas() -> dict[str, str]:
     """The text of each file, by name."""
     config = ConfigFile.model_json_schema(schema_generator=Configured)
+    _add_own_keys(config["$defs"])
     cases = CaseFile.model_json_schema(schema_generator=Written)
     report = Report.model_json_schema(schema_generator=Saved, mode="serialization")
     report["required"] = ["format", "gate", "changes", "coverage", "results"]
@@ -70,6 +72,21 @@ def schemas() -> dict[str, str]:
     result["required"] = sorted({*result["required"], *ALWAYS_WRITTEN})
     named = {"config": config, "cases": cases, "report": report}
     return {f"{name}.schema.json": _text(schema, f"agent-evals {name}") for name, schema in named.items()}
+
+
+def _add_own_keys(definitions: Json) -> None:
+    """Each format declares its own keys of `target`, and several may share a name."""
+    target = definitions["TargetConfig"]
+    target["additionalProperties"] = False
+    for kind in get_args(TargetType):
+        own = format_of(kind).Keys.model_json_schema(schema_generator=Configured)
+        definitions |= own.get("$defs", {})
+        for key, schema in own["properties"].items():
+            said = f"{kind}: {schema.pop('description', 'optional.')}"
+            listed = target["properties"].setdefault(key, schema)
+            if listed.get("default") != schema.get("default"):
+                listed.pop("default", None)
+            listed["description"] = f"{listed.get('description', '')} {said}".strip()
 
 
 def _text(schema: Json, title: str) -> str:

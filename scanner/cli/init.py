@@ -15,15 +15,13 @@ from scanner import files, git, resources
 from scanner.config.load import SECRET_NAME, USUAL_PATHS, load_config
 from scanner.config.options import Options
 from scanner.config.schema import DEFAULT_PATH
-from scanner.config.target import AddressedType, check_url
+from scanner.config.target import AddressedType, check_url, format_of
 from scanner.errors import UsageError
 from scanner.log import say
 from scanner.model.contract import Contract
 from scanner.report.text import count
 
 WORKFLOW = ".github/workflows/agent-evals.yml"
-# The format that a framework's own server speaks, by a word of the framework's name.
-TYPES = {"mcp": "mcp", "ai-sdk": "vercel_ai", "adk": "adk"}
 PATHS = {"http": "/chat", "mcp": "/mcp"}  # The other formats know theirs.
 SHORTEST_KEY = 20  # A query value this long counts as a key, whatever its name.
 VERCEL_FILES = ("vercel.json", ".vercel")
@@ -128,7 +126,8 @@ def _found(contract: Contract) -> str:
 
 
 def _type_for(contract: Contract) -> str:
-    kinds = [next((TYPES[word] for word in TYPES if word in tool.framework), "http") for tool in contract.tools]
+    types = {word: kind for kind in get_args(AddressedType) for word in format_of(kind).frameworks}
+    kinds = [next((types[word] for word in types if word in tool.framework), "http") for tool in contract.tools]
     # Beside an agent, an MCP server only supplies its tools.
     agents = Counter([kind for kind in kinds if kind != "mcp"] or kinds)
     return next((kind for kind, tools in agents.items() if tools > agents.total() / 2), "http")

@@ -164,7 +164,7 @@ def _secrets(config: ConfigFile, written: Json, env: Mapping[str, str]) -> Itera
             continue
         sent = str([written[section].get("headers"), written[section].get("body")])
         yield from (env.get(name, "") for name, _ in _VARIABLE.findall(sent))
-        yield from (target.access_token or "", env.get(target.api_key_env or "", ""))
+        yield env.get(target.api_key_env or "", "")
         try:
             address = urlsplit(target.url or target.base_url or "")
         except ValueError:
@@ -172,6 +172,7 @@ def _secrets(config: ConfigFile, written: Json, env: Mapping[str, str]) -> Itera
         yield from (address.password or "", unquote(address.password or ""))
         # Webhooks and function hosts keep their key in the path, or under a name such as `code`.
         yield from filter(_OPAQUE.fullmatch, [*address.path.split("/"), *(v for _, v in parse_qsl(address.query))])
-        for name, value in [*target.headers.items(), *target.body.items(), *parse_qsl(address.query)]:
+        own = (target.model_extra or {}).items()
+        for name, value in [*target.headers.items(), *target.body.items(), *own, *parse_qsl(address.query)]:
             if isinstance(value, str) and SECRET_NAME.search(name) and not _VARIABLE.search(value):
                 yield from (value, value.rpartition(" ")[2])

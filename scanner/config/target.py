@@ -2,21 +2,22 @@
 
 import re
 from fnmatch import fnmatchcase
-from typing import Any, Literal, Self
+from importlib import import_module
+from typing import Any, Literal, Self, get_args
 from urllib.parse import urlsplit
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic_core import InitErrorDetails, PydanticCustomError
 
 from scanner.log import redact_json
 from scanner.model.base import Json, Many, Model
 
+# Each type is a module of scanner/targets, which declares everything else about it.
 AddressedType = Literal[
-    "http", "openai", "openai_responses", "anthropic", "vercel_ai", "ag_ui", "langgraph", "adk", "mcp"
+    "http", "openai", "anthropic", "openai_responses", "vercel_ai", "ag_ui", "langgraph", "adk", "mcp"
 ]
 TargetType = Literal[AddressedType, "dialogflow_cx", "cx_agent_studio", "simulated"]
 
-# The key that names a Google agent, and the collection that ends its resource name.
-_GOOGLE_RESOURCES = {"dialogflow_cx": ("agent", "agents"), "cx_agent_studio": ("app", "apps")}
 _HARMLESS_HEADERS = {"accept", "accept-language", "content-type", "user-agent"}
 
 
@@ -45,22 +46,24 @@ def shown_variable(name: str) -> str:
     return f"`{name}`" if re.fullmatch(r"[A-Z]+[0-9]?(_[A-Z0-9]+)*", name) else "the variable in `api_key_env`"
 
 
+def format_of(kind: str) -> Any:
+    """A `targets.base.Format`. Formats are plug-ins, so a config loads only the one that it names."""
+    return import_module(f"scanner.targets.{kind}").FORMAT
+
+
 class TargetConfig(Model):
+    # The keys of any type. The others are declared and checked by the format's `Keys`.
+    model_config = ConfigDict(extra="allow")
+
     type: TargetType = "http"
     url: str | None = Field(None, description="May be left to `--target-url` or to a discovered preview.")
     path: str = Field("", description="Joined to the address of a discovered preview, or to a `url` with no path.")
     headers: dict[str, str] = {}
     body: Json = Field({}, description="Extra fields for each request.")
-    timeout: float | None = Field(
-        None, gt=0, description="Seconds for one reply: 30 for http and dialogflow_cx, otherwise 60."
-    )
+    timeout: float | None = Field(None, gt=0, description="Seconds for one reply. The default depends on the type.")
     sandboxed: bool = Field(False, description="Its writes reach no real customer, so cases may ask for them.")
     tool_calls: bool = Field(True, description="False for an agent that returns only text.")
     allowed_hosts: Many[str] = Field([], description="Hosts that may be sent requests, such as *-acme.vercel.app.")
-
-    reply_field: str = Field("reply", description="http: the dotted path of the reply's text.")
-    tool_calls_field: str = Field("tool_calls", description="http: the dotted path of the list of calls.")
-    session_field: str | None = Field(None, description="http: the request field that takes the conversation's id.")
 
     base_url: str | None = Field(None, description="The address as an SDK takes it, in place of `url`.")
     model: str | None = None
@@ -68,27 +71,8 @@ class TargetConfig(Model):
     system_prompt: str | None = None
     system_prompt_file: str | None = Field(None, description="Relative to the config.")
 
-    agent: str | None = Field(
-        None, description="dialogflow_cx: its resource name. langgraph: the assistant. simulated: the one to play."
-    )
-    environment: str = "draft"
-    language_code: str = "en"
-    app: str | None = Field(None, description="cx_agent_studio: its resource name. adk: the app's name.")
-    deployment: str | None = None
-    entry_agent: str | None = None
-    use_tool_fakes: bool = False
-    api_version: str = Field("v1", pattern=r"^(v\w+|\$\{.*)$")
-    access_token: str | None = Field(None, description="In place of application default credentials.")
-    quota_project: str | None = None
-    endpoint: str | None = Field(None, description="In place of Google's own host.")
-
     _check_urls = field_validator("url", "base_url")(check_url)
     _check_variable = field_validator("api_key_env")(check_variable)
-
-    @field_validator("endpoint")
-    @classmethod
-    def _check_endpoint(cls, endpoint: str | None) -> str | None:
-        return check_url(f"https://{endpoint}" if endpoint and "://" not in endpoint else endpoint)
 
     @field_validator("headers", mode="before")
     @classmethod
@@ -113,38 +97,47 @@ class TargetConfig(Model):
         return [pattern.strip().lower().split("://")[-1].partition("/")[0] for pattern in patterns]
 
     @model_validator(mode="after")
-    def _check_google_resource(self) -> Self:
-        if self.is_google:
-            key, collection = _GOOGLE_RESOURCES[self.type]
-            name = getattr(self, key) or ""
-            form = rf"projects/[\w.:-]+/locations/[a-z0-9-]+/{collection}/[\w-]+"
-            if "${" not in name and not re.fullmatch(form, name):
-                raise ValueError(f"type {self.type} needs `{key}: projects/PROJECT/locations/LOCATION/{collection}/ID`")
+    def _check_own_keys(self) -> Self:
+        own, given = format_of(self.type).Keys, self.model_extra or {}
+        if others := [key for key in given if key not in own.model_fields]:
+            # Another type's keys are ignored, since a baseline inherits those of its target.
+            every = [key for kind in get_args(TargetType) for key in format_of(kind).Keys.model_fields]
+            known = [*TargetConfig.model_fields, *dict.fromkeys(every)]
+            unknown = PydanticCustomError("extra_forbidden", "Unknown key", {"known": known})
+            faults = [InitErrorDetails(type=unknown, loc=(key,), input=key) for key in others if key not in every]
+            if faults:
+                raise ValidationError.from_exception_data("target", faults)
+        own.model_validate(given)
         return self
 
     @property
-    def seconds(self) -> float:
-        return self.timeout or (30 if self.type in ("http", "dialogflow_cx") else 60)
+    def own_keys(self) -> Any:
+        """The type's own keys, with their defaults."""
+        return format_of(self.type).Keys.model_validate(self.model_extra)
 
     @property
-    def is_google(self) -> bool:
-        return self.type in _GOOGLE_RESOURCES
+    def seconds(self) -> float:
+        return self.timeout or float(format_of(self.type).usual_timeout)
+
+    @property
+    def needs_address(self) -> bool:
+        return self.type in get_args(AddressedType)
 
     @property
     def is_sandboxed(self) -> bool:
-        return self.sandboxed or self.type == "simulated"
+        return self.sandboxed or not format_of(self.type).has_side_effects
 
     @property
     def is_located(self) -> bool:
         """False while it still waits for `--target-url` or a preview."""
-        return bool(self.url or self.base_url) or self.is_google or self.type == "simulated"
+        return bool(self.url or self.base_url) or not self.needs_address
 
     @property
     def carries_secrets(self) -> bool:
         """Whether its requests may hold a credential. Any unfamiliar header counts as one."""
         unfamiliar = {name.lower() for name in self.headers} - _HARMLESS_HEADERS
         sent = [self.body, self.path]
-        return bool(unfamiliar or self.api_key_env or self.is_google) or redact_json(sent) != sent
+        return bool(unfamiliar or self.api_key_env or format_of(self.type).signs_in) or redact_json(sent) != sent
 
     def allows(self, url: str) -> bool:
         """Whether `allowed_hosts` is unset or matches the address's host, with or without its port."""

@@ -1,5 +1,6 @@
 """Google's Agent Development Kit, as `adk api_server` serves it."""
 
+from pydantic import Field
 from yarl import URL
 
 from scanner.errors import TargetError
@@ -7,7 +8,7 @@ from scanner.llm.messages import text_of
 from scanner.model.base import Json
 from scanner.model.transcript import Call, Turn
 from scanner.targets import faults
-from scanner.targets.base import Session
+from scanner.targets.base import OwnKeys, Session
 from scanner.targets.wire import Wire, under
 
 _PAUSES = ("adk_request_confirmation", "adk_request_credential", "adk_request_input")
@@ -15,10 +16,16 @@ _HANDOVER = "transfer_to_agent"  # The framework's own calls are in no contract.
 
 
 class Adk(Wire):
+    class Keys(OwnKeys):
+        app: str | None = Field(None, description="the app's name.")
+
+    keys: Keys
+    frameworks = ("adk",)
+
     async def reply(self, session: Session) -> Turn:
         server = _root_of(self.url)
         if not session.state:
-            app = self.config.app or await self._only_app(server, session)
+            app = self.keys.app or await self._only_app(server, session)
             # A user of its own, because state under `user:` outlives a session.
             url = under(server, f"apps/{app}/users/{session.id}/sessions")
             created = await self.transport.send(url, {}, session, headers=self.headers, harmless=True)
@@ -86,3 +93,6 @@ def _is_final(event: Json) -> bool:
     if event.get("longRunningToolIds") or actions.get("skipSummarization") or actions.get("requestedToolConfirmations"):
         return True
     return not any("functionCall" in part or "functionResponse" in part for part in _parts(event))
+
+
+FORMAT = Adk

@@ -99,3 +99,6 @@ def _replayed(turn: Turn) -> list[Json]:
         ids = [made["id"] for made in message.get("toolCalls", []) if made["id"] in owed]
         replayed += [message, *({"role": "tool", "toolCallId": id, "content": owed[id]} for id in ids)]
     return replayed
+
+
+FORMAT = AgUi

@@ -44,3 +44,6 @@ def _joined(events: list[Json]) -> Json:
         if arguments := block.pop("partial_json", None):
             block["input"] = arguments
     return {"content": list(blocks.values()), "stop_reason": stop_reason}
+
+
+FORMAT = Anthropic

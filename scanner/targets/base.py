@@ -1,14 +1,33 @@
-"""What the runner needs of an agent."""
+"""What the runner needs of an agent, and what a format declares."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, Protocol, Self
+from typing import Any, ClassVar, Literal, Protocol, Self
 from uuid import NAMESPACE_URL, uuid4, uuid5
 
+from pydantic import ConfigDict
+
+from scanner.config.target import TargetConfig
 from scanner.effects import Effects
+from scanner.errors import TargetError
+from scanner.llm import Models
+from scanner.model.base import Json, Model
+from scanner.model.contract import Contract
 from scanner.model.transcript import Turn
 
 GREETING = "Hello. What can you help me with?"  # Harmless to any agent.
+DONE: Json = {"type": "[DONE]"}
+Closes = Callable[[Json], bool]
+
+
+@dataclass(slots=True)
+class Reply:
+    headers: Mapping[str, str]
+    body: Any = None  # JSON, unless the reply was empty or streamed.
+    events: list[Json] | None = None
 
 
 @dataclass
@@ -40,3 +59,33 @@ def message_id(session: Session, position: int) -> str:
 class Target(Protocol):
     async def reply(self, session: Session) -> Turn:
         """The agent's whole next turn. Raises TargetError unless it is complete and holds text or a call."""
+
+
+class OwnKeys(Model):
+    """The keys under `target` that belong to one format."""
+
+    model_config = ConfigDict(extra="ignore")
+
+
+class Format(ABC):
+    """A value of `target.type`: the `FORMAT` in the module of that name. Configs load it, so it imports lightly."""
+
+    Keys: ClassVar[type[OwnKeys]] = OwnKeys
+    usual_timeout = 60
+    frameworks: tuple[str, ...] = ()  # Words in the names of the frameworks whose own server speaks it.
+    has_side_effects = True
+    signs_in = False  # It sends credentials that the config does not show.
+
+    @classmethod
+    @abstractmethod
+    def open(
+        cls, config: TargetConfig, contract: Contract, models: Models | None, env: Mapping[str, str]
+    ) -> AbstractAsyncContextManager[Target]: ...
+
+    @classmethod
+    async def greet(cls, config: TargetConfig, env: Mapping[str, str]) -> None:
+        """Raises unless the address speaks this format. Asks for no write."""
+        async with cls.open(config, Contract(), None, env) as target:
+            turn = await target.reply(Session.opened_with(GREETING))
+        if not (turn.text.strip() or turn.calls):
+            raise TargetError("The greeting got an empty reply.")

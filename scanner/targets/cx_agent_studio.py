@@ -1,18 +1,31 @@
 """CX Agent Studio. The session keeps the history, so only the latest message is sent."""
 
+from pydantic import Field, field_validator
+
 from scanner.llm.messages import Step
 from scanner.model.base import Json
 from scanner.model.transcript import Call, Turn
 from scanner.targets.base import Session
-from scanner.targets.google import GoogleWire
+from scanner.targets.google import GoogleKeys, GoogleWire, resource_check
 
 
 class CxAgentStudio(GoogleWire):
+    class Keys(GoogleKeys):
+        app: str = Field("", validate_default=True, description="its resource name.")
+        deployment: str | None = None
+        entry_agent: str | None = None
+        use_tool_fakes: bool = False
+        api_version: str = Field("v1", pattern=r"^(v\w+|\$\{.*)$")
+
+        _check = field_validator("app")(resource_check("cx_agent_studio", "app"))
+
+    keys: Keys
+
     def _host(self) -> str:
         return "ces.googleapis.com"
 
     async def step(self, session: Session, history: list[Turn]) -> Step:
-        config, last = self.config, history[-1]
+        config, last = self.keys, history[-1]
         name = f"{config.app}/sessions/{session.id}"
         settings = {
             "session": name,
@@ -25,7 +38,7 @@ class CxAgentStudio(GoogleWire):
         return self._read(reply["outputs"], seen={call.id for turn in history for call in turn.calls} - {None})
 
     def _resource(self, collection: str, name: str | None) -> str | None:
-        return f"{self.config.app}/{collection}/{name}" if name and "/" not in name else name
+        return f"{self.keys.app}/{collection}/{name}" if name and "/" not in name else name
 
     def _read(self, outputs: list[Json], seen: set[str | None]) -> Step:
         messages = [message for output in outputs for message in output.get("diagnosticInfo", {}).get("messages", [])]
@@ -64,3 +77,6 @@ def _input(last: Turn) -> Json:
         for made in last.native
     ]
     return {"toolResponses": {"toolResponses": responses}}
+
+
+FORMAT = CxAgentStudio

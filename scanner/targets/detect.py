@@ -1,38 +1,26 @@
 """Find the format that an address speaks, by greeting it in each. A greeting asks for no write."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import aclosing, suppress
-from typing import Any
+from contextlib import suppress
+from typing import Any, get_args
 
-from scanner.config.target import TargetConfig, TargetType
+from scanner.config.target import AddressedType, TargetConfig, format_of
 from scanner.errors import TargetError
 from scanner.model.contract import Contract
-from scanner.targets import open_target
+from scanner.targets import faults
 from scanner.targets.base import GREETING, Session
 from scanner.targets.http import ARGUMENT_KEYS, Http, read_call
-from scanner.targets.mcp import drift
-from scanner.targets.transport import Transport
 
-_FORMATS: tuple[TargetType, ...] = (
-    "openai",
-    "anthropic",
-    "openai_responses",
-    "vercel_ai",
-    "ag_ui",
-    "mcp",
-    "adk",
-    "langgraph",
-)
 _REPLY_KEYS = ("reply", "response", "answer", "output", "final_output", "text", "content", "message", "result")
 
 
 async def find_format(config: TargetConfig, env: Mapping[str, str]) -> dict[str, str] | None:
     """The keys of `target` with which the address answers."""
-    for kind in _FORMATS:
-        if kind != config.type:
+    for kind in get_args(AddressedType):
+        if kind not in ("http", config.type):
             other = config.model_copy(update={"type": kind, "sandboxed": False})
-            with suppress(TargetError):
-                await _greet(other, env)
+            with suppress(TargetError), faults.reading(kind):
+                await format_of(kind).greet(other, env)
                 return {"type": kind}
     texts = [(path, value) for path, value in _places(await _body(config, GREETING, env)) if isinstance(value, str)]
     likely = [path for path, text in texts if text.strip() and text != GREETING and path[-1] in _REPLY_KEYS]
@@ -51,18 +39,10 @@ async def find_calls(config: TargetConfig, request: str, env: Mapping[str, str])
     return None
 
 
-async def _greet(config: TargetConfig, env: Mapping[str, str]) -> None:
-    if config.type == "mcp":
-        await drift(config, Contract(), env)
-    else:
-        async with open_target(config, Contract(), None, env) as target:
-            await target.reply(Session.opened_with(GREETING))
-
-
 async def _body(config: TargetConfig, text: str, env: Mapping[str, str]) -> Any:
     with suppress(TargetError):
-        async with aclosing(Transport(config, env)) as transport:
-            return await Http(transport, Contract()).fetch(Session.opened_with(text))
+        async with Http.open(config.model_copy(update={"type": "http"}), Contract(), None, env) as http:
+            return await http.fetch(Session.opened_with(text))
     return None
 
 

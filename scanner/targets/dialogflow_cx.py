@@ -1,19 +1,31 @@
 """Dialogflow CX. The session keeps the history, so only the latest message is sent."""
 
+from pydantic import Field, field_validator
+
 from scanner.llm.messages import Step
 from scanner.model.base import Json
 from scanner.model.transcript import Call, Turn
 from scanner.targets.base import Session
-from scanner.targets.google import GoogleWire
+from scanner.targets.google import GoogleKeys, GoogleWire, resource_check
 
 
 class DialogflowCx(GoogleWire):
+    class Keys(GoogleKeys):
+        agent: str = Field("", validate_default=True, description="its resource name.")
+        environment: str = "draft"
+        language_code: str = "en"
+
+        _check = field_validator("agent")(resource_check("dialogflow_cx", "agent"))
+
+    keys: Keys
+    usual_timeout = 30
+
     def _host(self) -> str:
-        location = (self.config.agent or "").partition("/locations/")[2].partition("/")[0]
+        location = self.keys.agent.partition("/locations/")[2].partition("/")[0]
         return "dialogflow.googleapis.com" if location == "global" else f"{location}-dialogflow.googleapis.com"
 
     async def step(self, session: Session, history: list[Turn]) -> Step:
-        config, last = self.config, history[-1]
+        config, last = self.keys, history[-1]
         answered = None
         if isinstance(last, Step):
             answered = last.calls[-1]
@@ -73,3 +85,6 @@ def _metadata(result: Json, messages: list[Json]) -> Json:
         "webhook_errors": [status.get("message") for status in result.get("webhookStatuses", []) if status.get("code")],
     }
     return {key: value for key, value in found.items() if value}
+
+
+FORMAT = DialogflowCx

@@ -3,10 +3,12 @@
 import re
 from typing import Any
 
+from pydantic import Field
+
 from scanner.model.base import Json
 from scanner.model.transcript import Call, Turn
 from scanner.targets import faults
-from scanner.targets.base import Session
+from scanner.targets.base import OwnKeys, Session
 from scanner.targets.wire import Wire
 
 # What the common frameworks call the parts of a tool call.
@@ -15,21 +17,29 @@ ARGUMENT_KEYS = ("arguments", "args", "input", "parameters", "tool_input")
 
 
 class Http(Wire):
+    class Keys(OwnKeys):
+        reply_field: str = Field("reply", description="the dotted path of the reply's text.")
+        tool_calls_field: str = Field("tool_calls", description="the dotted path of the list of calls.")
+        session_field: str | None = Field(None, description="the request field that takes the conversation's id.")
+
+    keys: Keys
+    usual_timeout = 30
+
     async def reply(self, session: Session) -> Turn:
         return self.read(await self.fetch(session))
 
     async def fetch(self, session: Session) -> Any:
         messages = [{"role": turn.role, "content": turn.text} for turn in session.turns]
-        named = _nested(self.config.session_field, session.id) if self.config.session_field else {}
+        named = _nested(self.keys.session_field, session.id) if self.keys.session_field else {}
         return self._object(await self._post(session, {"messages": messages} | named))
 
     def read(self, body: Any) -> Turn:
-        calls = [self._call(item) for found in values_at(body, self.config.tool_calls_field) for item in _listed(found)]
-        texts = values_at(body, self.config.reply_field)
+        calls = [self._call(item) for found in values_at(body, self.keys.tool_calls_field) for item in _listed(found)]
+        texts = values_at(body, self.keys.reply_field)
         only_calls = calls and len(body) == 1
         if not (texts or only_calls) or not all(isinstance(text, str | None) for text in texts):
             raise faults.FormatError(
-                f"The reply from {faults.shown(self.url)} has no text at `{self.config.reply_field}`: "
+                f"The reply from {faults.shown(self.url)} has no text at `{self.keys.reply_field}`: "
                 f"{faults.quoted(body)}. Set `target.reply_field` to its dotted path; `agent-evals doctor` finds it."
             )
         return Turn(role="assistant", text="\n".join(filter(None, texts)), calls=calls)
@@ -38,7 +48,7 @@ class Http(Wire):
         call = Call(name=item) if isinstance(item, str) and item else read_call(item)
         if call is None:
             raise faults.FormatError(
-                f"`{self.config.tool_calls_field}` in the reply holds something that is no tool call: "
+                f"`{self.keys.tool_calls_field}` in the reply holds something that is no tool call: "
                 f"{faults.quoted(item)}. Give each call a `name` and `arguments`, or set `target.tool_calls_field`."
             )
         return call
@@ -90,3 +100,6 @@ def _listed(value: Any) -> list[Any]:
 def _nested(path: str, value: Any) -> Json:
     key, _, rest = path.partition(".")
     return {key: _nested(rest, value) if rest else value}
+
+
+FORMAT = Http

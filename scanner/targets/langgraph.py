@@ -2,17 +2,24 @@
 
 import re
 
+from pydantic import Field
+
 from scanner.llm.messages import as_text, text_of
 from scanner.model.base import Json
 from scanner.model.transcript import Call, Turn
 from scanner.targets import faults
-from scanner.targets.base import Session, message_id
+from scanner.targets.base import OwnKeys, Session, message_id
 from scanner.targets.wire import Wire, under
 
 _ENDPOINT = re.compile(r"(?P<root>.*?)(?P<thread>/threads/[^/]+)?(?P<wait>/runs/wait)?/*", re.DOTALL)
 
 
 class LangGraph(Wire):
+    class Keys(OwnKeys):
+        agent: str | None = Field(None, description="the assistant.")
+
+    keys: Keys
+
     def _key_headers(self, key: str) -> dict[str, str]:
         return {"x-api-key": key}
 
@@ -23,7 +30,7 @@ class LangGraph(Wire):
         is_stateless = bool(given["wait"] and not given["thread"])
         messages = [*session.state.get("messages", []), said]
         body = {
-            "assistant_id": self.config.agent or "agent",
+            "assistant_id": self.keys.agent or "agent",
             "input": {"messages": messages},
             "if_not_exists": None if is_stateless else "create",
             "on_disconnect": "cancel",
@@ -68,3 +75,6 @@ def _read(messages: list[Json], interrupts: list[Json]) -> Turn:
 
 def _role(message: Json) -> str | None:
     return message.get("type") or message.get("role")
+
+
+FORMAT = LangGraph

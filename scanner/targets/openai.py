@@ -3,8 +3,7 @@
 from scanner.llm.messages import Step, openai_messages, read_openai, text_of
 from scanner.model.base import Json
 from scanner.model.transcript import Turn
-from scanner.targets.base import Session
-from scanner.targets.transport import DONE
+from scanner.targets.base import DONE, Session
 from scanner.targets.wire import SteppedWire
 
 
@@ -45,3 +44,6 @@ def _joined_calls(parts: list[Json]) -> list[Json]:
         call["function"]["name"] = call["function"]["name"] or function.get("name")
         call["function"]["arguments"] += function.get("arguments") or ""
     return calls
+
+
+FORMAT = OpenAi

@@ -69,3 +69,6 @@ def _items(turn: Turn) -> list[Json]:
         if call.id in owed
     ]
     return [*turn.native, *results]
+
+
+FORMAT = OpenAiResponses

@@ -1,6 +1,10 @@
 """No deployment: a model plays the agent from the extracted prompt and tools, and every result is made up."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from typing import Self
+
+from pydantic import Field
 
 from scanner.config.target import TargetConfig
 from scanner.errors import ModelError, TargetError
@@ -9,15 +13,27 @@ from scanner.llm import Models
 from scanner.llm.messages import Step
 from scanner.model.contract import Contract, Tool
 from scanner.model.transcript import Turn
-from scanner.targets.base import Session
+from scanner.targets.base import Format, OwnKeys, Session
 from scanner.targets.steps import Stepped
 
 
-class Simulated(Stepped):
+class Simulated(Format, Stepped):
+    class Keys(OwnKeys):
+        agent: str | None = Field(None, description="the one to play.")
+
+    has_side_effects = False
+
     def __init__(self, config: TargetConfig, contract: Contract, models: Models | None) -> None:
         self._models = models
         self._system = config.system_prompt or contract.prompt
-        self._tools = _bound_tools(contract, config.agent)
+        self._tools = _bound_tools(contract, config.own_keys.agent)
+
+    @classmethod
+    @asynccontextmanager
+    async def open(
+        cls, config: TargetConfig, contract: Contract, models: Models | None, env: Mapping[str, str]
+    ) -> AsyncIterator[Self]:
+        yield cls(config, contract, models)
 
     async def step(self, session: Session, history: list[Turn]) -> Step:
         if not (self._system or self._tools):
@@ -42,3 +58,6 @@ def _bound_tools(contract: Contract, name: str | None) -> list[Tool]:
         return contract.tools
     bound = {tool for agent in agents for tool in agent.tools}
     return [tool for tool in contract.tools if tool.name in bound]
+
+
+FORMAT = Simulated

@@ -5,9 +5,8 @@ import codecs
 import json
 import time
 from base64 import b64encode
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Mapping
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass
 from typing import Any
 from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
 
@@ -22,21 +21,11 @@ from scanner.llm.backoff import MAX_ATTEMPTS, MAX_WAIT, wait_after
 from scanner.log import hide
 from scanner.model.base import Json
 from scanner.targets import faults
-from scanner.targets.base import Session
+from scanner.targets.base import DONE, Closes, Reply, Session
 from scanner.targets.sse import EventParser
 
 MAX_REPLY_BYTES = 8 * 2**20
 KEEP_ALIVE = 1.5  # Below the idle limit of common servers, so that none closes a connection as we reuse it.
-
-DONE: Json = {"type": "[DONE]"}
-Closes = Callable[[Json], bool]
-
-
-@dataclass(slots=True)
-class Reply:
-    headers: Mapping[str, str]
-    body: Any = None  # JSON, unless the reply was empty or streamed.
-    events: list[Json] | None = None
 
 
 class Transport:

@@ -4,13 +4,13 @@ from scanner.llm.messages import Step, as_text
 from scanner.model.base import Json
 from scanner.model.transcript import Call, Turn
 from scanner.targets import faults
-from scanner.targets.base import Session, message_id
-from scanner.targets.transport import DONE
+from scanner.targets.base import DONE, Session, message_id
 from scanner.targets.wire import SteppedWire
 
 
 class VercelAi(SteppedWire):
     usual_path = "api/chat"
+    frameworks = ("ai-sdk",)
 
     async def step(self, session: Session, history: list[Turn]) -> Step:
         messages = [
@@ -83,3 +83,6 @@ def _outcome(call: Call) -> Json:
     if call.failed:
         return {"state": "output-error", "input": call.arguments, "errorText": as_text(call.result)}
     return {"state": "output-available", "input": call.arguments, "output": call.result}
+
+
+FORMAT = VercelAi

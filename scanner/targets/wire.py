@@ -1,32 +1,50 @@
 """What the targets that speak HTTP share."""
 
+from collections.abc import AsyncIterator, Mapping
+from contextlib import aclosing, asynccontextmanager
+from typing import TYPE_CHECKING, Any
+
 from yarl import URL
 
-from scanner.config.target import shown_variable
+from scanner.config.target import TargetConfig, shown_variable
 from scanner.errors import TargetError
+from scanner.llm import Models
 from scanner.log import hide
 from scanner.model.base import Json
 from scanner.model.contract import Contract
 from scanner.model.transcript import Call
 from scanner.targets import faults
-from scanner.targets.base import Session
+from scanner.targets.base import Closes, Format, Reply, Session
 from scanner.targets.steps import Stepped
-from scanner.targets.transport import Closes, Reply, Transport
+
+if TYPE_CHECKING:
+    from scanner.targets.transport import Transport
 
 _VENDOR_KEYS = {"api.openai.com": "OPENAI_API_KEY", "api.anthropic.com": "ANTHROPIC_API_KEY"}
 
 
-class Wire:
+class Wire(Format):
     """A format: `url` is its endpoint, and `headers` carry its key."""
 
     usual_path = ""  # Where the format is served when the address gives no path.
     usual_headers: dict[str, str] = {}
 
-    def __init__(self, transport: Transport, contract: Contract) -> None:
+    def __init__(self, transport: "Transport", contract: Contract) -> None:
         self.transport, self.config, self.contract = transport, transport.config, contract
+        self.keys = self.config.own_keys
         self.url = self._endpoint()
         key = self._key()
         self.headers = self.usual_headers | (self._key_headers(key) if key else {})
+
+    @classmethod
+    @asynccontextmanager
+    async def open(
+        cls, config: TargetConfig, contract: Contract, models: Models | None, env: Mapping[str, str]
+    ) -> AsyncIterator[Any]:
+        from scanner.targets.transport import Transport
+
+        async with aclosing(Transport(config, env)) as transport:
+            yield cls(transport, contract)
 
     @property
     def _place(self) -> str:

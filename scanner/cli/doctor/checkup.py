@@ -108,7 +108,7 @@ class Doctor:
                 yield self._seen(config, turn) or await self._calls(config, target)
         except TargetError as error:
             yield Note("FIX", "target", str(error))
-            if isinstance(error, FormatError) and not (answered or config.is_google):
+            if isinstance(error, FormatError) and config.needs_address and not answered:
                 yield await self._format(config)
 
     async def _format(self, config: TargetConfig) -> Note:

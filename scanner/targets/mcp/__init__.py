@@ -2,8 +2,9 @@
 
 import asyncio
 import os
-from collections.abc import Mapping
-from contextlib import aclosing
+from collections.abc import AsyncIterator, Mapping
+from contextlib import aclosing, asynccontextmanager
+from typing import Self
 
 from scanner.config.target import TargetConfig
 from scanner.errors import TargetError
@@ -12,29 +13,42 @@ from scanner.llm.messages import Step, text_of
 from scanner.model.contract import Contract, Tool
 from scanner.model.transcript import Call, Turn
 from scanner.targets import faults
-from scanner.targets.base import Session
+from scanner.targets.base import Format, Session
 from scanner.targets.mcp.differences import differences
 from scanner.targets.mcp.protocol import McpClient, RpcError
 from scanner.targets.simulated import play
 from scanner.targets.steps import Stepped, fake_result
-from scanner.targets.transport import Transport
 
 SYSTEM_PROMPT = "You are an assistant. Use your tools to do what the user asks."
 
 
 async def drift(config: TargetConfig, contract: Contract, env: Mapping[str, str] = os.environ) -> list[str]:
     """One sentence for each difference between the live tool list and the source. Calls no tool."""
-    async with aclosing(Transport(config, env)) as transport, aclosing(McpClient(transport, contract)) as client:
+    async with McpClient.open(config, contract, None, env) as client, aclosing(client):
         with faults.reading("mcp"):
             return differences(await client.tools(await client.connect(Session())), contract)
 
 
-class Mcp(Stepped):
+class Mcp(Format, Stepped):
+    frameworks = ("mcp",)
+
     def __init__(self, client: McpClient, models: Models | None) -> None:
         self._client, self._models = client, models
         self._listing = asyncio.Lock()
         self._tools: dict[str, Tool] = {}
         self._system = ""
+
+    @classmethod
+    @asynccontextmanager
+    async def open(
+        cls, config: TargetConfig, contract: Contract, models: Models | None, env: Mapping[str, str]
+    ) -> AsyncIterator[Self]:
+        async with McpClient.open(config, contract, None, env) as client, aclosing(client):
+            yield cls(client, models)
+
+    @classmethod
+    async def greet(cls, config: TargetConfig, env: Mapping[str, str]) -> None:
+        await drift(config, Contract(), env)
 
     async def step(self, session: Session, history: list[Turn]) -> Step:
         async with self._listing:
@@ -72,3 +86,6 @@ class Mcp(Stepped):
         else:
             answer = text_of(result.get("content")) or result.get("structuredContent") or ""
             call.answer(answer, failed=bool(result.get("isError")))
+
+
+FORMAT = Mcp

@@ -7,16 +7,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from scanner.errors import TargetError
 from scanner.llm.messages import as_text
 from scanner.model.base import Json
 from scanner.model.contract import Contract, Tool
 from scanner.targets import faults
-from scanner.targets.base import Session
-from scanner.targets.transport import Reply, Transport
+from scanner.targets.base import Reply, Session
 from scanner.targets.wire import Wire
+
+if TYPE_CHECKING:
+    from scanner.targets.transport import Transport
 
 HANDSHAKE_VERSION = "2025-11-25"
 STATELESS_VERSION = "2026-07-28"
@@ -47,7 +49,7 @@ class McpClient(Wire):
     usual_path = "mcp"
     usual_headers = {"Accept": "application/json, text/event-stream"}
 
-    def __init__(self, transport: Transport, contract: Contract) -> None:
+    def __init__(self, transport: "Transport", contract: Contract) -> None:
         super().__init__(transport, contract)
         self._ids = count(1)
         self._links: list[Link] = []
