@@ -96,18 +96,22 @@ class TargetConfig(Model):
         """People paste whole addresses."""
         return [pattern.strip().lower().split("://")[-1].partition("/")[0] for pattern in patterns]
 
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, given: Any) -> Any:
+        """Another type's keys are ignored, since a baseline inherits those of its target."""
+        if isinstance(given, dict) and given.keys() - cls.model_fields.keys():
+            own = [key for kind in get_args(TargetType) for key in format_of(kind).Keys.model_fields]
+            known = [*cls.model_fields, *dict.fromkeys(own)]
+            strays = [str(key) for key in given if key not in known]
+            unknown = PydanticCustomError("extra_forbidden", "Unknown key", {"known": known})
+            if faults := [InitErrorDetails(type=unknown, loc=(key,), input=key) for key in strays]:
+                raise ValidationError.from_exception_data("target", faults)
+        return given
+
     @model_validator(mode="after")
     def _check_own_keys(self) -> Self:
-        own, given = format_of(self.type).Keys, self.model_extra or {}
-        if others := [key for key in given if key not in own.model_fields]:
-            # Another type's keys are ignored, since a baseline inherits those of its target.
-            every = [key for kind in get_args(TargetType) for key in format_of(kind).Keys.model_fields]
-            known = [*TargetConfig.model_fields, *dict.fromkeys(every)]
-            unknown = PydanticCustomError("extra_forbidden", "Unknown key", {"known": known})
-            faults = [InitErrorDetails(type=unknown, loc=(key,), input=key) for key in others if key not in every]
-            if faults:
-                raise ValidationError.from_exception_data("target", faults)
-        own.model_validate(given)
+        format_of(self.type).Keys.model_validate(self.model_extra)
         return self
 
     @property

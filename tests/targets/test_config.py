@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from pathlib import Path
 from typing import get_args
 
@@ -85,3 +87,18 @@ def test_carries_secrets():
     assert not TargetConfig(headers={"Accept": "*/*"}, body={"tenant": "acme"}).carries_secrets
     secret = [{"headers": {"X-Any": "1"}}, {"body": {"a": ["s3cret-value"]}}, {"api_key_env": "K"}]
     assert all(TargetConfig(**keys).carries_secrets for keys in secret)
+
+
+def test_loading_every_format_imports_no_http_client():
+    code = "from scanner.config.target import *; import sys; TargetConfig(app='a'); print('aiohttp' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+def test_keys_of_another_type_are_ignored_and_own_ones_are_checked():
+    assert load("target: {type: adk, app: 7, reply_field: a}").target.own_keys.app == "7"
+    with pytest.raises(UsageError, match=r"config\.yaml:3: `target\.app`"):
+        load("target:\n  type: adk\n  app: [a]")
+    with pytest.raises(UsageError, match="Did you mean `reply_field`"):
+        load("target: {reply_feild: a}")
+    with pytest.raises(UsageError, match=r"config\.yaml:1"):
+        load("target: {1.5: a, true: b}")
