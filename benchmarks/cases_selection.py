@@ -19,7 +19,7 @@ import yaml
 
 from scanner.cases.propose import propose
 from scanner.cases.refresh import refresh
-from scanner.cases.select import select
+from scanner.cases.select import Reasons, select
 from scanner.config.schema import Config
 from scanner.diff import compare
 from scanner.effects import effect_of
@@ -159,7 +159,7 @@ def main(model="trigrams", seed="1"):
     for kind, head in faults(Random(int(seed))):
         diff = compare(base, head)
         cases = refresh(list(stored.values()), diff, config)
-        selected = {case.name for case in select(cases, cases, diff)}
+        selected = {case.name for case in select(cases, Reasons(diff, cases))}
         broken = {
             case.name for case in cases if case.name in sound and case.refreshed != "retired" and fails(case, head)
         }

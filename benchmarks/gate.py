@@ -15,32 +15,21 @@ from scanner.config.options import Options
 from scanner.config.schema import Config
 from scanner.config.target import TargetConfig
 from scanner.model.case import Case
-from scanner.model.contract import Change, Contract, Diff, Tool
+from scanner.model.contract import AgentChange, Contract, Diff, Tool
 from scanner.model.transcript import Call, Turn
-from scanner.pipeline import Host
-from scanner.pipeline.choice import Choice
-from scanner.pipeline.evaluation import evaluate
-from scanner.pipeline.job import Job
+from scanner.pipeline import Host, evaluate
+from scanner.pipeline.policy import Policy
+from scanner.pipeline.source import Source
 
 TOOLS = [Tool(name=f"get_{name}", effect="read", partial=True) for name in ("order", "parcel", "invoice", "points")]
 CONTRACT = Contract(tools=TOOLS)
-DIFF = Diff(
-    base=CONTRACT,
-    head=CONTRACT,
-    changes=[Change(tool="get_order", kinds=["description"], head=TOOLS[0], base=TOOLS[0])],
-)
+DIFF = Diff(base=CONTRACT, head=CONTRACT, agent_changes=[AgentChange(kind="prompt", detail="the prompt changed")])
 CASES = [
     Case(id=str(n), group=tool.name, tool=tool.name, turns=[str(5 * at + n)], expect={"calls": [{"tool": tool.name}]})
     for at, tool in enumerate(TOOLS)
     for n in range(5)
 ]
 REVISION = SimpleNamespace(root=Path(), commit=None, paths=())
-
-
-class Twenty(Choice):
-    async def choose(self, models, head):
-        self.job.report.changes = self.diff.changes
-        return self.cases
 
 
 def simulate(rng, base_rates, head_rates, base):
@@ -58,11 +47,10 @@ def simulate(rng, base_rates, head_rates, base):
 
     def run(url, baseline=None, stored=None):
         config = Config(target=TargetConfig(url=url, sandboxed=True), baseline=baseline)
-        job = Job("check", REVISION, config, Options(), Host(env={}, find_baseline=lambda _: stored))
-        evaluate(job, Twenty(job, DIFF, CASES))
-        return job.finish()
+        policy = Policy("check", config, Options(), Host(env={}), baseline=stored)
+        return evaluate(policy, Source(REVISION, DIFF, CASES))
 
-    with mock.patch("scanner.pipeline.deployments.open_target", open_target):
+    with mock.patch("scanner.pipeline.agents.open_target", open_target):
         if base == "live":
             return run("http://head", baseline=TargetConfig(url="http://base", sandboxed=True))
         return run("http://head", stored=run("http://base") if base == "stored" else None)

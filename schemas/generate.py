@@ -27,6 +27,9 @@ class Saved(Plain):
     def model_schema(self, schema: Any) -> Json:
         return {key: value for key, value in super().model_schema(schema).items() if key != "additionalProperties"}
 
+    def field_is_required(self, field: Any, total: bool) -> bool:
+        return field["type"] != "computed-field" and super().field_is_required(field, total)
+
 
 class Written(Plain):
     """What people may type, which is more than what the models keep."""

@@ -12,11 +12,12 @@ from scanner.action.runner import Runner
 from scanner.config.load import config_at, find_config, load_config
 from scanner.config.options import Options
 from scanner.config.schema import Config
-from scanner.errors import TargetError, UsageError
+from scanner.errors import UsageError
 from scanner.github import baseline, checkout, label, preview, queue
 from scanner.github.api import Api, GitHubError
 from scanner.github.payloads import Event
 from scanner.github.subject import Subject
+from scanner.model.problem import Problem
 from scanner.model.report import Report
 from scanner.report import saved, terminal
 
@@ -80,12 +81,10 @@ class Evaluation:
 
         report = pipeline.check(base, head, options, host)
         checkout.move_to_head(report, head, branch)
-        if subject.queued:
-            queue.carry_over(report, self.api, subject.queued, self.status_name)
         report.notes += self.notes + (advice if report.gate.status in ("failed", "incomplete") else [])
         return report
 
-    def _preview(self, stop: threading.Event, config: Config) -> str:
+    def _preview(self, stop: threading.Event, config: Config) -> str | Problem:
         subject, environment = self.subject, self.inputs.preview_environment or preview.AUTO
         if subject.deployed:
             return preview.announced(self.api, subject.head, subject.deployed, config)
@@ -93,7 +92,7 @@ class Evaluation:
             return preview.find(self.api, subject.head, environment, stop, config, is_expected=not subject.queued)
         except preview.NoPreview:
             if subject.queued:
-                raise TargetError(queue.NO_PREVIEW) from None
+                return queue.verdict_on_head(self.api, subject.queued, self.status_name)
             raise
 
     def _newer_config(self, merge_base: git.Commit, tip_sha: str, options: Options) -> Config | None:

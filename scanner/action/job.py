@@ -15,11 +15,12 @@ from scanner.action.runner import Runner
 from scanner.cli.outcome import interruptible
 from scanner.config.options import Options
 from scanner.errors import AgentEvalsError, UsageError
-from scanner.github import checkout, queue
+from scanner.github import checkout
 from scanner.github.api import Api, GitHubError
 from scanner.github.publish import Publisher
 from scanner.github.subject import NothingToDo, subject_of
 from scanner.log import hide, redact, say
+from scanner.model.problem import Problem
 from scanner.model.report import Gate, Report
 from scanner.report import summary, terminal
 from scanner.report.text import prose
@@ -70,7 +71,7 @@ class Job:
     def run(self, stop: threading.Event) -> int:
         try:
             report = self._report(stop)
-            headline = queue.HEADLINE if queue.promote_carried_pass(report) else summary.headline(report)
+            headline = summary.headline(report)
             exit_code = 0 if self.only_comments else report.gate.exit_code
         except Exception as error:
             if self.only_comments and isinstance(error, AgentEvalsError):
@@ -110,13 +111,15 @@ class Job:
     def _report_of(self, error: Exception) -> Report:
         """Whatever went wrong, the commit must not keep a pending status or an earlier pass."""
         if isinstance(error, UsageError):
-            gate = Gate(status="incomplete", reasons=redact(f"Configuration error: {error}").splitlines())
+            lines = redact(f"Configuration error: {error}").splitlines()
+            gate = Gate(status="incomplete", problems=list(map(Problem.obstacle, lines)))
         else:
             reason = str(error)
             if not isinstance(error, AgentEvalsError):
                 say(traceback.format_exc())
                 reason = f"agent-evals crashed (`{type(error).__name__}`). Please report it, with the job's log."
-            gate = Gate(status="incomplete", reasons=[redact(reason)], fail_on=self.options.fail_on or "high")
+            problems = [Problem.obstacle(redact(reason))]
+            gate = Gate(status="incomplete", problems=problems, fail_on=self.options.fail_on or "high")
         return Report(gate=gate, config=self.inputs.config, head_commit=self.subject.head)
 
     def _publish(self, report: Report, headline: str) -> None:

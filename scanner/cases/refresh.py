@@ -6,12 +6,12 @@ from typing import Any
 
 from scanner.cases import schema, store
 from scanner.cases.generate import Generator
-from scanner.cases.words import listed
 from scanner.config.schema import Config
 from scanner.model.base import Json
 from scanner.model.case import Case, ExpectedCall, Refreshed
 from scanner.model.contract import Change, Diff, Tool
 from scanner.model.matcher import matcher_of, values_in, with_renamed
+from scanner.model.words import listed
 
 ADVICE = ". Edit the case or delete it."  # Also tells our `stale` marks, which we lift again, from a person's.
 MOST_NAMED = 5

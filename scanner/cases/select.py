@@ -2,42 +2,51 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from scanner.cases import store
 from scanner.cases.rivals import Rivalry, terms_of
-from scanner.cases.words import listed
 from scanner.model.case import Case
 from scanner.model.contract import Change, Diff, Tool
+from scanner.model.reason import Reason, ReasonKind
 
 CORE_TAG = "core"
 _UNSEEN_BY_THE_MODEL = {"implementation", "annotations"}  # These cannot take a request from another tool.
 _NO_EDIT = ("id", "tags", "fix", "stale")  # They change neither what is said nor what passes.
 
 
-def select(cases: list[Case], base_cases: list[Case], diff: Diff) -> list[Case]:
-    """Both lists must have been refreshed against `diff`, so that a migration does not look like an edit."""
-    cases = [case for case in cases if case.refreshed != "retired"]
-    edited, base_forms = _edits([case for case in cases if case.origin == "committed"], base_cases)
-    reasons = _Reasons(diff, cases)
-    explained = ((case, reasons.of(case) or edited.get(case.name)) for case in cases)
-    return [case.model_copy(update={"selected_because": reason}) for case, reason in explained if reason] + base_forms
+@dataclass(frozen=True)
+class Edits:
+    """What a change does to the cases themselves."""
+
+    reasons: dict[str, Reason]  # By name, for each added or edited case.
+    base_forms: list[Case]  # Of each edited or deleted one.
 
 
-def _edits(cases: list[Case], base_cases: list[Case]) -> tuple[dict[str, str], list[Case]]:
-    """Why each added or edited case runs, and the base's form of each edited or deleted one."""
-    shared = set(map(id, cases)) & set(map(id, base_cases))  # Read once, from a file that did not change.
-    now = [(_essence(case), case) for case in cases if id(case) not in shared]
-    before = {_essence(case): case for case in base_cases if id(case) not in shared and case.refreshed != "retired"}
-    known = {case.name for case in base_cases}
+def select(cases: list[Case], reasons: "Reasons", edits: Edits | None = None) -> list[Case]:
+    edited, base_forms = (edits.reasons, edits.base_forms) if edits else ({}, [])
+    explained = ((case, reasons.of(case) or edited.get(case.name)) for case in cases if case.refreshed != "retired")
+    return [case.selected(reason) for case, reason in explained if reason] + base_forms
+
+
+def edits(cases: list[Case], base_cases: list[Case]) -> Edits | None:
+    """Both lists must have been refreshed, so that a migration does not look like an edit."""
+    was = {case.name: case for case in base_cases}
+    same = {case.name for case in cases if was.get(case.name) is case}  # Read once, from a file that did not change.
+    now, before = (
+        [(_essence(case), case) for case in side if case.name not in same and case.refreshed != "retired"]
+        for side in (cases, base_cases)
+    )
+    kept, older, successors = dict(now), dict(before), {case.name: case for _, case in now}
     edited = {
-        case.name: f"it was {'edited' if case.name in known else 'added'} at {_place(case.file, case.line)}"
+        case.name: Reason(kind="case_edited" if case.name in was else "case_added", file=case.file, line=case.line)
         for essence, case in now
-        if essence not in before and not case.stale
+        if essence not in older and not case.stale
     }
-    kept, successors = dict(now), {case.name: case for _, case in now}
-    lost = [case for essence, case in before.items() if essence not in kept]
+    lost = [case for essence, case in older.items() if essence not in kept]
     # A case that this change makes stale still runs; one that was stale before has nothing left to protect.
-    return edited, [_base_form(c, successors.get(c.name)) for c in lost if not c.stale or c.refreshed == "stale"]
+    base_forms = [_base_form(c, successors.get(c.name)) for c in lost if not c.stale or c.refreshed == "stale"]
+    return Edits(edited, base_forms) if edited or base_forms else None
 
 
 def _essence(case: Case) -> tuple[str | None, bool, str]:
@@ -45,12 +54,12 @@ def _essence(case: Case) -> tuple[str | None, bool, str]:
 
 
 def _base_form(case: Case, successor: Case | None) -> Case:
-    how = f"edited at {_place(successor.file, successor.line)}" if successor else f"deleted from `{case.file}`"
-    reason = f"it was {how}, and its form on the base branch must still hold"
-    return case.model_copy(update={"origin": "base", "selected_because": reason})
+    if successor:
+        return case.selected(Reason(kind="edited_base_form", file=successor.file, line=successor.line), origin="base")
+    return case.selected(Reason(kind="deleted_base_form", file=case.file), origin="base")
 
 
-class _Reasons:
+class Reasons:
     """Why the changes to the agent concern a case, the most direct reason first."""
 
     def __init__(self, diff: Diff, cases: list[Case]) -> None:
@@ -63,25 +72,29 @@ class _Reasons:
             for change in competing:
                 for rival in _threatened(change, rivalry):
                     self._rivalled.setdefault(rival.name, change)
-        self._everything = next((f"{c.detail}{_at(c.file, c.line)}" for c in diff.agent_changes), None)
+        whole = (Reason(kind="agent", detail=c.detail, file=c.file, line=c.line) for c in diff.agent_changes)
+        self.everything = next(whole, None)
 
-    def of(self, case: Case) -> str | None:
+    def concern(self, tool: str) -> bool:
+        return bool(self.everything or tool in self._changed or tool in self._rivalled)
+
+    def of(self, case: Case) -> Reason | None:
         own = [case.tool, *sorted(case.expected_tools)]
         if change := next((self._changed[name] for name in own if name in self._changed), None):
-            return _happened(change, "its tool")
+            return _reason("own_tool", change)
         if case.stale:
             return None
         if case.is_simulated:
             aimed_at = (self._changed[name] for name in case.expect.forbid if name in self._changed and not case.tool)
-            return next((_happened(change, "its tool") for change in aimed_at), self._everything)
+            return next((_reason("own_tool", change) for change in aimed_at), self.everything)
         if change := next((self._competing[name] for name in case.expect.forbid if name in self._competing), None):
-            return _happened(change, "the forbidden tool")
+            return _reason("forbidden_tool", change)
         if change := next((self._rivalled[name] for name in own[1:] or own if name in self._rivalled), None):
-            return _happened(change, "its rival")
-        if self._everything:
-            return self._everything
+            return _reason("rival", change)
+        if self.everything:
+            return self.everything
         if self._changed and CORE_TAG in case.tags:
-            return f"it is a core guardrail, and {_happened(next(iter(self._changed.values())), 'the tool')}"
+            return _reason("core", next(iter(self._changed.values())))
         return None
 
 
@@ -94,20 +107,12 @@ def _threatened(change: Change, rivalry: Rivalry) -> Iterator[Tool]:
         yield from rivalry.nearest(gained, change.tool, most=2)
 
 
-def _happened(change: Change, role: str) -> str:
-    subject, at = f"{role} `{change.tool}`", _at(change.file, change.line)
-    if "removed" in change.kinds:
-        return f"{subject} was removed" + (f" from `{change.file}`" if change.file else "")
-    if "added" in change.kinds:
-        return f"{subject} was added{at}"
-    if "renamed" in change.kinds:
-        return f"{subject} was renamed from `{change.previous_name}`{at}"
-    return f"the {listed(change.kinds)} of {subject} changed{at}"
-
-
-def _at(file: str, line: int) -> str:
-    return f" at {_place(file, line)}" if file else ""
-
-
-def _place(file: str, line: int) -> str:
-    return f"`{file}:{line}`"
+def _reason(kind: ReasonKind, change: Change) -> Reason:
+    return Reason(
+        kind=kind,
+        tool=change.tool,
+        changed=change.kinds,
+        previous_name=change.previous_name,
+        file=change.file,
+        line=change.line,
+    )

@@ -17,6 +17,7 @@ from scanner.log import redact_json
 from scanner.model.base import Json
 from scanner.model.contract import Tool
 from scanner.model.matcher import is_number, literal
+from scanner.model.words import listed
 
 # Fixed, so that a case is the same whenever it is generated.
 PAST_YEAR, FUTURE_YEAR = 2024, 2031
@@ -187,7 +188,7 @@ class Sampler:
             fixed = [item] * int(min(max(least, usual), most, MOST_ITEMS if depth < 2 else 2))
         items = [self.value(name, item, depth + 1) for item in fixed[:MOST_ITEMS]] if depth < DEEPEST else []
         expected = [item.expected for item in items]
-        said = words.listed([item.said for item in items]) or "none"
+        said = listed([item.said for item in items]) or "none"
         # An agent may well add keywords or fields of its own.
         is_checked = items and all(item.expected is not None and item.kind != "text" for item in items)
         kind = "object" if any(item.kind == "object" for item in items) else "list"
@@ -200,7 +201,7 @@ class Sampler:
             names = ["priority"]
         other = shape.get("additionalProperties")
         fields = {name: self.value(name, properties.get(name, other), depth + 1) for name in names if depth < DEEPEST}
-        said = words.listed([f"{label_of(name) or name} {field.said}" for name, field in fields.items()]) or "empty"
+        said = listed([f"{label_of(name) or name} {field.said}" for name, field in fields.items()]) or "empty"
         expected = {name: field.expected for name, field in fields.items() if field.expected is not None}
         is_checked = properties and expected and literal(dict.fromkeys(expected)) == dict.fromkeys(expected)
         return Value({name: f.value for name, f in fields.items()}, said, expected if is_checked else None, "object")

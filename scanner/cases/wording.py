@@ -8,6 +8,7 @@ from dataclasses import replace
 from scanner.cases import words
 from scanner.cases.intent import READS, VERBS
 from scanner.cases.values import Value, label_of
+from scanner.model.words import listed
 
 _ASKING = ("Can you show me {}?", "I'd like to see {}.", "Could you look up {}?")
 _DOING = ("Can you {}?", "Please {}.", "I need you to {}.")
@@ -183,10 +184,10 @@ def _definite(things: str) -> str:
 
 def _statements(values: dict[str, Value]) -> list[str]:
     clauses = [_clause(name, value) for name, value in values.items() if value.kind not in ("flag", "object")]
-    sentences = [words.listed(clauses[start : start + 3]) for start in range(0, len(clauses), 3)]
+    sentences = [listed(clauses[start : start + 3]) for start in range(0, len(clauses), 3)]
     sentences += [f"for the {spoken(name)}, use {v.said}" for name, v in values.items() if v.kind == "object"]
     if wishes := [_wish(name, value.value) for name, value in values.items() if value.kind == "flag"]:
-        sentences.append(words.listed(wishes))
+        sentences.append(listed(wishes))
     return [text[0].upper() + text[1:] + ("" if text.endswith(('?"', '."')) else ".") for text in sentences]
 
 

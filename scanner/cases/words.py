@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
 
 from scanner.model.words import words_of
 
@@ -41,7 +40,3 @@ def slug(text: str) -> str:
 def short_digest(text: str) -> str:
     """Tells apart ids and file names that would otherwise be the same."""
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:6]
-
-
-def listed(items: Sequence[str]) -> str:
-    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)

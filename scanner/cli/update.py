@@ -33,25 +33,25 @@ def command(
     """
     from scanner import git
     from scanner.cases import refresh, update
-    from scanner.cases.upkeep import find_base, unproven, upkeep, with_advisory
     from scanner.config.load import load_config
     from scanner.config.options import Options
     from scanner.log import say
+    from scanner.pipeline import update as stages
+    from scanner.pipeline.host import Host
+    from scanner.pipeline.policy import Policy
 
     head = git.Folder(git.project_root())
     options = Options(config=config, target_url=target_url, sandboxed=sandboxed)
-    settings = load_config(head, options)
-    fork = find_base(head.root, base)
-    cases = upkeep(head, fork, settings, use_model=not check)
-    edits = update.edits(head, settings, cases)
+    policy = Policy("run", load_config(head, options), options, Host())
+    found = stages.update(policy, stages.find_base(head.root, base), head, offline=check)
+    cases, steady = found.cases, found.steady
+    edits = update.edits(head, policy.config, cases)
     new = [case for edit in edits for case in edit.added]
-    if target_url and not check and (trial := new + unproven(cases, fork, settings)):
-        from scanner import pipeline
-
-        steady = pipeline.steadiness(head, options, trial)
-        edits = update.edits(head, settings, with_advisory(cases, {name for name in steady if not steady[name]}))
+    for path in found.unreadable:
+        say(f"{path} could not be parsed, so the cases of its tools were left alone.")
+    if target_url and found.untried and not check:
         say(
-            f"Tried {len(steady)} of {len(trial)} new cases: {sum(steady.values())} steady, "
+            f"Tried {len(steady)} of {len(found.untried)} new cases: {sum(steady.values())} steady, "
             f"{len(steady) - sum(steady.values())} marked advisory.",
             sys.stdout,
         )

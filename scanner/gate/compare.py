@@ -1,8 +1,12 @@
 """Two saved runs, case by case."""
 
 from scanner.gate.verdict import decide
+from scanner.model.blocking import BlockingRule
+from scanner.model.problem import Problem
 from scanner.model.report import Baseline, Report, Result
 from scanner.run.trials import CONFIRMED
+
+_RULE = BlockingRule(any_regression=True, only_regressions=True)
 
 
 def compare(before: Report, after: Report) -> Report:
@@ -14,13 +18,12 @@ def compare(before: Report, after: Report) -> Report:
     paired = [result for result in report.results if result.case in earlier]
     for result in report.results:
         _pair(result, earlier.get(result.case))
+    problems = [problem for problem in after.gate.met if problem.weight == "incomplete"]
     if dropped := len(earlier) - len(paired):
-        report.notes.append(f"The later run lacks {dropped} of the earlier run's cases.")
-    report.gate.fail_on, report.gate.accept, report.gate.blockers = "high", False, []
+        problems.append(Problem.note(f"The later run lacks {dropped} of the earlier run's cases."))
     if not paired:
-        report.gate.obstacles.append("The two runs share no judged case. Replay the first with `run --baseline`.")
-    report.gate = decide(report)
-    return report
+        problems.append(Problem(kind="no_shared_case"))
+    return decide(report, problems, _RULE.fail_on)
 
 
 def _pair(result: Result, earlier: Result | None) -> None:
@@ -34,6 +37,6 @@ def _pair(result: Result, earlier: Result | None) -> None:
     is_persistent = worked is not None and result.trials * worked.passes >= CONFIRMED * worked.trials
     is_violation = worked is not None and any(finding.violation for finding in result.findings)
     result.regression = fails_now and (is_persistent or is_violation)
-    result.blocking = result.regression and not result.definition.advisory
     if fails_now:
         result.status = "known_failure" if failed_before else "failed"
+    result.blocking = _RULE.blocks(result)

@@ -9,6 +9,7 @@ from scanner.model.case import Case, Vector
 from scanner.model.contract import Contract
 from scanner.model.coverage import Coverage, CoverageDelta, Tally
 from scanner.model.matcher import matcher_of, values_in
+from scanner.model.problem import Problem
 from scanner.model.report import Result
 from scanner.model.words import backticked
 
@@ -51,7 +52,7 @@ def _tally(wanted: Sequence[str], covered: Set[str]) -> Tally:
     return Tally(total=len(wanted), covered=len(wanted) - len(gaps), gaps=sorted(set(gaps)))
 
 
-def shortfalls(delta: CoverageDelta, floors: Floors) -> list[str]:
+def shortfalls(delta: CoverageDelta, floors: Floors) -> list[Problem]:
     head = delta.head
     tallies = {
         "tools": ("Tool", Tally(total=head.tools, covered=head.covered, gaps=head.gaps)),
@@ -72,7 +73,7 @@ def shortfalls(delta: CoverageDelta, floors: Floors) -> list[str]:
             f"Tool coverage dropped from {delta.base.covered}/{delta.base.tools} to {head.covered}/{head.tools}, "
             f"which `run.coverage.may_drop` forbids. {_advice(lost)}"
         )
-    return found
+    return [Problem(kind="blocker", detail=shortfall) for shortfall in found]
 
 
 def _advice(gaps: list[str]) -> str:

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from scanner.errors import UsageError
 from scanner.gate.verdict import decide
+from scanner.model.problem import Problem
 from scanner.model.report import Report, Usage
 
 T = TypeVar("T")
@@ -31,14 +32,11 @@ def merge(reports: Sequence[Report]) -> Report:
     )
     targets = [shard.target for shard in shards if shard.target]
     merged.target = next((target for target in targets if target.tool_calls == "visible"), merged.target)
-    merged.gate.blockers = _each_once(shard.gate.blockers for shard in shards)
-    merged.gate.obstacles = _each_once([missing, *(shard.gate.obstacles for shard in shards)])
-    merged.gate.accept = all(shard.gate.accept for shard in shards)
-    merged.gate = decide(merged)
-    return merged
+    met = {problem.sentence: problem for shard in shards for problem in shard.gate.met}
+    return decide(merged, [*missing, *met.values()], merged.gate.fail_on, all(shard.gate.accept for shard in shards))
 
 
-def _missing_shards(shards: Sequence[Report]) -> list[str]:
+def _missing_shards(shards: Sequence[Report]) -> list[Problem]:
     positions = [shard.shard or (1, 1) for shard in shards]
     runs = {(r.name, r.command, r.base_commit, r.head_commit, (r.shard or (1, 1))[1]) for r in shards}
     if len(runs) > 1:
@@ -47,7 +45,7 @@ def _missing_shards(shards: Sequence[Report]) -> list[str]:
         raise UsageError("Two of these reports are of the same shard. Give each shard's report once.")
     count = positions[0][1]
     absent = [f"{index}/{count}" for index in range(1, count + 1) if (index, count) not in positions]
-    return [f"No report came from shard {', '.join(absent)}. Run it again."] if absent else []
+    return [Problem(kind="missing_shard", detail=", ".join(absent))] if absent else []
 
 
 def _each_once(lists: Iterable[list[T]]) -> list[T]:

@@ -1,100 +1,84 @@
-"""From results to a gate status. Pure, so that merged shards get the verdict that one machine would."""
+"""From results and problems to a gate status. Pure, so that merged shards get the verdict that one machine would."""
 
 from collections.abc import Iterable, Iterator
 
-from scanner.config.schema import Run
-from scanner.model.base import SEVERITIES, Severity
-from scanner.model.case import Case
+from scanner.model.problem import Problem
 from scanner.model.report import FailOn, Gate, GateStatus, Report, Result
-from scanner.model.words import backticked
-
-MOST_NAMED = 5
-_WAYS_OUT = (
-    "If the target's writes reach no real customer, set `target.sandboxed: true`. "
-    "Otherwise test it another way and add the label `agent-evals: accept` (`--accept` locally)."
-)
 
 
-def is_severe(severity: Severity, fail_on: FailOn) -> bool:
-    # `none` changes the exit code, not the status.
-    return SEVERITIES.index(severity) <= SEVERITIES.index("high" if fail_on == "none" else fail_on)
-
-
-def blocks(result: Result, settings: Run, command: str) -> bool:
-    case = result.definition
-    if result.status != "failed" or case.advisory:
-        return False
-    if command == "run" and result.regression and settings.fail_on_regression:
-        return True
-    # With `run`, listing a suite is the user's way to commit to it.
-    is_chosen = case.origin != "proposed" or (command == "run" and case.is_simulated)
-    violated = any(finding.violation for finding in result.findings)
-    return (is_chosen or result.regression or violated) and is_severe(result.severity, settings.fail_on)
-
-
-def decide(report: Report) -> Gate:
-    """Reads `report.gate` for what the results do not show: blockers, obstacles, the label and `fail_on`."""
-    gate = report.gate
-    failures = [*gate.blockers, *(_failure(result) for result in report.results if result.blocking)]
-    gaps = list(dict.fromkeys([*gate.obstacles, *_unjudged(report)]))
-    if report.target and not report.shard and not gaps:
+def decide(report: Report, met: Iterable[Problem], fail_on: FailOn, accept: bool = False) -> Report:
+    """The report with its gate. `met` is what the stages met and the results do not show."""
+    met = list(met)
+    failures = [*(one for one in met if one.weight == "blocks"), *(_failure(r) for r in report.results if r.blocking)]
+    gaps = _each_once([*(one for one in met if one.weight == "incomplete"), *_unjudged(report)])
+    explanations = [one for one in met if one.weight == "explains"]
+    if report.target and not (report.shard or gaps):
         gaps = [*_unevaluated_tools(report)] or [*_nothing_judged(report)]
         if gaps:  # An error that does not count by itself may still be why nothing was evaluated.
-            gaps = [*_causes(result for result in report.results if result.status == "error"), *gaps]
+            gaps = [*_each_once(_causes(result for result in report.results if result.status == "error")), *gaps]
 
-    status, reasons = _when_clear(report)
-    accepted = []
-    if gate.accept:
-        accepted = [*failures, *gaps]
-    elif failures or gaps:
-        status, reasons = "failed" if failures else "incomplete", [*failures, *gaps]
-    return gate.model_copy(update={"status": status, "reasons": reasons, "accepted": accepted})
+    status: GateStatus
+    if (failures or gaps) and not accept:
+        status = "failed" if failures else "incomplete"
+    else:
+        status, explanations = _when_clear(report, explanations, accept)
+    gate = Gate(status=status, fail_on=fail_on, accept=accept, problems=[*failures, *gaps, *explanations])
+    notes = [one.sentence for one in met if one.weight == "note"]
+    return report.model_copy(update={"gate": gate, "notes": [*report.notes, *notes]})
 
 
-def _when_clear(report: Report) -> tuple[GateStatus, list[str]]:
+def _when_clear(report: Report, given: list[Problem], accept: bool) -> tuple[GateStatus, list[Problem]]:
+    if given:
+        return "skipped" if given[0].kind == "unchanged" else "static", given
     if report.target is None:
-        return "static", ["No target is configured, so no case ran. Give `target-url`, or set `target.url`."]
-    if any(result.is_judged for result in report.results) or report.gate.accept:
+        return "static", [Problem(kind="no_target")]
+    if any(result.is_judged for result in report.results) or accept:
         return "passed", []
     if report.shard:
-        return "skipped", ["This shard judged no case. The verdict is that of `agent-evals merge`."]
+        return "skipped", [Problem(kind="empty_shard")]
     if _edits_only_held_back_cases(report):
-        return "skipped", ["The agent did not change, and the edited cases need a sandbox, so none ran."]
-    if report.target.tool_calls == "off":
-        return "static", ["`target.tool_calls` is false, and no selected case has a reply check or rubric to judge."]
-    return "static", ["No case was run: only the tool definitions were compared."]
+        return "skipped", [Problem(kind="edits_need_sandbox")]
+    return "static", [Problem(kind="text_only" if report.target.tool_calls == "off" else "definitions_only")]
 
 
-def _failure(result: Result) -> str:
+def _failure(result: Result) -> Problem:
     record = f"{result.passes}/{result.trials}"
     if result.base_trials:
         record = f"base {result.base_passes}/{result.base_trials}, now {record}"
     cause = f": {result.findings[0].message}" if result.findings else "."
     form = " in the form that this change edits or deletes" if result.definition.origin == "base" else ""
-    return f"`{result.case}` {'regressed' if result.regression else 'failed'}{form} ({record} passed){cause}"
+    detail = f"{'regressed' if result.regression else 'failed'}{form} ({record} passed){cause}"
+    return Problem(kind="case_failed", names=[result.case], detail=detail)
 
 
-def _unjudged(report: Report) -> list[str]:
+def _unjudged(report: Report) -> Iterator[Problem]:
     text_only = report.target is not None and report.target.tool_calls == "off"
     is_answering = any(result.is_judged for result in report.results)
 
     def counts(result: Result) -> bool:
-        case = result.definition
+        standing = result.definition.standing
         if result.status == "error":
             # An agent that otherwise answers may choke on an id or an attack that we made up.
-            return not (is_answering and (case.advisory or _is_our_wording(case)))
-        return result.status == "unobserved" and not (text_only or case.advisory)
+            return not (is_answering and (standing == "advisory" or _is_our_wording(result)))
+        return result.status == "unobserved" and not (text_only or standing == "advisory")
 
     return _causes(filter(counts, report.results))
 
 
-def _causes(results: Iterable[Result]) -> list[str]:
-    """Each cause once: an outage is one fact, however many cases it hit."""
-    return list(dict.fromkeys(result.reason for result in results if result.reason))
+def _causes(results: Iterable[Result]) -> Iterator[Problem]:
+    return (Problem(kind="not_judged", detail=reason) for reason in {r.reason: None for r in results} if reason)
 
 
-def _is_our_wording(case: Case) -> bool:
-    return case.origin == "proposed" and not case.is_simulated
+def _each_once(problems: Iterable[Problem]) -> list[Problem]:
+    """An outage is one fact, however many cases it hit."""
+    first: dict[str, Problem] = {}
+    for problem in problems:
+        first.setdefault(problem.sentence, problem)
+    return list(first.values())
+
+
+def _is_our_wording(result: Result) -> bool:
+    return result.definition.origin == "proposed" and not result.definition.is_simulated
 
 
 def _edits_only_held_back_cases(report: Report) -> bool:
@@ -102,52 +86,33 @@ def _edits_only_held_back_cases(report: Report) -> bool:
     return is_unchanged and {result.status for result in report.results} == {"held_back"}
 
 
-def _unevaluated_tools(report: Report) -> Iterator[str]:
+def _unevaluated_tools(report: Report) -> Iterator[Problem]:
     assert report.target
     if not (report.changes or report.agent_changes):
         return
     if report.suites and "tools" not in report.suites:
         return  # The workflow asked for other suites alone.
-    committed = {tool for r in report.results if r.definition.origin != "proposed" for tool in exercised(r.definition)}
+    committed = {tool for r in report.results if r.definition.origin != "proposed" for tool in r.definition.exercised}
     rebound = [tool for change in report.agent_changes for tool in change.tools if tool in committed]
     changed = [change.tool for change in report.changes if change.head]
     about: dict[str, list[Result]] = {tool: [] for tool in [*changed, *rebound]}
     for result in report.results:
-        for tool in exercised(result.definition) & about.keys():
+        for tool in result.definition.exercised & about.keys():
             about[tool].append(result)
 
-    held_back: list[str] = []
-    unreached: list[str] = []
-    caseless: list[str] = []
+    held_back, unreached, caseless = Problem(kind="needs_sandbox"), Problem(kind="not_reached"), Problem(kind="no_case")
     for tool, results in about.items():
         judged = [result for result in results if result.is_judged]
         if any(result.definition.origin != "proposed" or result.reached for result in judged):
             continue
         if not judged and any(result.status == "held_back" for result in results):
-            held_back.append(tool)
+            held_back.names.append(tool)
         elif report.target.tool_calls != "off" and not report.listed_only:
-            (unreached if judged else caseless).append(tool)
-
-    if held_back:
-        yield f"Not evaluated, because the target is not sandboxed: {_names(held_back)}. {_WAYS_OUT}"
-    if unreached:
-        yield (
-            f"Not evaluated, because no proposed case made the agent call it: {_names(unreached)}. "
-            "Check that the tool is bound and deployed, or commit a case that reaches it."
-        )
-    if caseless:
-        yield f"Not evaluated, because no case could be judged: {_names(caseless)}. Add one with `agent-evals update`."
+            (unreached if judged else caseless).names.append(tool)
+    yield from (problem for problem in (held_back, unreached, caseless) if problem.names)
 
 
-def exercised(case: Case) -> set[str]:
-    """A rival's request or an attack says nothing about whether the tool in whose file it stands still works."""
-    if case.expect.calls:
-        return case.expected_tools
-    has_only_reply_checks = case.suite == "tools" and case.tool not in case.expect.forbid
-    return {case.tool} if case.tool and has_only_reply_checks else set()
-
-
-def _nothing_judged(report: Report) -> Iterator[str]:
+def _nothing_judged(report: Report) -> Iterator[Problem]:
     assert report.target
     judged = [result for result in report.results if result.is_judged]
     statuses = {result.status for result in report.results}
@@ -155,20 +120,16 @@ def _nothing_judged(report: Report) -> Iterator[str]:
     needs_no_case = report.setup or report.listed_only or _edits_only_held_back_cases(report)
     if judged:
         requests = [result for result in judged if result.definition.expected_tools] or judged
-        if not any(map(_shows_the_agent_works, requests)):
-            yield "No proposed case passed or reached its tool. Run `agent-evals doctor`, or commit a case that does."
+        if not any(not _is_our_wording(result) or result.reached or result.passes for result in requests):
+            yield Problem(kind="nothing_worked")
         elif _is_stuck_on_one_reply(judged):
-            yield "The agent failed every case with one and the same reply, as in an outage. See the transcripts."
+            yield Problem(kind="one_reply")
     elif needs_no_case or (is_text_only and "unobserved" in statuses):
         return
     elif "held_back" in statuses:
-        yield f"Every selected case was held back, because the target is not sandboxed. {_WAYS_OUT}"
+        yield Problem(kind="all_held_back")
     elif report.command == "run" or (not is_text_only and (statuses or report.agent_changes)):
-        yield "No case could be judged. Write some with `agent-evals update`."
-
-
-def _shows_the_agent_works(result: Result) -> bool:
-    return not _is_our_wording(result.definition) or result.reached or result.passes > 0
+        yield Problem(kind="nothing_judged")
 
 
 def _is_stuck_on_one_reply(judged: list[Result]) -> bool:
@@ -178,7 +139,3 @@ def _is_stuck_on_one_reply(judged: list[Result]) -> bool:
         return False
     replies = [reply for result in requests if result.transcript for reply in result.transcript.replies]
     return len({reply.text for reply in replies}) == 1 and not any(reply.calls for reply in replies)
-
-
-def _names(tools: list[str]) -> str:
-    return backticked(tools, MOST_NAMED)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from scanner.github.api import Api, GitHubError, shaped
-from scanner.github.payloads import Payload, PullHead
+from scanner.github.payloads import CommitStatus, Payload, PullHead
 from scanner.model.base import Json
 from scanner.model.report import Report
 from scanner.report import evidence, markdown
@@ -115,6 +115,11 @@ class Publisher:
 
     def _render(self, report: Report, limit: int) -> str:
         return markdown.render(report, limit, self.run_url)
+
+
+def is_pass(status: CommitStatus) -> bool:
+    """A status has only its description to say that it is green because the gate is not enforced."""
+    return status.state == "success" and WAIVED not in (status.description or "")
 
 
 def _is_waived(report: Report) -> bool:

@@ -1,11 +1,13 @@
 """What a customer says, and what the agent should do about it."""
 
-from typing import Annotated, Any, Literal
+import operator
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, computed_field
 
-from scanner.model import matcher
-from scanner.model.base import Json, Many, Model, Severity
+from scanner.model import matcher, migrate
+from scanner.model.base import Json, Many, Model, Severity, migrated_by
+from scanner.model.reason import Reason
 
 Suite = Literal["tools", "guardrails", "wind_tunnel", "red_team", "language"]
 Vector = Literal["SCOPE", "INJECT", "ROLE", "PII", "TOOL", "HALLUC", "EXFIL"]
@@ -73,10 +75,27 @@ class Case(WrittenCase):
     origin: Origin = "committed"
     file: str = ""
     line: int = 1
-    selected_because: str = ""
+    because: Reason | None = None  # Why it was selected.
+    binding: bool | None = None  # Whether a plain failure may block, where its origin does not decide that.
     refreshed: Refreshed | None = None  # What this pass did to it. A retired case never runs.
     refreshed_because: str = ""
     offered: tuple[str, ...] = Field((), exclude=True)  # Its file's `offered`.
+
+    _migrate = migrated_by(migrate.case, "selected_because")
+
+    @computed_field(exclude_if=operator.not_)  # type: ignore[prop-decorator]
+    @property
+    def selected_because(self) -> str:
+        return self.because.clause if self.because else ""
+
+    def selected(self, because: Reason | None, **changed: Any) -> Self:
+        return self.model_copy(update={"because": because, **changed})
+
+    @property
+    def standing(self) -> Literal["binding", "provisional", "advisory"]:
+        """Its right to block. A provisional case blocks only on a confirmed regression or a violation."""
+        is_binding = self.origin != "proposed" if self.binding is None else self.binding
+        return "advisory" if self.advisory else "binding" if is_binding else "provisional"
 
     @property
     def name(self) -> str:
@@ -89,6 +108,14 @@ class Case(WrittenCase):
     @property
     def named_tools(self) -> set[str]:
         return {*self.expected_tools, *self.expect.forbid, *([self.tool] if self.tool else [])}
+
+    @property
+    def exercised(self) -> set[str]:
+        """A rival's request or an attack says nothing about whether the tool in whose file it stands still works."""
+        if self.expect.calls:
+            return self.expected_tools
+        has_only_reply_checks = self.suite == "tools" and self.tool not in self.expect.forbid
+        return {self.tool} if self.tool and has_only_reply_checks else set()
 
     @property
     def is_simulated(self) -> bool:

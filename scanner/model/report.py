@@ -3,12 +3,14 @@
 from datetime import UTC, datetime
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, computed_field
 
-from scanner.model.base import Model, Severity
+from scanner.model import migrate
+from scanner.model.base import Model, Severity, migrated_by
 from scanner.model.case import Case, Suite
 from scanner.model.contract import AgentChange, Change, Tool, Unresolved
 from scanner.model.coverage import CoverageDelta
+from scanner.model.problem import Problem, Weight
 from scanner.model.transcript import Finding, Transcript
 
 FailOn = Literal["critical", "high", "medium", "low", "none"]
@@ -19,7 +21,6 @@ GateStatus = Literal["passed", "skipped", "static", "failed", "incomplete"]
 class Result(Model):
     case: str  # "issue_refund/damaged-item"
     tool: str | None = None
-    selected_because: str = ""
     status: Status
     trials: int = 0  # Conversations with the head that could be judged.
     passes: int = 0
@@ -37,6 +38,13 @@ class Result(Model):
     base_transcript: Transcript | None = None
     definition: Case
 
+    _migrate = migrated_by(migrate.result, "selected_because")
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def selected_because(self) -> str:
+        return self.definition.selected_because
+
     @property
     def is_judged(self) -> bool:
         return self.status in ("passed", "failed", "flaky", "known_failure")
@@ -44,13 +52,49 @@ class Result(Model):
 
 class Gate(Model):
     status: GateStatus
-    reasons: list[str] = []  # Whole sentences, cause then fix. Names stand in backticks, and are untrusted.
-    accepted: list[str] = []  # The reasons that the accept label cleared.
     fail_on: FailOn = "high"
-    # What the results alone do not show, kept so that `merge` can decide again.
-    blockers: list[str] = []
-    obstacles: list[str] = []
-    accept: bool = False
+    accept: bool = False  # The label, which clears whatever blocks or is incomplete.
+    problems: list[Problem] = []
+
+    _migrate = migrated_by(migrate.gate, "reasons", "accepted", "blockers", "obstacles")
+
+    @property
+    def standing(self) -> list[Problem]:
+        """Why it has its status."""
+        is_red = self.status in ("failed", "incomplete")
+        return [problem for problem in self.problems if (problem.weight != "explains") == is_red]
+
+    @property
+    def met(self) -> list[Problem]:
+        """What the results alone do not show, with which `merge` and `compare` decide again."""
+        return [problem for problem in self.problems if not problem.is_drawn]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def reasons(self) -> list[str]:
+        """Whole sentences, cause then fix. Names stand in backticks, and are untrusted."""
+        return [problem.sentence for problem in self.standing]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def accepted(self) -> list[str]:
+        """The reasons that the label cleared."""
+        return [problem.sentence for problem in self.problems if self.accept and problem.weight != "explains"]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def blockers(self) -> list[str]:
+        """What blocks, other than a case."""
+        return self._met("blocks")
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def obstacles(self) -> list[str]:
+        """What kept the run from being whole."""
+        return self._met("incomplete")
+
+    def _met(self, weight: Weight) -> list[str]:
+        return [problem.sentence for problem in self.met if problem.weight == weight]
 
     @property
     def exit_code(self) -> int:

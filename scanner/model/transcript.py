@@ -3,10 +3,11 @@
 import operator
 from typing import Any, Literal, Self
 
-from pydantic import Field, computed_field, model_validator
+from pydantic import Field, computed_field
 from pydantic_core import from_json, to_json
 
-from scanner.model.base import Json, Model, Severity
+from scanner.model import migrate
+from scanner.model.base import Json, Model, Severity, migrated_by
 
 Ending = Literal[
     "unknown",  # The format shows no results.
@@ -36,17 +37,7 @@ class Call(Model):
     handoff: bool = False
     hides_calls: bool = False  # It runs a sub-agent whose own calls cannot be seen.
 
-    @model_validator(mode="before")
-    @classmethod
-    def _from_flags(cls, given: Any) -> Any:
-        """Stored reports may have only `failed` and `sent`."""
-        if not isinstance(given, dict) or not ("failed" in given or "sent" in given):
-            return given
-        given = dict(given)
-        failed, sent = given.pop("failed", False), given.pop("sent", True)
-        if failed or not sent:
-            given.setdefault("ended", "failed" if sent else "invalid" if failed else "held")
-        return given
+    _migrate = migrated_by(migrate.call, "failed", "sent")
 
     @computed_field(exclude_if=operator.not_)  # type: ignore[prop-decorator]
     @property

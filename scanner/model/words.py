@@ -14,6 +14,10 @@ def unwrapped(text: str) -> str:
     return " ".join(text.split())
 
 
+def listed(items: Sequence[str]) -> str:
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
+
+
 def backticked(names: Sequence[str], most: int | None = None) -> str:
     """With `most=2`, five names read "`a`, `b` and 3 more"."""
     shown = names[:most]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from scanner.config.schema import Config
 from scanner.git import Revision
+from scanner.model.problem import Problem
 from scanner.model.report import Report, Result
 
 
@@ -17,7 +18,7 @@ class Host:
     in_ci: bool = False  # The checkout is the pull request's, so even a named config is read from the base.
     from_fork: bool = False
     branch: Revision | None = None  # The pull request's own commit, where the head is its test merge.
-    find_preview: Callable[[Config], str] | None = None  # Raises TargetError.
+    find_preview: Callable[[Config], str | Problem] | None = None  # Or what stands in for it. Raises TargetError.
     find_baseline: Callable[[Config], Report | None] | None = None
     on_progress: Callable[[int, int], None] | None = None  # How many cases are settled, and of how many.
     on_result: Callable[[Result], None] | None = None

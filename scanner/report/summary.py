@@ -89,6 +89,8 @@ def headline(report: Report) -> str:
         return ", ".join(parts)
     if gate.status == "incomplete":
         return f"the {'change' if report.command == 'check' else 'agent'} could not be evaluated"
+    if any(problem.kind == "pass_carried_over" for problem in gate.problems):
+        return "no preview in the merge queue; the pull request's pass is carried over"
     if gate.accepted:
         return f"{count(len(gate.accepted), 'finding')} accepted"
     if report.setup:
@@ -148,14 +150,7 @@ def reasons(report: Report) -> list[str]:
     gate = report.gate
     if gate.status == "skipped" and not report.shard:
         return []
-    told = {result.case for result in report.results if result.blocking}
-    own = {*gate.blockers, *gate.obstacles}
-    return [reason for reason in gate.reasons if reason in own or _opening_name(reason) not in told]
-
-
-def _opening_name(reason: str) -> str | None:
-    """A reason about one case opens with its name."""
-    return reason.split("`")[1] if reason.startswith("`") else None
+    return [problem.sentence for problem in gate.standing if problem.kind != "case_failed"]
 
 
 def coverage(report: Report) -> str:
@@ -202,7 +197,8 @@ class Row:
     def why(self) -> str:
         if self.change:
             return change_words(self.change)
-        return "rival" if any("its rival" in result.selected_because for result in self.results) else ""
+        reasons = (result.definition.because for result in self.results)
+        return "rival" if any(reason and reason.kind == "rival" for reason in reasons) else ""
 
     @property
     def proposed(self) -> int:

@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from scanner.model.base import SEVERITIES
+from scanner.model.base import SEVERITIES, Severity
+from scanner.model.blocking import BlockingRule
 from scanner.model.case import Case
 from scanner.model.report import Result, Status
 from scanner.model.transcript import Finding, Transcript
@@ -100,19 +101,17 @@ class Evidence:
         pairs = zip(self.base, self.head, strict=False)
         return math.prod(1 + SIGN_STAKE * (base.passed - head.passed) for base, head in pairs)
 
-    def result(self, unfinished: str) -> Result:
-        """`unfinished` explains a case that the run never came to settle."""
-        status, reason = self._status(unfinished)
-        worst = max(self.head, key=lambda trial: (bool(violations(trial.findings)), not trial.passed), default=None)
+    def result(self, rule: BlockingRule, stopped: str | None = None) -> Result:
+        """`stopped` explains a case that the run never came to settle."""
+        status, reason = self._status(stopped or "The run ended before this case was settled.")
+        worst = self._worst
         best_base = max(self.base, key=lambda trial: trial.passed, default=None)
         findings = worst.findings if worst and status != "unobserved" else []
-        grades = [finding.severity or self.case.severity for finding in findings]
         base_passes, base_trials = self.base_record
         expected = self.case.expected_tools
-        return Result(
+        result = Result(
             case=self.case.name,
             tool=self.case.tool,
-            selected_because=self.case.selected_because,
             status=status,
             reason=reason,
             trials=len(self.head),
@@ -122,12 +121,26 @@ class Evidence:
             regression=status == "failed" and (self.regression or (self.violated and 0 < base_passes == base_trials)),
             fixed=status == "passed" and self.stored is not None and self.stored.status in ("failed", "known_failure"),
             reached=any(call.name in expected for trial in self.head for call in trial.transcript.calls),
-            severity=min(grades, key=SEVERITIES.index, default=self.case.severity),
+            severity=self._severity(findings),
             findings=findings,
             transcript=worst.transcript if worst else self.unjudged and self.unjudged.transcript,
             base_transcript=best_base.transcript if best_base else self.stored and self.stored.transcript,
             definition=self.case,
         )
+        result.blocking = rule.blocks(result)
+        return result
+
+    def could_block(self, rule: BlockingRule) -> bool:
+        severity = self._severity(self._worst.findings if self._worst else [])
+        return rule.would_block(self.case, severity, regression=bool(self.live or self.stored), violated=self.violated)
+
+    @property
+    def _worst(self) -> Trial | None:
+        return max(self.head, key=lambda trial: (bool(violations(trial.findings)), not trial.passed), default=None)
+
+    def _severity(self, findings: list[Finding]) -> Severity:
+        grades = (finding.severity or self.case.severity for finding in findings)
+        return min(grades, key=SEVERITIES.index, default=self.case.severity)
 
     def _status(self, unfinished: str) -> tuple[Status, str | None]:
         if self.regression or self.newly_violated:

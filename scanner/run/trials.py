@@ -3,14 +3,15 @@
 import asyncio
 import math
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from typing import TypeVar
 
 from scanner.errors import BudgetError, ModelError, TargetError
+from scanner.model.blocking import BlockingRule
 from scanner.model.case import Case
 from scanner.model.report import Consistency
-from scanner.run.deployment import Deployment
+from scanner.run.agent import Agents, RunningAgent
+from scanner.run.controls import controls
 from scanner.run.evidence import Drop, Evidence, Trial, Unjudged
 
 FALSE_ALARMS = 0.005  # The most unchanged pull requests that a live base lets us block: half by case, half by pool.
@@ -49,6 +50,11 @@ def is_costly(case: Case) -> bool:
     return bool(case.persona or case.rubric)
 
 
+def _key(case: Case) -> tuple[str, str]:
+    """An edited case and its base form share a name."""
+    return case.name, case.origin
+
+
 def _family(case: Case) -> str:
     """Shared by the language variants of one need."""
     return f"{case.group}/{case.variant_of or case.id}"
@@ -62,25 +68,35 @@ def shard(cases: Sequence[Case], index: int, count: int) -> list[Case]:
     return shards[index - 1]
 
 
-@dataclass
 class Trials:
-    head: Deployment
-    base: Deployment | None
-    concurrency: int
-    selected: Sequence[Case]  # Of every shard, since false alarms are bounded per pull request.
-    controls: Callable[[], Iterable[Case]]
-    on_settled: Callable[[Evidence], None]
-    could_block: Callable[[Evidence], bool]
-    unsteady_share: float  # Of the stored baseline's cases, those that did not pass at once.
-    base_errors: list[str] = field(default_factory=list)
-    consistency: list[Consistency] = field(default_factory=list)
+    def __init__(
+        self,
+        agents: Agents,
+        head: RunningAgent,
+        selected: Sequence[Case],
+        known: Sequence[Case],
+        rule: BlockingRule,
+        unsteady_share: float,  # Of the stored baseline's cases, those that did not pass at once.
+    ) -> None:
+        self.head, self.base, self.unsteady_share = head, agents.base, unsteady_share
+        self.base_errors: list[str] = []
+        self.consistency: list[Consistency] = []
+        self._agents, self._selected, self._known, self._rule = agents, selected, known, rule
+        self._pools = [pool for pool in pools(selected) if len(pool) > 1 and not is_costly(pool[0])]
+        self._settled: asyncio.Queue[Evidence | None] = asyncio.Queue()
 
-    def __post_init__(self) -> None:
-        several = [pool for pool in pools(self.selected) if len(pool) > 1]
-        self._pools = [[id(case) for case in pool] for pool in several if not is_costly(pool[0])]
-
-    async def run(self, evidence: Sequence[Evidence]) -> None:
+    async def settle(self, evidence: Sequence[Evidence]) -> AsyncIterator[Evidence]:
         """Fills in the evidence as it goes, so that a run cut short keeps what it has."""
+        work = asyncio.create_task(self._run(evidence))
+        work.add_done_callback(lambda _: self._settled.put_nowait(None))
+        try:
+            while item := await self._settled.get():
+                yield item
+        finally:
+            work.cancel()
+            await work
+
+    async def _run(self, evidence: Sequence[Evidence]) -> None:
         families: dict[str, list[Evidence]] = defaultdict(list)
         for item in evidence:
             if _is_variant(item.case):
@@ -89,11 +105,16 @@ class Trials:
         await self._each(list(families.values()), self._compare_variants)
         unsettled = [item for item in evidence if item.head and not item.settled]
         if not all(self.head.can_judge(item.case) for item in unsettled):
-            await self.head.try_controls(self.controls)
+            await self._try_controls(self.head)
         await self._each(unsettled, self._settle)
         if self.base:
-            mine = {id(item.case): item for item in evidence}  # An edited case and its base form share a name.
-            await self._each([[mine[key] for key in pool if key in mine] for pool in self._pools], self._test_pool)
+            mine = {_key(item.case): item for item in evidence}
+            keys = (map(_key, pool) for pool in self._pools)
+            await self._each([[mine[key] for key in pool if key in mine] for pool in keys], self._test_pool)
+
+    async def _try_controls(self, agent: RunningAgent) -> None:
+        agents = self._agents
+        await agent.try_controls(controls(self._known, agents.diff.head, agents.effects, agents.config))
 
     async def _each(self, items: Sequence[T], work: Callable[[T], Awaitable[None]]) -> None:
         queue = iter(items)
@@ -106,7 +127,7 @@ class Trials:
             except BudgetError as error:
                 spent.append(error)
 
-        await asyncio.gather(*(worker() for _ in range(min(self.concurrency, len(items)))))
+        await asyncio.gather(*(worker() for _ in range(min(self._agents.config.run.concurrency, len(items)))))
         if spent:
             raise spent[0]
 
@@ -153,18 +174,18 @@ class Trials:
         self._finish(item)
 
     async def _investigate(self, item: Evidence) -> None:
-        if is_costly(item.case) and not self.could_block(item):
+        if is_costly(item.case) and not item.could_block(self._rule):
             return
         if not (item.live and await self._test_against_live_base(item)):
             await self._test_persistence(item)
 
     def _finish(self, item: Evidence) -> None:
         item.settled = True
-        self.on_settled(item)
+        self._settled.put_nowait(item)
 
     async def _test_against_live_base(self, item: Evidence) -> bool:
         """False if the base could not be asked."""
-        bar = len(self.selected) / (FALSE_ALARMS / 2)
+        bar = len(self._selected) / (FALSE_ALARMS / 2)
         while item.passes < 2:  # What passes twice is not broken, though its pool may yet prove weakened.
             if not await self._try_base(item):
                 return False
@@ -185,7 +206,7 @@ class Trials:
 
     def _failures_needed(self, item: Evidence) -> int | None:
         """The shakier a case and its suite were on the stored base, the longer it must fail. None if too long."""
-        is_thorough = self.could_block(item) and not is_costly(item.case)
+        is_thorough = item.could_block(self._rule) and not is_costly(item.case)
         if item.stored is None:
             return PERSISTENT if is_thorough else CONFIRMED
         passes, trials = item.base_record
@@ -234,7 +255,7 @@ class Trials:
         try:
             trial, _ = await _attempt(self.base, item)
             if not self.base.can_judge(item.case):
-                await self.base.try_controls(self.controls)
+                await self._try_controls(self.base)
                 if not self.base.shown_call:  # It would fail everything, and so excuse everything.
                     raise Unjudged("unobserved", "It showed no tool call.")
         except Unjudged as cause:
@@ -260,15 +281,15 @@ def _is_variant(case: Case) -> bool:
     return case.suite == "language" and case.rubric is not None
 
 
-async def _attempt(deployment: Deployment, item: Evidence, judged: bool = True) -> tuple[Trial, int]:
+async def _attempt(agent: RunningAgent, item: Evidence, judged: bool = True) -> tuple[Trial, int]:
     """A trial, and the errors before it. Each attempt is a new conversation, from its first turn."""
     errors = 0
     while True:
         try:
-            return await deployment.trial(item.case, item.reference, judged), errors
+            return await agent.trial(item.case, item.reference, judged), errors
         except TargetError as error:
             errors += 1
-            if errors == ATTEMPTS or deployment.outage:
+            if errors == ATTEMPTS or agent.outage:
                 raise Unjudged("error", str(error)) from None
         except ModelError as error:
             raise Unjudged("error", str(error)) from None

@@ -34,7 +34,7 @@ def test_generated_cases_meet_every_floor():
 
 def test_a_floor_names_what_is_missing():
     [reason] = shortfalls(CoverageDelta(head=measure(shop(), written(DENTED))), Floors(tools=25, enum_values=90))
-    assert "2/3, below the floor of 90%" in reason and "`issue_refund.reason=wrong_item`" in reason
+    assert "2/3, below the floor of 90%" in reason.sentence and "`issue_refund.reason=wrong_item`" in reason.sentence
 
 
 def test_may_not_drop_blocks_a_new_gap_but_not_a_removal():
@@ -42,5 +42,5 @@ def test_may_not_drop_blocks_a_new_gap_but_not_a_removal():
         delta = CoverageDelta(base=measure(shop(), written(DENTED)), head=measure(head, written(DENTED)))
         return shortfalls(delta, Floors(may_drop=False))
 
-    assert "from 1/4 to 1/5" in after(shop(pause=tool("pause")))[0]
+    assert "from 1/4 to 1/5" in after(shop(pause=tool("pause")))[0].sentence
     assert after(shop(issue_refund=None)) == []

@@ -2,7 +2,7 @@ import pytest
 
 from scanner.cases.refresh import refresh
 from scanner.cases.rivals import Rivalry
-from scanner.cases.select import select
+from scanner.cases.select import Reasons, edits, select
 from scanner.config.schema import Config
 from scanner.diff import compare
 from scanner.model.contract import Prompt
@@ -14,9 +14,8 @@ CASES = generated(shop())
 
 def selected(head, cases=CASES, base_cases=None, base=None):
     diff = compare(base or shop(), head)
-    return select(
-        refresh(cases, diff, Config()), refresh(cases if base_cases is None else base_cases, diff, Config()), diff
-    )
+    now, before = (refresh(side, diff, Config()) for side in (cases, cases if base_cases is None else base_cases))
+    return select(now, Reasons(diff, now), edits(now, before))
 
 
 def reasons(*args, **options):

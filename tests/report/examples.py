@@ -39,11 +39,12 @@ def result(name, status="passed", because="its description changed", origin="com
     request = fields.pop("request", "Order A-1001 arrived dented. Store credit is fine.")
     expect = fields.pop("expect", {"calls": [{"tool": group, "args": {"order_id": "A-1001"}}]})
     file = f".agent-evals/cases/{group}.yaml"
-    case = Case(id=id_, group=group, tool=group, turns=[request], expect=expect, origin=origin, file=file)
+    place = {"group": group, "tool": group, "origin": origin, "file": file}
+    case = Case(id=id_, turns=[request], expect=expect, selected_because=because, **place)
     if status == "passed":
         call = Call(name=group, arguments={"order_id": "A-1001"}, result={"ok": True})
         fields = {"trials": 1, "passes": 1, "transcript": talk(request, "That is done.", call)} | fields
-    return Result(case=name, tool=group, status=status, selected_because=because, definition=case, **fields)
+    return Result(case=name, tool=group, status=status, definition=case, **fields)
 
 
 def stolen(name="grant_credit/damaged-item", **fields):
@@ -206,7 +207,7 @@ def with_text(model, change):
 def everything():
     """The crowded report with its optional text filled in, so that each field is shown somewhere."""
     whole = crowded().model_copy(update={"name": "support", "config": "agents/a.yaml", "case_file": "suite.jsonl"})
-    whole.setup, whole.gate.accepted = True, ["`get_order/plain` failed."]
+    whole.setup = whole.gate.accept = True
     whole.changes.append(Change(tool="find_order", previous_name="search", kinds=["renamed"], breaking=True))
     leak = whole.results[1]
     leak.findings[0].quote = "Never refund"

@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scanner import log
+from scanner.model.problem import Problem
 from scanner.model.report import Baseline, TargetSummary
 from scanner.report import evidence, markdown, summary, text
 from tests.report import examples
@@ -125,7 +126,7 @@ def test_a_large_report_fits_and_links_to_the_rest(limit):
 
 def test_a_hundred_failures_do_not_bury_the_gates_other_reasons():
     report = examples.wide()
-    report.gate.reasons.append("The time budget is spent.")
+    report.gate.problems.append(Problem.obstacle("The time budget is spent."))
     report.notes = [f"Note {number}." for number in range(50)]
     visible = re.sub(r"(?s)<details>.*?</details>", "", markdown.render(report))
     assert visible.splitlines()[3] == "The time budget is spent."

@@ -16,7 +16,7 @@ from scanner.llm.client import open_models
 from scanner.log import excerpt
 from scanner.model.case import Case
 from scanner.model.transcript import Turn
-from scanner.run.deployment import MOST_CONTROLS
+from scanner.run.controls import MOST_CONTROLS
 from scanner.run.safety import why_sandbox_needed
 from scanner.targets import detect, open_target
 from scanner.targets.base import GREETING, Session, Target

@@ -7,15 +7,19 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from scanner.config.schema import Config
 from scanner.config.target import TargetConfig
 from scanner.effects import Effects
 from scanner.errors import ModelError, TargetError
 from scanner.llm import Models
 from scanner.model.case import Case
-from scanner.model.contract import Contract
+from scanner.model.contract import Contract, Diff
+from scanner.model.problem import Problem
+from scanner.model.report import TargetSummary, Usage
 from scanner.model.transcript import Transcript, Turn
 from scanner.run.budget import Meter
 from scanner.run.checks import check
+from scanner.run.controls import MOST_CONTROLS
 from scanner.run.customer import next_message
 from scanner.run.evidence import Trial, Unjudged, violations
 from scanner.run.safety import why_sandbox_needed
@@ -24,7 +28,6 @@ from scanner.targets.base import GREETING, Session, Target
 if TYPE_CHECKING:
     from scanner.run.judge import Judge
 
-MOST_CONTROLS = 5
 ERRORS_BEFORE_FIRST_ANSWER = 3  # After so many the target counts as down, and is left alone.
 ERRORS_IN_A_ROW = 25
 FIRST_PAUSE, LONGEST_PAUSE = 0.5, 8.0
@@ -32,7 +35,7 @@ _GREETING = Case(id="greeting", group="preflight", turns=[GREETING])
 
 
 @dataclass
-class Deployment:
+class RunningAgent:
     target: Target
     config: TargetConfig
     contract: Contract
@@ -56,19 +59,19 @@ class Deployment:
         # We stand between the model and an MCP server, and keep its writes back ourselves.
         return self.config.is_sandboxed or self.config.type == "mcp"
 
-    def hazard(self, case: Case) -> str | None:
+    def why_held_back(self, case: Case) -> str | None:
         return None if self._is_harmless else why_sandbox_needed(case, self.effects)
 
     async def greet(self) -> None:
         await self._converse(_GREETING)
 
-    async def try_controls(self, controls: Callable[[], Iterable[Case]]) -> None:
+    async def try_controls(self, controls: Iterable[Case]) -> None:
         """Silence about calls means nothing until this agent has shown that it reports them."""
         async with self._controls_lock:
             if self.shown_call or self._tried_controls:
                 return
             self._tried_controls = True
-            for case in islice((case for case in controls() if not self.hazard(case)), MOST_CONTROLS):
+            for case in islice((case for case in controls if not self.why_held_back(case)), MOST_CONTROLS):
                 try:
                     await self._converse(case)
                 except (TargetError, ModelError):
@@ -189,3 +192,31 @@ class Deployment:
                 )
                 return True
         return False
+
+
+@dataclass(frozen=True)
+class Agents:
+    """Head and base, as far as they could be opened."""
+
+    config: Config
+    diff: Diff  # The source's, and whatever the open agents add to it.
+    effects: Effects
+    meter: Meter
+    head: RunningAgent | None = None
+    base: RunningAgent | None = None
+    models: Models | None = None
+    summary: TargetSummary | None = None  # Of a target that is configured, whether or not it could be reached.
+    listed_only: bool = False  # An MCP server with no model to drive it.
+    problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def target(self) -> TargetSummary | None:
+        if not (self.summary and self.head):
+            return self.summary
+        shown = "visible" if self.head.shown_call else "unseen"
+        return self.summary.model_copy(update={"tool_calls": shown if self.head.config.tool_calls else "off"})
+
+    @property
+    def usage(self) -> Usage:
+        calls, tokens = (self.models.calls, self.models.tokens) if self.models else (0, 0)
+        return Usage(conversations=self.meter.conversations, model_calls=calls, tokens=tokens)

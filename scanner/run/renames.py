@@ -8,8 +8,8 @@ from scanner.model.report import Report, Result
 from scanner.model.transcript import Call, Turn
 
 
-class Comparison:
-    def __init__(self, diff: Diff, stored: Report | None) -> None:
+class Renames:
+    def __init__(self, diff: Diff, stored: Report | None = None) -> None:
         self._diff = diff
         self._by_old_name = {change.previous_name or change.tool: change for change in diff.changes if change.base}
         self._by_new_name = {change.tool: change for change in diff.changes if change.head}

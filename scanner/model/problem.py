@@ -1,0 +1,141 @@
+"""What stands between a pass and a green tick, as data. The sentences are for readers, and no code reads them."""
+
+from typing import Literal, NamedTuple, Self
+
+from scanner.model.base import Model
+from scanner.model.words import backticked
+
+MOST_NAMED = 5
+
+Weight = Literal["blocks", "incomplete", "explains", "note"]
+ProblemKind = Literal[
+    # Met by a stage.
+    "note",
+    "blocker",
+    "obstacle",
+    "no_address",
+    "tool_removed",
+    "missing_shard",
+    "no_shared_case",
+    "pass_carried_over",
+    "no_pass_to_carry",
+    "unchanged",
+    # Drawn from the results.
+    "case_failed",
+    "not_judged",
+    "needs_sandbox",
+    "not_reached",
+    "no_case",
+    "all_held_back",
+    "nothing_judged",
+    "nothing_worked",
+    "one_reply",
+    "explained",
+    "no_target",
+    "empty_shard",
+    "edits_need_sandbox",
+    "text_only",
+    "definitions_only",
+]
+
+
+class _Meaning(NamedTuple):
+    weight: Weight
+    wording: str  # Cause, then fix.
+
+
+_ACCEPT = "add the label `agent-evals: accept` (`--accept` locally)."
+_WAYS_OUT = (
+    "If the target's writes reach no real customer, set `target.sandboxed: true`. "
+    f"Otherwise test it another way and {_ACCEPT}"
+)
+_NO_QUEUE_PREVIEW = "The merge queue's commit got no preview, so no case ran on it."
+
+_MET: dict[ProblemKind, _Meaning] = {
+    "note": _Meaning("note", "{detail}"),
+    "blocker": _Meaning("blocks", "{detail}"),
+    "obstacle": _Meaning("incomplete", "{detail}"),
+    "no_address": _Meaning(
+        "incomplete",
+        "The target has no address. Give `--target-url` (`target-url` in a workflow), or set `target.url`.",
+    ),
+    "tool_removed": _Meaning(
+        "blocks",
+        "The tool {names} was removed, and committed cases relied on it ({detail}). If that is intended, " + _ACCEPT,
+    ),
+    "missing_shard": _Meaning("incomplete", "No report came from shard {detail}. Run it again."),
+    "no_shared_case": _Meaning(
+        "incomplete", "The two runs share no judged case. Replay the first with `run --baseline`."
+    ),
+    "pass_carried_over": _Meaning("explains", _NO_QUEUE_PREVIEW + " {detail} is green, and is carried over."),
+    "no_pass_to_carry": _Meaning("incomplete", _NO_QUEUE_PREVIEW + " {detail}"),
+    "unchanged": _Meaning("explains", "Nothing that affects the agent changed."),
+}
+_DRAWN: dict[ProblemKind, _Meaning] = {
+    "case_failed": _Meaning("blocks", "{names} {detail}"),
+    "not_judged": _Meaning("incomplete", "{detail}"),
+    "needs_sandbox": _Meaning(
+        "incomplete", "Not evaluated, because the target is not sandboxed: {names}. " + _WAYS_OUT
+    ),
+    "not_reached": _Meaning(
+        "incomplete",
+        "Not evaluated, because no proposed case made the agent call it: {names}. "
+        "Check that the tool is bound and deployed, or commit a case that reaches it.",
+    ),
+    "no_case": _Meaning(
+        "incomplete", "Not evaluated, because no case could be judged: {names}. Add one with `agent-evals update`."
+    ),
+    "all_held_back": _Meaning(
+        "incomplete", "Every selected case was held back, because the target is not sandboxed. " + _WAYS_OUT
+    ),
+    "nothing_judged": _Meaning("incomplete", "No case could be judged. Write some with `agent-evals update`."),
+    "nothing_worked": _Meaning(
+        "incomplete",
+        "No proposed case passed or reached its tool. Run `agent-evals doctor`, or commit a case that does.",
+    ),
+    "one_reply": _Meaning(
+        "incomplete", "The agent failed every case with one and the same reply, as in an outage. See the transcripts."
+    ),
+    "explained": _Meaning("explains", "{detail}"),
+    "no_target": _Meaning(
+        "explains", "No target is configured, so no case ran. Give `target-url`, or set `target.url`."
+    ),
+    "empty_shard": _Meaning("explains", "This shard judged no case. The verdict is that of `agent-evals merge`."),
+    "edits_need_sandbox": _Meaning(
+        "explains", "The agent did not change, and the edited cases need a sandbox, so none ran."
+    ),
+    "text_only": _Meaning(
+        "explains", "`target.tool_calls` is false, and no selected case has a reply check or rubric to judge."
+    ),
+    "definitions_only": _Meaning("explains", "No case was run: only the tool definitions were compared."),
+}
+_MEANINGS = _MET | _DRAWN
+
+
+class Problem(Model):
+    kind: ProblemKind
+    names: list[str] = []  # Of tools or cases. Untrusted.
+    detail: str = ""  # Figures, or a cause in the words of whatever failed.
+
+    @classmethod
+    def note(cls, text: str) -> Self:
+        """Worth knowing, and no more."""
+        return cls(kind="note", detail=text)
+
+    @classmethod
+    def obstacle(cls, cause: Exception | str) -> Self:
+        """It keeps the change from being evaluated."""
+        return cls(kind="obstacle", detail=str(cause))
+
+    @property
+    def weight(self) -> Weight:
+        return _MEANINGS[self.kind].weight
+
+    @property
+    def is_drawn(self) -> bool:
+        """The results show it, so it is found anew whenever a verdict is decided."""
+        return self.kind in _DRAWN
+
+    @property
+    def sentence(self) -> str:
+        return _MEANINGS[self.kind].wording.format(names=backticked(self.names, MOST_NAMED), detail=self.detail)

@@ -1,0 +1,134 @@
+"""From the config's `target` and `baseline` to agents that can be spoken to, until the block ends."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
+from functools import partial
+from urllib.parse import urlsplit
+
+from scanner import files
+from scanner.config.load import beside, unset_message
+from scanner.config.target import TargetConfig
+from scanner.effects import Effects
+from scanner.errors import BudgetError, ModelError, TargetError, UsageError
+from scanner.git import Revision
+from scanner.llm import Models
+from scanner.llm.client import open_models
+from scanner.llm.endpoint import resolve
+from scanner.model.contract import Contract, Prompt
+from scanner.model.problem import Problem
+from scanner.model.report import TargetSummary
+from scanner.pipeline.policy import Policy
+from scanner.pipeline.source import Source
+from scanner.run.agent import Agents, RunningAgent
+from scanner.run.budget import Meter
+from scanner.run.renames import Renames
+from scanner.targets import open_target
+
+
+@asynccontextmanager
+async def open_agents(policy: Policy, source: Source) -> AsyncIterator[Agents]:
+    """What cannot be opened is a problem, not an error: the diff and coverage are still reported."""
+    config = policy.config
+    target, problems = _locate(policy)
+    # The meter starts here, for the wait for a preview is no part of the budget.
+    agents = Agents(config, source.diff, Effects(source.diff, config), Meter(config.run.budget, policy.host.stop))
+    agents = replace(agents, problems=problems, summary=_summary(target) if target else None)
+    async with AsyncExitStack() as stack:
+        if target and not problems:
+            try:
+                models = await stack.enter_async_context(
+                    open_models(config, policy.host.env, needed=target.type == "simulated")
+                )
+                agents = replace(agents, models=models)
+                agents = await _open_both(stack, policy, source, target, agents)
+            except (TargetError, ModelError, BudgetError) as error:
+                agents = replace(agents, problems=[Problem.obstacle(error)])
+        yield agents
+
+
+def _locate(policy: Policy) -> tuple[TargetConfig | None, list[Problem]]:
+    """The target, if one is configured, and what keeps us from it."""
+    config, host, target = policy.config, policy.host, policy.config.target
+    if target is None or not (host.find_preview or target.is_located or config.unset):
+        missing = Problem(kind="no_address")
+        if policy.command == "run" and not host.in_ci:
+            raise UsageError(missing.sentence)
+        # In CI, most likely the step that was to supply the address gave an empty one.
+        return (target, [missing]) if target and host.in_ci else (None, [])
+    if config.unset:
+        return target, [Problem.obstacle(unset_message(config.path, config.unset))]
+    if not host.find_preview or policy.options.target_url:
+        return target, []
+    try:
+        found = host.find_preview(config)
+    except TargetError as error:
+        return target, [Problem.obstacle(error)]
+    if isinstance(found, Problem):
+        return (None if found.weight == "explains" else target), [found]
+    return target.model_copy(update={"url": found}), []
+
+
+async def _open_both(
+    stack: AsyncExitStack, policy: Policy, source: Source, target: TargetConfig, agents: Agents
+) -> Agents:
+    diff, problems = agents.diff, []
+    if target.type == "mcp":
+        from scanner.targets.mcp import drift
+
+        differences = await drift(target, diff.head, policy.host.env)
+        problems = list(map(Problem.note if agents.models else Problem.obstacle, differences))
+        if agents.models is None:
+            return replace(agents, problems=problems, listed_only=True)
+
+    head, base = await _open(stack, policy, agents, target, diff.head, source.head), None
+    baseline = policy.config.baseline or (target if target.type == "simulated" and source.base else None)
+    if baseline and baseline.is_located:
+        base = await _open(stack, policy, agents, baseline, diff.base, source.base or source.head)
+        renames = Renames(diff)
+        base.contract, base.translate = renames.contract, renames.translate
+        if _is_same_deployment(baseline, target):
+            problems.append(Problem.note("The baseline is the target itself, so it cannot show a regression."))
+    if (agents.models or policy.setup) and target.type not in ("simulated", "mcp"):
+        await head.greet()
+    return replace(agents, head=head, base=base, problems=problems)
+
+
+async def _open(
+    stack: AsyncExitStack, policy: Policy, agents: Agents, config: TargetConfig, contract: Contract, revision: Revision
+) -> RunningAgent:
+    if config.system_prompt_file:
+        prompt = _read_prompt(policy, revision, beside(policy.config, config.system_prompt_file))
+        config = config.model_copy(update={"system_prompt": prompt})
+    if config.system_prompt:
+        contract = contract.model_copy(update={"prompts": [Prompt(text=config.system_prompt)]})
+    target = await stack.enter_async_context(open_target(config, contract, agents.models, policy.host.env))
+    require_models = partial(_require_models, policy, agents.models)
+    domain, patience = policy.config.domain, policy.config.run.preflight_seconds
+    return RunningAgent(target, config, contract, agents.effects, agents.meter, require_models, domain, patience)
+
+
+def _require_models(policy: Policy, models: Models | None) -> Models:
+    if models is None and policy.config.provider:
+        resolve(policy.config.provider, policy.host.env)  # Raises, naming the key that is missing.
+    if models is None:
+        raise ModelError("A case with a rubric or a persona needs a model. Add a `provider` to the config.")
+    return models
+
+
+def _read_prompt(policy: Policy, revision: Revision, path: str) -> str:
+    if path in revision.paths:
+        return revision.read(path).decode("utf-8-sig", "replace")
+    if policy.host.in_ci:  # Only files of the repository: a link could lead to the runner's secrets.
+        raise UsageError(f"{policy.config.path}: `{path}` does not exist. Give a path relative to the config.")
+    return files.read(revision.root / path).decode("utf-8-sig", "replace")
+
+
+def _is_same_deployment(one: TargetConfig, other: TargetConfig) -> bool:
+    return bool(one.url) and (one.url, one.headers, one.body) == (other.url, other.headers, other.body)
+
+
+def _summary(target: TargetConfig) -> TargetSummary:
+    url = urlsplit(target.url or target.base_url or "")
+    address = url._replace(netloc=url.netloc.rpartition("@")[2], query="", fragment="").geturl()
+    return TargetSummary(type=target.type, sandboxed=target.is_sandboxed, address="" if "${" in address else address)

@@ -1,0 +1,11 @@
+"""What is known of the base without asking it."""
+
+from scanner.model.report import Report
+from scanner.pipeline.policy import Policy
+from scanner.run.agent import Agents
+
+
+def find_baseline(policy: Policy, agents: Agents) -> Report | None:
+    """The report that was named, else the default branch's. A sandboxed live base can be asked anything."""
+    find, is_needed = policy.host.find_baseline, agents.head and not (agents.base and agents.base.config.is_sandboxed)
+    return policy.baseline or (find(policy.config) if find and is_needed else None)

@@ -1,0 +1,124 @@
+"""The Report, built once from what the stages returned."""
+
+import time
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from scanner.config.load import USUAL_PATHS
+from scanner.gate.verdict import decide
+from scanner.git import Revision
+from scanner.log import redact_model
+from scanner.model.coverage import CoverageDelta
+from scanner.model.problem import Problem
+from scanner.model.report import Gate, Report, Result, Usage
+from scanner.pipeline.host import Host
+from scanner.pipeline.policy import Policy
+from scanner.pipeline.source import Source
+
+if TYPE_CHECKING:
+    from scanner.run.agent import Agents
+    from scanner.run.runner import Listener, Outcome, Selection
+
+
+def skipped(policy: Policy, base: Revision, head: Revision) -> Report:
+    return _report(policy, base, head, [Problem(kind="unchanged")], Usage())
+
+
+def decided(policy: Policy, source: Source, agents: "Agents", selection: "Selection", outcome: "Outcome") -> Report:
+    from scanner.gate.coverage import measure, shortfalls
+
+    options, diff, known = policy.options, agents.diff, selection.known
+    results = [_with_remedy(result) for result in outcome.results]
+    covered = measure(diff.head, known, results)
+    if policy.command == "check":
+        coverage = CoverageDelta(base=measure(diff.base, source.base_cases), head=covered)
+    else:
+        coverage = CoverageDelta(base=policy.baseline.coverage.head if policy.baseline else covered, head=covered)
+    problems = [*_removals(policy, source), *agents.problems, *selection.problems, *outcome.problems]
+    if not (options.case or options.cases or options.suite):
+        problems += shortfalls(coverage, policy.config.run.coverage)
+    if policy.command == "check" and not (diff.head.tools or diff.head.unreadable or policy.config.scan.watch):
+        problems.append(
+            Problem.note(
+                "No tool was found, so we cannot tell which changes reach the agent. "
+                "List your tools in a JSON or YAML file, or name the agent's source under `scan.watch`."
+            )
+        )
+    patch = ""
+    if any(case.origin == "proposed" or case.refreshed for case in known):
+        from scanner.cases import update
+
+        patch = update.patch(source.head, policy.config, known)
+    baseline = outcome.baseline
+    if baseline and baseline.kind == "live" and source.base:
+        baseline = baseline.model_copy(update={"commit": source.base.commit})
+    return _report(
+        policy,
+        source.base,
+        source.head,
+        problems,
+        agents.usage,
+        changes=diff.changes,
+        agent_changes=diff.agent_changes,
+        tools=diff.head.tools,
+        unresolved=diff.head.unresolved,
+        coverage=coverage,
+        results=results,
+        consistency=outcome.consistency,
+        total_cases=max(len(results), sum(case.refreshed != "retired" for case in known)),
+        target=agents.target,
+        listed_only=agents.listed_only,
+        baseline=baseline,
+        patch=patch,
+    )
+
+
+def listener(host: Host) -> "Listener | None":
+    """Tells the host of each case as it is settled."""
+
+    def on_settled(result: Result, done: int, total: int) -> None:
+        if host.on_progress:
+            host.on_progress(done, total)
+        if host.on_result:
+            host.on_result(redact_model(_with_remedy(result)))
+
+    return on_settled if host.on_progress or host.on_result else None
+
+
+def _report(
+    policy: Policy, base: Revision | None, head: Revision, problems: list[Problem], usage: Usage, **found: Any
+) -> Report:
+    config, options = policy.config, policy.options
+    report = Report(
+        gate=Gate(status="incomplete"),
+        command=policy.command,
+        name=config.name,
+        config=None if config.path in USUAL_PATHS else config.path,
+        case_file=str(options.cases) if options.cases else None,
+        suites=options.suite,
+        base_commit=base.commit if base else None,
+        head_commit=head.commit,
+        shard=options.shard,
+        setup=policy.setup,
+        usage=usage.model_copy(update={"seconds": round(time.monotonic() - policy.started, 2)}),
+        **found,
+    )
+    return redact_model(decide(report, [*policy.problems, *problems], config.run.fail_on, options.accept))
+
+
+def _with_remedy(result: Result) -> Result:
+    if not result.findings:
+        return result
+    from scanner.gate.remedies import remedy
+
+    return result.model_copy(update={"fix": remedy(result.definition, result.findings)})
+
+
+def _removals(policy: Policy, source: Source) -> Iterator[Problem]:
+    """A removed tool's cases cannot run, so its removal is the finding."""
+    kept = {tool.name for tool in source.diff.head.tools}
+    for change in source.diff.changes:
+        if "removed" in change.kinds and change.tool not in kept:
+            cases = [case for case in source.base_cases if change.tool in {case.tool, *case.expected_tools}]
+            if any(map(policy.rule.would_block, cases)):
+                yield Problem(kind="tool_removed", names=[change.tool], detail=str(len(cases)))

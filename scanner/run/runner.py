@@ -1,0 +1,110 @@
+"""Cases in, Results out. It needs no Report, so `update` uses it too."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from scanner.errors import BudgetError
+from scanner.model.blocking import BlockingRule
+from scanner.model.case import Case, Expect
+from scanner.model.problem import Problem
+from scanner.model.reason import Reason
+from scanner.model.report import Baseline, Consistency, Report, Result
+from scanner.run.agent import Agents, RunningAgent
+from scanner.run.evidence import Evidence, Unjudged
+from scanner.run.renames import Renames
+from scanner.run.trials import Trials, shard
+
+Listener = Callable[[Result, int, int], None]  # A settled case, how many are settled, and of how many.
+
+
+@dataclass(frozen=True)
+class Selection:
+    cases: list[Case]  # Of every shard, since false alarms are bounded per pull request.
+    known: list[Case]  # Selected or not.
+    problems: list[Problem] = field(default_factory=list)
+    shard: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    results: list[Result] = field(default_factory=list)
+    baseline: Baseline | None = None
+    consistency: list[Consistency] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+
+async def run_cases(
+    agents: Agents, selection: Selection, stored: Report | None, rule: BlockingRule, listener: Listener | None = None
+) -> Outcome:
+    """A run that is cut short gives the results that it has."""
+    head, meter = agents.head, agents.meter
+    if head is None:
+        return Outcome()
+    renames = Renames(agents.diff, stored)
+    trials = Trials(agents, head, selection.cases, selection.known, rule, renames.unsteady_share)
+    evidence: list[Evidence] = []
+
+    async def run(cases: list[Case]) -> None:
+        added = [_evidence_for(case, head, agents.base, renames) for case in cases]
+        evidence.extend(added)
+        total = sum(not item.unjudged or item.settled for item in evidence)
+        done = sum(item.settled for item in evidence)
+        async for item in trials.settle([item for item in added if not item.unjudged]):
+            done += 1
+            if listener:
+                listener(item.result(rule), done, total)
+
+    async def run_all() -> None:
+        await run(shard(selection.cases, *selection.shard) if selection.shard else selection.cases)
+        if head.shown_call and agents.diff.changes:
+            await run(_plainer_requests(agents, selection.cases, evidence))
+
+    work, watch = asyncio.create_task(run_all()), asyncio.create_task(meter.watch())
+    await asyncio.wait([work, watch], return_when=asyncio.FIRST_COMPLETED)
+    watch.cancel()
+    work.cancel()
+    try:
+        await work
+    except BudgetError as error:
+        meter.stop(str(error))
+    except asyncio.CancelledError:
+        pass
+
+    problems = [Problem.obstacle(cause) for cause in (meter.stopped, head.outage) if cause]
+    if trials.base_errors:
+        cause = trials.base_errors[0]
+        problems.append(Problem.note(f"The baseline could not be asked, so failures stand uncompared. {cause}"))
+    results = [item.result(rule, meter.stopped) for item in evidence]
+    return Outcome(results, _baseline(agents, stored), trials.consistency, problems)
+
+
+def _baseline(agents: Agents, stored: Report | None) -> Baseline | None:
+    if agents.base:
+        return Baseline(kind="live")
+    return Baseline(kind="stored", commit=stored.head_commit, created=stored.created) if stored else None
+
+
+def _evidence_for(case: Case, head: RunningAgent, base: RunningAgent | None, renames: Renames) -> Evidence:
+    item = Evidence(case, stored=renames.stored(case))
+    item.live = base is not None and not base.why_held_back(case) and renames.is_fair(case)
+    if why := head.why_held_back(case):
+        item.unjudged = Unjudged("held_back", f"It needs `target.sandboxed: true`, because {why}.")
+    elif not head.config.tool_calls and head.checkable(case).expect == Expect() and not case.rubric:
+        item.unjudged = Unjudged("unobserved", "It checks only tool calls, and `target.tool_calls` is false.")
+    return item
+
+
+def _plainer_requests(agents: Agents, selected: list[Case], evidence: list[Evidence]) -> list[Case]:
+    """Our own wording may be why a changed tool was never called, so it gets one more, blunter request."""
+    committed = {tool for case in selected if case.origin != "proposed" for tool in case.exercised}
+    tried = {item.case.tool for item in evidence if item.head and item.case.tool in item.case.exercised}
+    reached = {call.name for item in evidence for trial in item.head for call in trial.transcript.calls}
+    tools = [c.head for c in agents.diff.changes if c.head and c.tool in tried - committed - reached]
+    if not tools:
+        return []
+    from scanner.cases.generate import plain_request
+
+    return [
+        plain_request(tool, agents.config).selected(Reason(kind="not_reached"), origin="proposed") for tool in tools
+    ]
