@@ -12,14 +12,19 @@ from scanner.action.runner import Runner
 from scanner.config.load import config_at, find_config, load_config
 from scanner.config.options import Options
 from scanner.config.schema import Config
-from scanner.errors import UsageError
+from scanner.errors import TargetError, UsageError
 from scanner.github import baseline, checkout, label, preview, queue
 from scanner.github.api import Api, GitHubError
-from scanner.github.payloads import Event
+from scanner.github.payloads import Event, Pull
 from scanner.github.subject import Subject
 from scanner.model.problem import Problem
 from scanner.model.report import Report
 from scanner.report import saved, terminal
+
+_NO_FORK_CODE = (
+    "The agent was not started: that would run a fork's code, and a `{}` job has the repository's secrets. "
+    "Once you have read the change, push it to a branch of this repository, or add the label `agent-evals: accept`."
+)
 
 
 @dataclass
@@ -67,6 +72,7 @@ class Evaluation:
             config=self._newer_config(base, base_sha, options) if head.commit == subject.head else None,
             branch=branch,
             from_fork=subject.pull is not None and subject.pull.is_from_fork,
+            permit_start=self._permit_start,
             find_preview=partial(self._preview, host.stop) if has_preview else None,
             find_baseline=partial(self._baseline, base.commit),
         )
@@ -83,6 +89,16 @@ class Evaluation:
         checkout.move_to_head(report, head, branch)
         report.notes += self.notes + (advice if report.gate.status in ("failed", "incomplete") else [])
         return report
+
+    def _permit_start(self) -> None:
+        """Only `pull_request` withholds the secrets from a fork."""
+        pull, event = self.subject.pull, self.runner.event_name
+        try:
+            pull = self.api.get(Pull, f"pulls/{self.subject.queued}") if self.subject.queued else pull
+        except GitHubError as error:
+            raise TargetError(f"The agent was not started, because its code may be a fork's. {error}") from None
+        if event != "pull_request" and (pull is None or pull.is_from_fork):
+            raise TargetError(_NO_FORK_CODE.format(event))
 
     def _preview(self, stop: threading.Event, config: Config) -> str | Problem:
         subject, environment = self.subject, self.inputs.preview_environment or preview.AUTO

@@ -25,6 +25,7 @@ def command(base: str, head: str | None, as_json: bool, **flags: Any) -> None:
     \b
     Examples:
       agent-evals check --base main
+      agent-evals check --base main --start 'uvicorn app:app --port $PORT'
       agent-evals check --base main --target-url http://localhost:8000/chat --sandboxed
     """
     options = Options(**flags)

@@ -52,8 +52,19 @@ output_flags = _together(
     click.option("--transcripts", is_flag=True, help="Print the conversations."),
 )
 
+start_flags = _together(
+    click.option("--start", metavar="CMD", help="A shell command that serves the agent on $PORT. Quote it with '."),
+    click.option(
+        "--proxy",
+        metavar="PORT",
+        type=click.IntRange(1, 65535),
+        help="Stand on this port between the model and an agent that something else started.",
+    ),
+)
+
 run_flags = _together(
     click.option("--config", type=FILE, help="The config file. Default: .agent-evals/config.yaml."),
+    start_flags,
     click.option("--target-url", metavar="URL", help="The agent to test."),
     click.option("--sandboxed", is_flag=True, help="Its writes reach no real customer, so cases may ask for them."),
     click.option("--baseline-url", metavar="URL", help="The base branch's agent, to tell a regression from noise."),

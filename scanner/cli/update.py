@@ -2,8 +2,11 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
+
+from scanner.cli.flags import start_flags
 
 UNTRIED = (
     "The new cases have not been run, and they block once they are merged. "
@@ -17,12 +20,11 @@ UNTRIED = (
     "--base", metavar="REF", help="Find renames against this. Default: where the branch left the default one."
 )
 @click.option("--config", type=click.Path(path_type=Path), help="Default: .agent-evals/config.yaml.")
+@start_flags
 @click.option("--target-url", metavar="URL", help="Try the new cases there, and mark unsteady ones advisory.")
 @click.option("--sandboxed", is_flag=True, help="The target's writes reach no real customer.")
 @click.pass_context
-def command(
-    context: click.Context, check: bool, base: str | None, config: Path | None, target_url: str | None, sandboxed: bool
-) -> None:
+def command(context: click.Context, /, check: bool, base: str | None, **flags: Any) -> None:
     """Generate and refresh the case files. Your own cases, edits and comments stay.
 
     \b
@@ -41,7 +43,7 @@ def command(
     from scanner.pipeline.policy import Policy
 
     head = git.Folder(git.project_root())
-    options = Options(config=config, target_url=target_url, sandboxed=sandboxed)
+    options = Options(**flags)
     policy = Policy("run", load_config(head, options), options, Host())
     found = stages.update(policy, stages.find_base(head.root, base), head, offline=check)
     cases, steady = found.cases, found.steady
@@ -49,7 +51,7 @@ def command(
     new = [case for edit in edits for case in edit.added]
     for path in found.unreadable:
         say(f"{path} could not be parsed, so the cases of its tools were left alone.")
-    if target_url and found.untried and not check:
+    if options.names_target and found.untried and not check:
         say(
             f"Tried {len(steady)} of {len(found.untried)} new cases: {sum(steady.values())} steady, "
             f"{len(steady) - sum(steady.values())} marked advisory.",
@@ -68,5 +70,5 @@ def command(
         context.exit(1)
     else:
         say("Read the changes, replace made-up ids with real ones, and commit.", sys.stdout)
-        if new and not target_url:
+        if new and not options.names_target:
             say(UNTRIED, sys.stdout)

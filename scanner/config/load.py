@@ -22,7 +22,8 @@ _VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}")
 SECRET_NAME = re.compile(r"auth(?!or)|authoriz|key|token|secret|passw|bypass|cookie|credential|signature", re.I)
 _SECRET_VARIABLE = re.compile(r".*(API_?KEY|TOKEN|SECRET|SECRET_?(ACCESS_)?KEY|PASSWORD)", re.I)
 _OPAQUE = re.compile(r"(?![a-z-]+\d{0,4}[a-z-]*$)(?=.*\d)[\w=+/~-]{20,}")
-_NEVER_INHERITED = ("url", "base_url", "sandboxed")  # The base's deployment is often production.
+_COMMANDS = {("target", "start"), ("baseline", "start")}
+_NEVER_INHERITED = ("url", "base_url", "start", "sandboxed")  # The base's deployment is often production.
 
 
 def find_config(revision: Revision, named: Path | None = None) -> str | None:
@@ -114,6 +115,8 @@ def _apply_flags(written: Json, options: Options) -> None:
 
     if options.target_url and isinstance(written.get("target"), dict):
         written["target"].pop("base_url", None)
+        written["target"].pop("start", None)
+    put("target", "start", options.start)
     put("target", "url", options.target_url)
     put("target", "sandboxed", options.sandboxed)
     put("baseline", "url", options.baseline_url)
@@ -138,7 +141,7 @@ def _apply_suite_flags(written: Json, options: Options) -> None:
             suites[name] |= given | ({"enabled": True} if name in options.suite else {})
 
 
-def _expand(value: Any, env: Mapping[str, str], unset: list[str]) -> Any:
+def _expand(value: Any, env: Mapping[str, str], unset: list[str], section: str = "") -> Any:
     def substitute(match: re.Match[str]) -> str:
         name, default = match.groups()
         found = env.get(name, "").strip() or default  # GitHub passes a withheld secret as empty.
@@ -151,7 +154,10 @@ def _expand(value: Any, env: Mapping[str, str], unset: list[str]) -> Any:
     if isinstance(value, list):
         return [_expand(item, env, unset) for item in value]
     if isinstance(value, dict):
-        return {key: _expand(item, env, unset) for key, item in value.items()}
+        # The shell expands a command's variables itself, from the environment that we give it.
+        return {
+            key: item if (section, key) in _COMMANDS else _expand(item, env, unset, key) for key, item in value.items()
+        }
     return value
 
 

@@ -9,6 +9,8 @@ from scanner.model.report import FailOn
 
 class Options(Model):
     config: Path | None = None
+    start: str | None = None
+    proxy: int | None = None  # The port on which to stand between an agent and its model.
     target_url: str | None = None
     baseline_url: str | None = None
     baseline: Path | None = None  # A stored report.
@@ -32,3 +34,7 @@ class Options(Model):
     sarif: Path | None = None
     patch: Path | None = None
     transcripts: bool = False
+
+    @property
+    def names_target(self) -> bool:
+        return bool(self.target_url or self.start or self.proxy)

@@ -39,6 +39,7 @@ class Run(Model):
     output: str = Field("agenteval-report.json", description="Where `run` saves its report.")
     html: str | None = Field(None, description="Where `run` saves its HTML report.")
     preflight_seconds: float = Field(15, ge=0, description="How long the target may take to start answering.")
+    start_seconds: float = Field(180, gt=0, description="How long the `start` command may take to listen.")
     preview_seconds: float = Field(600, ge=0, description="How long to wait for a preview deployment.")
     coverage: Floors = Field(default_factory=Floors)
     budget: Budget = Field(default_factory=Budget)

@@ -55,6 +55,8 @@ class TargetConfig(Model):
     # The keys of any type. The others are declared and checked by the format's `Keys`.
     model_config = ConfigDict(extra="allow")
 
+    start: str | None = Field(None, description="A shell command that serves the agent on `$PORT`.")
+    proxy: bool = Field(True, description="False leaves a started agent's model calls alone.")
     type: TargetType = "http"
     url: str | None = Field(None, description="May be left to `--target-url` or to a discovered preview.")
     path: str = Field("", description="Joined to the address of a discovered preview, or to a `url` with no path.")
@@ -134,7 +136,12 @@ class TargetConfig(Model):
     @property
     def is_located(self) -> bool:
         """False while it still waits for `--target-url` or a preview."""
-        return bool(self.url or self.base_url) or not self.needs_address
+        return bool(self.url or self.base_url or self.start) or not self.needs_address
+
+    @property
+    def runs_own_code(self) -> bool:
+        """We run the repository's code to reach it."""
+        return bool(self.start)
 
     @property
     def carries_secrets(self) -> bool:

@@ -18,6 +18,7 @@ from scanner.llm.endpoint import resolve
 from scanner.model.contract import Contract, Prompt
 from scanner.model.problem import Problem
 from scanner.model.report import TargetSummary
+from scanner.pipeline.own_process import OnDemand, OwnProcess
 from scanner.pipeline.policy import Policy
 from scanner.pipeline.source import Source
 from scanner.run.agent import Agents, RunningAgent
@@ -58,7 +59,7 @@ def _locate(policy: Policy) -> tuple[TargetConfig | None, list[Problem]]:
         return (target, [missing]) if target and host.in_ci else (None, [])
     if config.unset:
         return target, [Problem.obstacle(unset_message(config.path, config.unset))]
-    if not host.find_preview or policy.options.target_url:
+    if not host.find_preview or policy.options.target_url or target.runs_own_code:
         return target, []
     try:
         found = host.find_preview(config)
@@ -73,18 +74,20 @@ async def _open_both(
     stack: AsyncExitStack, policy: Policy, source: Source, target: TargetConfig, agents: Agents
 ) -> Agents:
     diff, problems = agents.diff, []
+    own = partial(OwnProcess, stack, host=policy.host, seconds=policy.config.run.start_seconds)
+    process = own(target, source.head)
     if target.type == "mcp":
         from scanner.targets.mcp import drift
 
-        differences = await drift(target, diff.head, policy.host.env)
+        await process.start()
+        differences = await drift(process.target, diff.head, policy.host.env)
         problems = list(map(Problem.note if agents.models else Problem.obstacle, differences))
         if agents.models is None:
             return replace(agents, problems=problems, listed_only=True)
 
-    head, base = await _open(stack, policy, agents, target, diff.head, source.head), None
-    baseline = policy.config.baseline or (target if target.type == "simulated" and source.base else None)
-    if baseline and baseline.is_located:
-        base = await _open(stack, policy, agents, baseline, diff.base, source.base or source.head)
+    head, base = await _open(policy, agents, process, diff.head), None
+    if baseline := _baseline(policy, source, target):
+        base = await _open(policy, agents, own(baseline, source.base or source.head, is_head=False), diff.base)
         renames = Renames(diff)
         base.contract, base.translate = renames.contract, renames.translate
         if _is_same_deployment(baseline, target):
@@ -94,18 +97,31 @@ async def _open_both(
     return replace(agents, head=head, base=base, problems=problems)
 
 
-async def _open(
-    stack: AsyncExitStack, policy: Policy, agents: Agents, config: TargetConfig, contract: Contract, revision: Revision
-) -> RunningAgent:
+def _baseline(policy: Policy, source: Source, target: TargetConfig) -> TargetConfig | None:
+    """The configured one, or else the target itself where we make it from a revision."""
+    for baseline in (policy.config.baseline, target):
+        if baseline and (baseline.runs_own_code or (baseline is target and target.type == "simulated")):
+            return baseline if source.base else None
+        if baseline and baseline is not target and baseline.is_located:
+            return baseline
+    return None
+
+
+async def _open(policy: Policy, agents: Agents, process: OwnProcess, contract: Contract) -> RunningAgent:
+    config = process.target
     if config.system_prompt_file:
-        prompt = _read_prompt(policy, revision, beside(policy.config, config.system_prompt_file))
-        config = config.model_copy(update={"system_prompt": prompt})
+        prompt = _read_prompt(policy, process.revision, beside(policy.config, config.system_prompt_file))
+        config = process.target = config.model_copy(update={"system_prompt": prompt})
     if config.system_prompt:
         contract = contract.model_copy(update={"prompts": [Prompt(text=config.system_prompt)]})
-    target = await stack.enter_async_context(open_target(config, contract, agents.models, policy.host.env))
+    target = OnDemand(process, lambda located, launch: open_target(located, contract, agents.models, policy.host.env))
+    if process.is_head or not config.runs_own_code:
+        await target.opened()
     require_models = partial(_require_models, policy, agents.models)
     domain, patience = policy.config.domain, policy.config.run.preflight_seconds
-    return RunningAgent(target, config, contract, agents.effects, agents.meter, require_models, domain, patience)
+    agent = RunningAgent(target, config, contract, agents.effects, agents.meter, require_models, domain, patience)
+    agent.staleness = lambda: process.staleness
+    return agent
 
 
 def _require_models(policy: Policy, models: Models | None) -> Models:
@@ -125,10 +141,14 @@ def _read_prompt(policy: Policy, revision: Revision, path: str) -> str:
 
 
 def _is_same_deployment(one: TargetConfig, other: TargetConfig) -> bool:
-    return bool(one.url) and (one.url, one.headers, one.body) == (other.url, other.headers, other.body)
+    return (
+        bool(one.url)
+        and not one.runs_own_code
+        and (one.url, one.headers, one.body) == (other.url, other.headers, other.body)
+    )
 
 
 def _summary(target: TargetConfig) -> TargetSummary:
-    url = urlsplit(target.url or target.base_url or "")
+    url = urlsplit("" if target.start else target.url or target.base_url or "")
     address = url._replace(netloc=url.netloc.rpartition("@")[2], query="", fragment="").geturl()
     return TargetSummary(type=target.type, sandboxed=target.is_sandboxed, address="" if "${" in address else address)

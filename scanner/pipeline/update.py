@@ -40,9 +40,9 @@ def update(policy: Policy, base: git.Commit | None, head: git.Folder, *, offline
     cases = source.cases + asyncio.run(_new_cases(policy, source, offline))
     added = [case for edit in edits(head, policy.config, cases) for case in edit.added]
     found = Update(cases, source.diff.head.unreadable, added + _unmerged(source))
-    if offline or not (policy.options.target_url and found.untried):
+    if offline or not (policy.options.names_target and found.untried):
         return found
-    steady = asyncio.run(_steadiness(policy, replace(source, cases=found.untried)))
+    steady = asyncio.run(_steadiness(policy, replace(source, cases=found.untried, base=None)))
     marked = [
         store.stamped(c.model_copy(update={"advisory": True})) if not steady.get(c.name, True) else c for c in cases
     ]
@@ -95,6 +95,8 @@ async def _steadiness(policy: Policy, source: Source) -> dict[str, bool]:
     policy.require_variables()
     steady: dict[str, bool] = {}
     async with open_agents(policy, source) as agents:
+        if agents.head is None and agents.problems:
+            raise TargetError(agents.problems[0].sentence)
         for _ in range(STEADY_RUNS):
             remaining = [case for case in source.cases if steady.get(case.name, True)]
             results = (await run_cases(agents, Selection(remaining, remaining), None, policy.rule)).results

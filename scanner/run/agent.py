@@ -45,6 +45,7 @@ class RunningAgent:
     domain: str | None = None
     patience: float = 0  # Seconds that it may take to start answering.
     translate: Callable[[Turn], Turn] | None = None  # The base's calls into the head's names.
+    staleness: Callable[[], str | None] = lambda: None  # Why a base is known to run the head's code.
 
     answered: bool = False
     shown_call: bool = False

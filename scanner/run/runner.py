@@ -71,8 +71,9 @@ async def run_cases(
     except asyncio.CancelledError:
         pass
 
-    problems = [Problem.obstacle(cause) for cause in (meter.stopped, head.outage) if cause]
-    if trials.base_errors:
+    staleness = agents.base.staleness() if agents.base else None
+    problems = [Problem.obstacle(cause) for cause in (meter.stopped, head.outage, staleness) if cause]
+    if trials.base_errors and not staleness:
         cause = trials.base_errors[0]
         problems.append(Problem.note(f"The baseline could not be asked, so failures stand uncompared. {cause}"))
     results = [item.result(rule, meter.stopped) for item in evidence]
