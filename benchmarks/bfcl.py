@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scanner.config.schema import Config
-from scanner.effects import effect_of
+from scanner.effects import with_effect
 from scanner.model.contract import Contract, Tool
 
 TYPES = {"dict": "object", "float": "number", "tuple": "array", "any": "string"}
@@ -24,10 +24,7 @@ def tool_sets(folder: Path) -> list[ToolSet]:
     for name in ("BFCL_v4_multiple.json", "BFCL_v4_live_simple.json"):
         answers = {row["id"]: row["ground_truth"][0] for row in rows(folder / "possible_answer" / name)}
         for row in rows(folder / name):
-            tools = [
-                Tool(**json_schema(function), effect=effect_of(function["name"], {}, Config()))
-                for function in row["function"]
-            ]
+            tools = [with_effect(Tool(**json_schema(function)), Config()) for function in row["function"]]
             question = row["question"][0][-1]["content"]
             found.append(ToolSet(row["id"], question, next(iter(answers[row["id"]])), Contract(tools=tools)))
     return found

@@ -22,7 +22,7 @@ from scanner.cases.refresh import refresh
 from scanner.cases.select import Reasons, select
 from scanner.config.schema import Config
 from scanner.diff import compare
-from scanner.effects import effect_of
+from scanner.effects import with_effect
 from scanner.model.case import Case, Expect, ExpectedCall
 from scanner.model.contract import Agent, Contract, Prompt, Tool
 from scanner.model.matcher import matcher_of
@@ -44,10 +44,8 @@ def shop():
         }
         required = [key for key in entry["params"] if not key.endswith("?")]
         parameters = {"type": "object", "properties": properties, "required": required}
-        effect = effect_of(name, {}, Config())
-        tools.append(
-            Tool(name=name, description=entry["description"], parameters=parameters, effect=effect, file="t.py")
-        )
+        tool = Tool(name=name, description=entry["description"], parameters=parameters, file="t.py")
+        tools.append(with_effect(tool, Config()))
     return Contract(tools=tools, prompts=[Prompt(text=" ".join(RULES))], agents=[Agent(name="shop", tools=list(SHOP))])
 
 

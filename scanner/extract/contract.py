@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from scanner.config.schema import Config
-from scanner.effects import effect_of
+from scanner.effects import with_effect
 from scanner.extract.code import parse_failure, read_code
 from scanner.extract.languages import language_of
 from scanner.extract.lists import read_list, read_lists
@@ -64,9 +64,7 @@ def _failure(revision: Revision, path: str, scanned: ScannedFiles) -> Contract |
 def _merge(parts: Parts, config: Config) -> Contract:
     """Several files may report one definition."""
     ordered = [parts[path] for path in sorted(parts)]
-    tools = _merge_tools(parts)
-    for tool in tools:
-        tool.effect = effect_of(tool.name, tool.annotations, config)
+    tools = [with_effect(tool, config) for tool in _merge_tools(parts)]
     prompts = {unwrapped(prompt.text): prompt for part in ordered for prompt in part.prompts}
     agents = {(agent.file, agent.line, agent.name): agent for part in ordered for agent in part.agents}
     return Contract(

@@ -21,7 +21,7 @@ def briefing(contract: Contract, domain: str | None, focus: Set[str]) -> Json:
         "instructions": excerpt(contract.prompt, PROMPT_CHARACTERS),
         "policies": contract.policies,
         "tools": [
-            {"name": tool.name, "does": excerpt(tool.description), "effect": tool.effect}
+            {"name": tool.name, "does": excerpt(tool.description), "effect": tool.known_effect}
             | ({"parameters": tool.properties} if tool.name in focus else {})
             for tool in tools
         ],

@@ -18,11 +18,16 @@ class Tool(Model):
     line: int = 1
     framework: str = ""
     effect: Effect = "write"
+    effect_unknown: bool = False  # Nothing settles it. `effect` then says write, which is the safe guess.
     annotations: Json = {}  # readOnlyHint, needs_approval and the like.
     implementation: str = ""  # A digest of the body and of what it calls, blind to formatting and local names.
     partial: bool = False  # Some of the schema could not be resolved, so it may lack parameters.
     defined_as: str | None = None  # The definition's own name, when a mount prefix or a binding's key gave `name`.
     found_in: list[str] = Field([], exclude=True)  # The files that define, mount or bind it.
+
+    @property
+    def known_effect(self) -> Literal["read", "write", "unknown"]:
+        return "unknown" if self.effect_unknown else self.effect
 
     @property
     def properties(self) -> dict[str, Json]:

@@ -15,7 +15,7 @@ from scanner.cases.guardrails.row_format import Schema
 from scanner.cases.guardrails.subjects import Subjects
 from scanner.config.guardrails import Language
 from scanner.config.schema import Config
-from scanner.effects import effect_of
+from scanner.effects import with_effect
 from scanner.errors import UsageError
 from scanner.extract.contract import extract
 from scanner.git import Folder
@@ -109,9 +109,7 @@ def _with_tools(contract: Contract, bound: list[str], config: Config) -> Contrac
         raise UsageError(f"`{odd}` is not a tool's name. Separate names with commas: get_order,issue_refund.")
     described = {tool.name: tool for tool in reversed(contract.tools)}
     chosen = bound or dict.fromkeys(tool.name for tool in contract.tools)
-    tools = [described.get(name) or Tool(name=name, partial=True) for name in chosen]
-    for tool in tools:
-        tool.effect = effect_of(tool.name, tool.annotations, config)
+    tools = [with_effect(described.get(name) or Tool(name=name, partial=True), config) for name in chosen]
     return contract.model_copy(update={"tools": tools})
 
 

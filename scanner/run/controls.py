@@ -23,5 +23,5 @@ def controls(cases: Sequence[Case], contract: Contract, effects: Effects, config
     tools = {tool.name: tool for tool in contract.tools}
     unseen = sorted({name for case in cases for name in case.named_tools} - tools.keys())
     for tool in [*tools.values(), *(Tool(name=name) for name in unseen)]:
-        if tool.name not in tried and not effects.writes(tool.name):
+        if tool.name not in tried and effects.reads(tool.name):
             yield plain_request(tool, config)

@@ -7,7 +7,7 @@ import textwrap
 from scanner.cases import store
 from scanner.cases.propose import propose
 from scanner.config.schema import Config
-from scanner.effects import effect_of
+from scanner.effects import with_effect
 from scanner.model.contract import Contract, Tool
 
 FOLDER = ".agent-evals/cases"
@@ -21,8 +21,8 @@ def enum(*values):
 def tool(name, description="", optional=(), /, **properties):
     required = [key for key in properties if key not in optional]
     parameters = {"type": "object", "properties": properties, "required": required}
-    effect = effect_of(name, {}, Config())
-    return Tool(name=name, description=description, parameters=parameters, effect=effect, file="tools.py", line=7)
+    defined = Tool(name=name, description=description, parameters=parameters, file="tools.py", line=7)
+    return with_effect(defined, Config())
 
 
 REFUND = "Refund money for an order to the original payment method."

@@ -8,7 +8,7 @@ from scanner.config.load import unset_message
 from scanner.config.provider import Provider, Role
 from scanner.config.schema import Config
 from scanner.config.target import TargetConfig
-from scanner.effects import Effects
+from scanner.effects import Effects, tally
 from scanner.errors import BudgetError, ModelError, TargetError, UsageError
 from scanner.extract.contract import extract
 from scanner.git import Revision
@@ -56,9 +56,8 @@ class Doctor:
         tools, unresolved = self._contract.tools, len(self._contract.unresolved)
         if not tools:
             return Note("note", "tools", "None found in the source. See `agent-evals scan`, and `scan` in the config.")
-        writes = sum(tool.effect == "write" for tool in tools)
         unread = f" {unresolved} more could not be resolved: see `agent-evals scan`." if unresolved else ""
-        return Note("ok", "tools", f"{len(tools)} found: {len(tools) - writes} read, {writes} write.{unread}")
+        return Note("ok", "tools", f"{len(tools)} found: {tally(tools)}.{unread}")
 
     async def _keys(self) -> AsyncIterator[Note]:
         """One short call to each distinct model, since only that shows that its key and name work."""

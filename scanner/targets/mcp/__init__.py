@@ -65,7 +65,7 @@ class Mcp(Format, Stepped):
 
     async def run(self, session: Session, call: Call) -> None:
         # The source and the config decide what may be sent, never the preview's own word about itself.
-        reads = session.effects.knows(call.name) and not session.effects.writes(call.name)
+        reads = session.effects.knows(call.name) and session.effects.reads(call.name)
         if call.name not in self._tools:
             call.result, call.ended = "There is no such tool.", "invalid"
         elif call.malformed is not None or not (self._client.config.is_sandboxed or reads):
