@@ -1,13 +1,17 @@
 """The one way out to a log, and the secrets that no output may hold."""
 
-import base64
 import json
 import re
 import sys
+from collections.abc import Iterator
 from typing import Any, Literal, TextIO, TypeVar, cast, get_origin
-from urllib.parse import quote, quote_plus
 
 from pydantic import BaseModel
+
+from scanner.model.matcher import is_number
+from scanner.model.transcript import Call
+from scanner.sensitive import keys
+from scanner.sensitive.spellings import LAYERS, Span, covered, in_any_escaping, occurrences, spellings
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -15,7 +19,6 @@ REDACTED = "[redacted]"
 SHORTEST_SECRET = 6  # Shorter values are ordinary words and numbers: hiding them would garble every output.
 
 _spellings: dict[str, set[str]] = {}
-_longest_first: list[str] = []
 
 # Terminal escapes and bidirectional overrides, which let text pose as something else.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -25,51 +28,56 @@ _COMMAND = re.compile(r"^(\s*:)(?=:)|(#)(?=#\[)", re.MULTILINE)
 def hide(secret: str) -> None:
     """Keep a value out of every output from now on, in the spellings that an echo of it would have."""
     secret = secret.strip()
-    if len(secret) >= SHORTEST_SECRET:
-        encoded = base64.b64encode(secret.encode(errors="replace")).decode().rstrip("=")
-        escaped = json.dumps(secret)[1:-1]
-        _spellings[secret] = {secret, encoded, escaped, quote(secret), quote(secret, safe=""), quote_plus(secret)}
-        _sort_spellings()
+    if len(secret) >= SHORTEST_SECRET and secret not in _spellings:
+        _spellings[secret] = spellings(secret)
 
 
 def forget(secret: str) -> None:
     """Drop a secret that served one run of a long-lived process."""
     _spellings.pop(secret.strip(), None)
-    _sort_spellings()
-
-
-def _sort_spellings() -> None:
-    _longest_first[:] = sorted(set().union(*_spellings.values()), key=len, reverse=True)
 
 
 def redact(text: str) -> str:
     """Redact before cutting or escaping: half a secret is no longer recognised."""
-    for spelling in _longest_first:
-        text = text.replace(spelling, REDACTED)
-    return text
+    spans = in_any_escaping(text, _secrets) if len(text) >= SHORTEST_SECRET else None
+    return covered(text, spans, REDACTED) if spans else text
+
+
+def _secrets(text: str) -> Iterator[Span]:
+    for written in list(_spellings.values()):  # Another thread may hide one meanwhile.
+        for spelling in written:
+            if spelling in text:
+                yield from occurrences(text, spelling)
+    yield from keys.find(text)
 
 
 def redact_model(model: M) -> M:
     """A copy with no secret in it, or the model itself if it holds none."""
-    if not _longest_first or redact(text := json.dumps(model.model_dump(), default=str)) == text:
+    if not in_any_escaping(json.dumps(model.model_dump(), default=str, ensure_ascii=False), _secrets, LAYERS + 1):
         return model
     return cast(M, redact_json(model))
 
 
-def redact_json(value: Any) -> Any:
-    if not _longest_first:
-        return value
+def redact_json(value: Any, by_name: bool = False) -> Any:
+    """With `by_name`, a value under a key such as `password` goes too. That holds for whatever is in a Call."""
     if isinstance(value, BaseModel):
-        # A secret that happens to spell a status, or part of an id, must not make the report unreadable.
+        # A secret that happens to spell a status, a count or part of an id must not make the report unreadable.
         fields = type(value).model_fields.items()
         free = [name for name, field in fields if name != "id" and get_origin(field.annotation) is not Literal]
-        return value.model_copy(update={name: redact_json(getattr(value, name)) for name in free} | _plain_id(value))
+        by_name = isinstance(value, Call)
+        held = {name: item for name in free if not is_number(item := getattr(value, name)) or by_name}
+        return value.model_copy(update={name: redact_json(held[name], by_name) for name in held} | _plain_id(value))
     if isinstance(value, str):
         return redact(value)
-    if isinstance(value, list):
-        return [redact_json(item) for item in value]
+    if isinstance(value, int) and str(value) in _spellings:
+        return REDACTED
+    if isinstance(value, list | tuple):
+        return type(value)(redact_json(item, by_name) for item in value)
     if isinstance(value, dict):
-        return {redact_json(key): redact_json(item) for key, item in value.items()}
+        return {
+            redact_json(key): REDACTED if by_name and keys.is_setting(key, item) else redact_json(item, by_name)
+            for key, item in value.items()
+        }
     return value
 
 

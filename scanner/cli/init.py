@@ -12,9 +12,10 @@ import click
 import yaml
 
 from scanner import files, git, resources
-from scanner.config.load import SECRET_NAME, USUAL_PATHS, load_config
+from scanner.config.load import USUAL_PATHS, load_config
 from scanner.config.options import Options
 from scanner.config.schema import DEFAULT_PATH
+from scanner.config.secrets import SECRET_NAME
 from scanner.config.target import AddressedType, check_url, format_of
 from scanner.errors import UsageError
 from scanner.log import say

@@ -2,15 +2,15 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any
-from urllib.parse import parse_qsl, unquote, urlsplit
 
 from scanner import files
 from scanner.config.options import Options
 from scanner.config.provider import Provider
 from scanner.config.schema import DEFAULT_PATH, HOME, Config, ConfigFile
+from scanner.config.secrets import VARIABLE, secrets_of
 from scanner.errors import UsageError
 from scanner.git import Revision
 from scanner.log import hide
@@ -18,10 +18,6 @@ from scanner.model.base import Json
 from scanner.model.words import backticked
 
 USUAL_PATHS = (DEFAULT_PATH, f"{HOME}/config.yml", "agenteval.yaml", "agenteval.yml")
-_VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}")
-SECRET_NAME = re.compile(r"auth(?!or)|authoriz|key|token|secret|passw|bypass|cookie|credential|signature", re.I)
-_SECRET_VARIABLE = re.compile(r".*(API_?KEY|TOKEN|SECRET|SECRET_?(ACCESS_)?KEY|PASSWORD)", re.I)
-_OPAQUE = re.compile(r"(?![a-z-]+\d{0,4}[a-z-]*$)(?=.*\d)[\w=+/~-]{20,}")
 _COMMANDS = {("target", "start"), ("baseline", "start")}
 _NEVER_INHERITED = ("url", "base_url", "start", "sandboxed")  # The base's deployment is often production.
 
@@ -63,12 +59,12 @@ def parse_config(source: bytes, path: str, options: Options, env: Mapping[str, s
     _apply_flags(written, options)
     unset: list[str] = []
     expanded = _expand(written, env, unset)
+    for secret in secrets_of(written, expanded, env):  # Before validation, whose errors may quote a value.
+        hide(secret)
     try:
         file = files.validate(ConfigFile, expanded, path, source)
     except UsageError as error:
         raise UsageError(f"{error}\n{unset_message(path, unset)}" if unset else str(error)) from None
-    for secret in _secrets(file, written, env):
-        hide(secret)
     config = Config.model_construct(**dict(file), path=path, unset=unset)
     if config.suites.any_listed:  # They cannot run without a model, so listing one chooses the default provider.
         config.provider = config.provider or Provider()
@@ -150,7 +146,7 @@ def _expand(value: Any, env: Mapping[str, str], unset: list[str], section: str =
         return match[0] if found is None else found
 
     if isinstance(value, str):
-        return _VARIABLE.sub(substitute, value)
+        return VARIABLE.sub(substitute, value)
     if isinstance(value, list):
         return [_expand(item, env, unset) for item in value]
     if isinstance(value, dict):
@@ -159,26 +155,3 @@ def _expand(value: Any, env: Mapping[str, str], unset: list[str], section: str =
             key: item if (section, key) in _COMMANDS else _expand(item, env, unset, key) for key, item in value.items()
         }
     return value
-
-
-def _secrets(config: ConfigFile, written: Json, env: Mapping[str, str]) -> Iterator[str]:
-    """Variables that travel to a target, and any value whose name says that it is a credential."""
-    yield from (value for name, value in env.items() if _SECRET_VARIABLE.fullmatch(name) and len(value) >= 12)
-    yield from (env.get(name, "") for name, _ in _VARIABLE.findall(str(written)) if SECRET_NAME.search(name))
-    for section, target in (("target", config.target), ("baseline", config.baseline)):
-        if target is None:
-            continue
-        sent = str([written[section].get("headers"), written[section].get("body")])
-        yield from (env.get(name, "") for name, _ in _VARIABLE.findall(sent))
-        yield env.get(target.api_key_env or "", "")
-        try:
-            address = urlsplit(target.url or target.base_url or "")
-        except ValueError:
-            raise UsageError(f"`{section}.url` is not a URL. Write it as https://host/path.") from None
-        yield from (address.password or "", unquote(address.password or ""))
-        # Webhooks and function hosts keep their key in the path, or under a name such as `code`.
-        yield from filter(_OPAQUE.fullmatch, [*address.path.split("/"), *(v for _, v in parse_qsl(address.query))])
-        own = (target.model_extra or {}).items()
-        for name, value in [*target.headers.items(), *target.body.items(), *own, *parse_qsl(address.query)]:
-            if isinstance(value, str) and SECRET_NAME.search(name) and not _VARIABLE.search(value):
-                yield from (value, value.rpartition(" ")[2])

@@ -1,0 +1,1 @@
+"""Find what no output may show: secrets and personal data."""

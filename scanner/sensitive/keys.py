@@ -1,0 +1,89 @@
+"""Find, by their shape, the credentials that nobody told us of: those in an agent's errors and results."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from importlib import import_module
+
+from scanner.sensitive.spellings import Span
+
+# detect-secrets' detectors for keys that a vendor's prefix or layout gives away.
+_VENDORS = (
+    *("aws", "azure_storage_key", "discord", "github_token", "gitlab_token", "jwt", "mailchimp", "pypi_token"),
+    *("sendgrid", "slack", "square_oauth", "stripe", "telegram_token", "twilio"),
+)
+# The keys that agents hold most, and that it lacks: model providers', Google's and their neighbours'.
+_PREFIXED = re.compile(
+    r"(?<![a-zA-Z0-9])(?:[sr]k-|[sr]k_|gsk_|xai-|pplx-|tvly-|hf_|r8_|lsv2_|pcsk_|whsec_|github_pat_|npm_|shpat_|sbp_"
+    r"|sb_secret_|nvapi-|AIza|ya29\.|GOCSPX-)[\w.-]{16}"
+)
+_TOKEN = re.compile(r"(?<![\w.:/+=~-])[\w.:/+=~-]{20,}", re.ASCII)
+_ORDINARY_ID = re.compile(r"[0-9a-f-]+|(?:call|toolu)_\w+")
+_LONG_PIECE = re.compile(r"[a-zA-Z0-9]{8,}")
+_WORDS_OR_NUMBER = re.compile(r"[a-z]{0,19}(?:[A-Z][a-z]{2,19})*|[A-Z]{1,15}|\d+")
+_LONGEST_KEY = 4096
+
+_PASSWORD = r"(?:passw(?:or)?d|pwd|passphrase)"
+_CREDENTIAL = r"(?:(?:api|access|secret|private|account|auth)[_-]?key|secret|(?<!page_)(?<!page)token|credentials?)"
+_NO_PLACEHOLDER = r"(?![$<{\[*%]|(?:none|null|true|false)\b)"
+# What stands beside a credential: a word to look for first, and the pattern whose group is the credential.
+_SETTINGS = (
+    (("@",), rf"://[^\s/:@\"'\[]{{0,100}}:(?!\d{{1,5}}[/?#]){_NO_PLACEHOLDER}([^\s\"']{{1,200}})@"),
+    (("private key",), r"-----begin[a-z0-9 ]{0,40} private key[a-z ]{0,10}-----((?:(?!-----)[\s\S]){16,8192})"),
+    (("bearer",), r"bearer +(?=[\w.~+/=-]{0,40}\d)([\w.~+/=-]{12,})"),
+    (("authorization",), r"authorization[\"']?\s?[:=]\s?[\"']?(?:basic|bearer|token|apikey) +([\w.~+/=:-]{8,})"),
+    (("passw", "pwd", "passph"), rf"{_PASSWORD}={_NO_PLACEHOLDER}([^\s\"'&;,)]{{4,200}})"),
+    (("passw", "pwd", "passph"), rf"{_PASSWORD}(?:[\"']: ?|=)([\"']){_NO_PLACEHOLDER}((?:(?!\1).){{4,200}})\1"),
+    (
+        ("key", "secret", "token", "credential", "passw", "sig="),
+        rf"(?:{_CREDENTIAL}|{_PASSWORD}|[?&](?:key|sig))[\"']? ?[:=] ?[\"']?"
+        r"(?=[\w.~+/=%-]{0,40}\d)(?=[\w.~+/=%-]{0,40}[a-z])([\w~+/%-][\w.~+/=%-]{11,})",
+    ),
+)
+
+
+def find(text: str) -> Iterator[Span]:
+    lowered = text.lower()
+    for hints, pattern in _SETTINGS:
+        if any(hint in lowered for hint in hints):
+            yield from (match.span(match.lastindex or 0) for match in _compiled(pattern).finditer(text))
+    for token in _TOKEN.finditer(text):
+        if (start := _key_start(token[0][:_LONGEST_KEY])) is not None:
+            yield token.start() + start, token.start() + len(token[0].rstrip(".:"))
+
+
+def is_setting(name: object, value: object) -> bool:
+    """Whether an object's key says that its value is a credential."""
+    if not isinstance(value, str):
+        return False
+    lead = f'"{name}": "'
+    return any(start == len(lead) for start, _ in find(f'{lead}{value}"'))
+
+
+def is_random(text: str) -> bool:
+    """Some stretch of it is neither words nor a number."""
+    return not all(map(_WORDS_OR_NUMBER.fullmatch, _LONG_PIECE.findall(text)))
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE | re.ASCII)
+
+
+@lru_cache(maxsize=4096)
+def _key_start(token: str) -> int | None:
+    """Most runs meet no random text, and so never load the detectors."""
+    if _ORDINARY_ID.fullmatch(token):
+        return None
+    prefixed = _PREFIXED.search(token)
+    if prefixed and (is_random(rest := token[prefixed.start() :]) or re.search(r"\d", rest)):
+        return prefixed.start()
+    matches = (pattern.search(token) for pattern in _vendor_patterns()) if is_random(token) else ()
+    return min((match.start() for match in matches if match), default=None)
+
+
+@cache
+def _vendor_patterns() -> list[re.Pattern[str]]:
+    modules = [import_module(f"detect_secrets.plugins.{name}") for name in _VENDORS]
+    lists = (getattr(member, "denylist", None) for module in modules for member in vars(module).values())
+    return [pattern for patterns in lists if isinstance(patterns, list | tuple) for pattern in patterns]
