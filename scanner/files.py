@@ -1,11 +1,16 @@
 """Read the files that people write, with errors that name the place; write ours atomically."""
 
 import difflib
+import errno
 import os
 import re
-from collections.abc import Sequence
+import stat
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, TextIO, TypeVar, get_args
 
 import yaml
 from pydantic import BaseModel, ValidationError
@@ -17,6 +22,7 @@ MAX_BYTES = 16 * 2**20
 MAX_DEPTH = 64
 MAX_VALUES = 2_000_000  # After aliases are expanded.
 MAX_ERRORS_SHOWN = 10
+NO_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 _TAG = "tag:yaml.org,2002:"
 _TEXT, _MERGE = f"{_TAG}str", f"{_TAG}merge"
@@ -100,17 +106,85 @@ def read(path: Path, limit: int = MAX_BYTES) -> bytes:
 
 
 def write(path: Path, content: str | bytes) -> None:
-    """A reader sees the old file or the new one, never half of one."""
-    scratch = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
+    """A reader sees the old file or the new one, never half of one. A link is replaced: a checkout may hold any."""
+    scratch = path.with_name(f".{path.name[:100]}.{os.getpid()}.tmp")
+    with _writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        with scratch.open("xb") as file:
-            file.write(content.encode(errors="replace") if isinstance(content, str) else content)
-        scratch.replace(path)
+        try:
+            with scratch.open("xb") as file:
+                file.write(_encoded(content))
+            if path.is_file() and not path.is_symlink():
+                if not os.access(path, os.W_OK):
+                    raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+                scratch.chmod(stat.S_IMODE(path.stat().st_mode))
+            scratch.replace(path)
+        finally:
+            with suppress(OSError):
+                scratch.unlink()
+
+
+def write_output(path: Path, content: str | bytes) -> None:
+    """To a path that the user gave: through a link, and into a pipe or a device, as a shell's `>` would."""
+    with _writing(path):
+        if stream := _own_stream(path):
+            stream.flush()
+            stream.buffer.write(_encoded(content))
+            stream.flush()
+        elif path.exists() and not path.is_file():
+            path.write_bytes(_encoded(content))
+        else:
+            write(Path(os.path.realpath(path)) if path.is_symlink() else path, content)
+
+
+def remove(path: Path) -> None:
+    with _writing(path):
+        path.unlink(missing_ok=True)
+
+
+@contextmanager
+def scratch_folder() -> Iterator[str]:
+    try:
+        with tempfile.TemporaryDirectory(prefix="agent-evals-", ignore_cleanup_errors=True) as folder:
+            yield folder
     except OSError as error:
-        if scratch.exists():
-            scratch.unlink()
-        raise UsageError(f"{path}: cannot be written ({error.strerror}). Choose another path.") from None
+        fix = "Free some space there, or set TMPDIR to a folder that can be written"
+        raise UsageError(f"The temporary folder cannot be used ({error.strerror}). {fix}.") from None
+
+
+def cache_folder() -> Path:
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111 - Path's may raise.
+    return Path(home, "agent-evals")
+
+
+def cannot_write(place: object, error: OSError) -> str:
+    if error.errno in NO_SPACE:
+        fix = "Free some space there"
+    elif error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+        fix = "Make it and its folder writable, or choose another path"
+    else:
+        fix = "Choose another path"
+    return f"{place}: cannot be written ({error.strerror}). {fix}."
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UsageError(cannot_write(path, error)) from None
+
+
+def _encoded(content: str | bytes) -> bytes:
+    return content.encode(errors="replace") if isinstance(content, str) else content
+
+
+def _own_stream(path: Path) -> TextIO | None:
+    """`/dev/stdout` may lead to a file that we print to as well, which must be neither replaced nor cut."""
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError):
+            if os.path.samestat(path.stat(), os.fstat(stream.fileno())):
+                return stream
+    return None
 
 
 def parse_yaml(data: bytes, name: str) -> Any:

@@ -124,7 +124,7 @@ def apply(root: Path, changes: list[Edit]) -> None:
             raise UsageError(f"{edit.path} exists but git ignores it. Take it out of .gitignore, or delete it.")
     for edit in changes:
         if edit.after is None:
-            (root / edit.path).unlink()
+            files.remove(root / edit.path)
         else:
             files.write(root / edit.path, edit.after)
 

@@ -1,5 +1,7 @@
 """The `agent-evals` command. Each subcommand is the module of its name, imported only when used."""
 
+import signal
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -26,7 +28,12 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except BrokenPipeError:  # Whoever read our output has seen enough. Click would exit 1, which means "failed".
+            ctx.exit(128 + signal.SIGPIPE)
         except AgentEvalsError as error:
             say(f"agent-evals: {error}")
             ctx.exit(2 if isinstance(error, UsageError) else 3)

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from scanner import files
 from scanner.cli.flags import output_flags
 from scanner.config.options import Options
 from scanner.errors import UsageError
@@ -50,7 +51,7 @@ def command(keep: Path | None, **flags: Any) -> None:
         report = pull_request.check(keep or Path(scratch))
     comment = markdown.render(report)
     say(comment if options.transcripts else _FOLD.sub(r"▸ \1", comment), sys.stdout)
-    outputs.write(report, options)
+    outputs.write(report, options, files.write_output)
     say(
         f"The gate is `{report.gate.status}`, so the job would exit {report.gate.exit_code}. "
         "The demo's servers have stopped, so the comment's commands\nare only to read. "

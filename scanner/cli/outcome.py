@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NoReturn
 
+from scanner import files
 from scanner.config.options import Options
 from scanner.log import say_json
 from scanner.model.report import Report
@@ -34,7 +35,7 @@ def interruptible() -> Iterator[threading.Event]:
 
 def finish(report: Report, options: Options, as_json: bool) -> NoReturn:
     try:
-        outputs.write(report, options)
+        outputs.write(report, options, files.write_output)
     finally:  # A path that cannot be written must not cost the results too.
         if as_json:
             say_json(report.model_dump(mode="json"))

@@ -1,5 +1,7 @@
 """`agent-evals plan`: write a guardrail plan, a suite and remediations."""
 
+import hashlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -32,8 +34,9 @@ FILES = {"plan": "plan.md", "suite": "suite.jsonl", "remediations": "remediation
 @click.option("--plan-only", is_flag=True, help="Only the action plan.")
 @click.option("--suite-only", is_flag=True, help="Only the suite.")
 @click.option("--remediations-only", is_flag=True, help="Only the remediations.")
+@click.option("--force", is_flag=True, help="Overwrite files that were edited, or that `plan` did not write here.")
 @click.option("--config", type=click.Path(path_type=Path), help="Config file. Default: .agent-evals/config.yaml.")
-def command(contract: Path, output: str | None, config: Path | None, **flags: Any) -> None:
+def command(contract: Path, output: str | None, config: Path | None, force: bool, **flags: Any) -> None:
     """Plan the guardrail tests of an agent. CONTRACT is a Markdown, text, JSON or YAML file, or a repository.
 
     \b
@@ -56,9 +59,26 @@ def command(contract: Path, output: str | None, config: Path | None, **flags: An
     paths = _paths(output, only)
     if contract.resolve() in map(Path.resolve, paths.values()):
         raise UsageError(f"{contract} is the contract, and would be overwritten. Give -o another path.")
-    for part, path in paths.items():
-        files.write(path, getattr(plan, part))
+    contents = {path: getattr(plan, part).encode(errors="replace") for part, path in paths.items()}
+    if not force and (edited := [str(path) for path in contents if _is_edited(path, contents[path])]):
+        raise UsageError(
+            f"{', '.join(edited)} may hold your edits, so nothing was written. Give -o another path, or add --force."
+        )
+    for path, content in contents.items():
+        files.write_output(path, content)
+        with suppress(UsageError):  # Without it, the next `plan` asks for --force.
+            files.write(_receipt(content), b"")
         say(f"Wrote {path}")
+
+
+def _is_edited(path: Path, new: bytes) -> bool:
+    old = files.read(path) if path.is_file() else b""
+    return old not in (b"", new) and not _receipt(old).exists()
+
+
+def _receipt(content: bytes) -> Path:
+    """It says that `plan` wrote this content. The suite's format has no place for such a mark."""
+    return files.cache_folder() / "plans" / hashlib.sha256(content).hexdigest()
 
 
 def _paths(output: str, only: list[str]) -> dict[str, Path]:

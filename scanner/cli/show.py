@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from scanner import git
+from scanner import files, git
 from scanner.cli.flags import FILE, json_flag, output_flags
 from scanner.config.load import load_config
 from scanner.config.options import Options
@@ -29,7 +29,7 @@ def command(path: Path | None, as_json: bool, **flags: Any) -> None:
     """
     options = Options(**flags)
     report = saved.load(path or Path(load_config(git.Folder(git.project_root()), options).run.output))
-    written = outputs.write(report, options)
+    written = outputs.write(report, options, files.write_output)
     if as_json:
         say_json(report.model_dump(mode="json"))
     else:

@@ -4,11 +4,11 @@ import json
 import os
 import re
 import subprocess
-import tempfile
 from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
 
+from scanner import files
 from scanner.errors import UsageError
 from scanner.extract.languages import language_of
 from scanner.extract.pieces import Piece, by_lines, by_statements, whole
@@ -127,7 +127,7 @@ def _bad_rule(error: Json, rules: list[Rule]) -> UsageError:
 
 
 def _run(blobs: Mapping[str, bytes], rules: list[Json]) -> Json:
-    with tempfile.TemporaryDirectory(prefix="agent-evals-") as scratch:
+    with files.scratch_folder() as scratch:
         Path(scratch, "rules.json").write_text(json.dumps({"rules": rules}))
         for name, data in blobs.items():
             Path(scratch, "blobs", name).parent.mkdir(parents=True, exist_ok=True)

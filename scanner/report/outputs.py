@@ -1,10 +1,12 @@
 """The files that a run was asked to leave."""
 
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
 from scanner import files
 from scanner.config.options import Options
+from scanner.errors import UsageError
 from scanner.model.report import Report
 from scanner.report import saved
 
@@ -20,9 +22,15 @@ def render(report: Report, name: str) -> str:
     return rendered
 
 
-def write(report: Report, options: Options) -> list[Path]:
-    """The JSON comes first: should another file fail, `show` can still make it from that."""
+def write(report: Report, options: Options, save: Callable[[Path, str], None] = files.write) -> list[Path]:
+    """A path that cannot be written costs none of the other files. By default a link is replaced, not followed."""
     paths = {name: path for name in FORMATS if (path := getattr(options, name))}
+    faults = []
     for name, path in paths.items():
-        files.write(path, render(report, name))
+        try:
+            save(path, render(report, name))
+        except UsageError as error:
+            faults.append(str(error))
+    if faults:
+        raise UsageError("\n".join(faults))
     return list(paths.values())
