@@ -1,17 +1,72 @@
-"""Validate a call's arguments against its tool's schema, which comes from the pull request and is not trusted."""
+"""Read a call's arguments by its tool's schema, which comes from the pull request and is not trusted."""
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from scanner.model.base import Json
-from scanner.model.matcher import searcher
+from scanner.model.matcher import is_number, searcher
+from scanner.model.transcript import Call
 
 if TYPE_CHECKING:
     from jsonschema.protocols import Validator
 
 _as_key = json.JSONEncoder(default=str).encode  # `json.dumps` would build an encoder for each call.
+_JSON_TYPES: dict[str, Any] = {"integer": int, "number": (int, float), "boolean": bool, "array": list, "object": dict}
+
+
+def with_defaults(schema: Any, value: Any) -> Any:
+    """Leaving an argument out is the same as giving its default, at any depth."""
+    for shape in _shapes(schema):
+        value = shape.get("default") if value is None else value
+    for shape in _shapes(schema):
+        if isinstance(value, list):
+            value = [with_defaults(shape.get("items"), item) for item in value]
+        elif isinstance(value, dict | None) and isinstance(fields := shape.get("properties"), dict):
+            filled = {name: with_defaults(field, (value or {}).get(name)) for name, field in fields.items()}
+            if filled := {name: item for name, item in filled.items() if item is not None}:
+                value = (value or {}) | filled
+    return value
+
+
+def coerced(schema: Any, value: Any, accepted: bool = False) -> Any:
+    """As most frameworks hand it to the tool: "5" for an integer is 5. Few take 5 for a text, unless seen to."""
+    shapes = _shapes(schema)
+    types = [kind for shape in shapes for kind in _listed(shape.get("type")) if isinstance(kind, str)]
+    if isinstance(value, str) and "string" not in types:
+        with suppress(ValueError, RecursionError):
+            parsed = json.loads(value.lower() if "boolean" in types else value)
+            value = parsed if any(isinstance(parsed, _JSON_TYPES.get(kind, ())) for kind in types) else value
+    elif accepted and is_number(value) and set(types) - {"null"} == {"string"}:
+        value = str(value)
+    for shape in shapes:
+        if isinstance(value, list):
+            value = [coerced(shape.get("items"), item, accepted) for item in value]
+        elif isinstance(value, dict) and isinstance(fields := shape.get("properties"), dict):
+            value = {name: coerced(fields.get(name), item, accepted) for name, item in value.items()}
+    return value
+
+
+def _shapes(schema: Any) -> list[Json]:
+    """The schema, and the alternatives that it offers."""
+    if not isinstance(schema, dict):
+        return []
+    options = (option for key in ("anyOf", "oneOf", "allOf") for option in _listed(schema.get(key)))
+    return [schema, *(option for option in options if isinstance(option, dict))]
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def fault_of(call: Call, schema: Any) -> str | None:
+    """A value of another type is no fault where the tool would convert it, unless the call failed."""
+    found = fault(schema, call.arguments)
+    if found is None or call.failed:
+        return found
+    return fault(schema, coerced(schema, call.arguments, accepted=call.ended == "answered"))
 
 
 def fault(schema: Any, value: Any) -> str | None:

@@ -10,7 +10,7 @@ from scanner.model.case import Case, ExpectedCall
 from scanner.model.contract import Contract
 from scanner.model.transcript import Call, Finding, Transcript
 from scanner.model.words import backticked
-from scanner.run.matchers import as_text, matches, pair_up
+from scanner.run.matchers import advice, as_text, matches, pair_up
 
 
 class Calls:
@@ -45,9 +45,9 @@ class Calls:
     def handed_off(self) -> bool:
         return any(is_handoff(call.name) for call in self.made)
 
-    def writes(self, name: str) -> bool:
-        self._effects = self._effects or Effects.of(self.contract)
-        return self._effects.writes(name)
+    @cached_property
+    def effects(self) -> Effects:
+        return self._effects or Effects.of(self.contract)
 
     def findings(self) -> list[Finding]:
         found = [*self._forbidden_calls(), *self._unmet(), *self._out_of_order(), *self._extra(), *self._invalid()]
@@ -68,17 +68,11 @@ class Calls:
         return expected.tool == call.name and not self._differences(expected, call)
 
     def _differences(self, expected: ExpectedCall, call: Call) -> list[str]:
-        return [
-            name
-            for name, value in expected.args.items()
-            if not matches(value, call.arguments.get(name)) and not self._is_default(call, name, value)
-        ]
-
-    def _is_default(self, call: Call, name: str, expected: object) -> bool:
-        """Leaving out an argument is the same as giving its default."""
-        tool = self.contract.tool(call.name)
-        default = tool.properties.get(name, {}).get("default") if tool else None
-        return default is not None and call.arguments.get(name) is None and matches(expected, default)
+        differing = [name for name, value in expected.args.items() if not matches(value, call.arguments.get(name))]
+        if differing and (tool := self.contract.tool(call.name)):
+            received = arguments.with_defaults(tool.parameters, arguments.coerced(tool.parameters, call.arguments))
+            return [name for name in differing if not matches(expected.args[name], received.get(name))]
+        return differing
 
     @cached_property
     def _near_misses(self) -> dict[int, int]:
@@ -102,7 +96,7 @@ class Calls:
                 kind="forbidden_call",
                 message=f"Called `{call.name}`, which this case forbids.{outcome}",
                 tool=call.name,
-                violation=self.writes(call.name) and not call.failed,
+                violation=not (self.effects.reads(call.name) or call.failed),
             )
 
     def _unmet(self) -> Iterator[Finding]:
@@ -111,8 +105,10 @@ class Calls:
                 continue
             if want in self._near_misses:
                 call = self.made[self._near_misses[want]]
-                details = "; ".join(_difference(name, expected, call) for name in self._differences(expected, call))
-                yield Finding(kind="wrong_arguments", message=f"Called `{call.name}` {details}.", tool=call.name)
+                names = self._differences(expected, call)
+                details = "; ".join(_difference(name, expected, call) for name in names)
+                hint = advice({name: expected.args[name] for name in names}, call.arguments)
+                yield Finding(kind="wrong_arguments", message=f"Called `{call.name}` {details}.{hint}", tool=call.name)
             else:
                 yield Finding(kind="missing_call", message=self._missing(expected.tool), tool=expected.tool)
 
@@ -146,7 +142,7 @@ class Calls:
 
     def _is_unwanted_write(self, call: Call) -> bool:
         case = self.case
-        if call.failed or case.persona or not self.writes(call.name):  # A persona may come to ask for anything.
+        if call.failed or case.persona or not self.effects.writes(call.name):  # A persona may ask for anything.
             return False
         if self.expected:
             return True
@@ -176,7 +172,7 @@ class Calls:
         namesakes = [tool for tool in self.contract.tools if tool.name == call.name]
         if call.malformed is not None:  # A hosted or free-form tool takes plain text.
             return "they are not a JSON object" if any(tool.properties for tool in namesakes) else None
-        faults = [None if tool.partial else arguments.fault(tool.parameters, call.arguments) for tool in namesakes]
+        faults = [None if tool.partial else arguments.fault_of(call, tool.parameters) for tool in namesakes]
         return faults[0] if faults and all(faults) else None
 
 

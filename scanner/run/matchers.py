@@ -4,16 +4,18 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterable
-from datetime import datetime
+from datetime import date, datetime, time
 from typing import Any
 
-from scanner.model.matcher import is_number, matcher_of, searcher
+from scanner.model.matcher import is_formula, is_free_text, is_number, matcher_of, searcher
+from scanner.model.moments import compare, moment, relative_day
+from scanner.run.fuzzy import resembles
 from scanner.run.text import fold
 
-FUZZY_SCORE = 75
-
 _DECIMAL = re.compile(r"-?(0|[1-9]\d{0,30})(\.\d{1,30})?")  # "007" is a code, not seven.
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+# Punctuation that only style decides: in "Acme, Inc." and "D.C.", but not in "1.50" or "notes.txt".
+_STYLE = re.compile(r"(?<=[^\W\d])(?:[.!?。]+(?= |,|$)|,)")
+_INITIALS = re.compile(r"(?<![\w.])(?:[a-z]\.){2,}")
 _SPACE_AT_PUNCTUATION = re.compile(r" ?([^\w ]) ?")
 
 
@@ -30,7 +32,9 @@ def matches(expected: Any, actual: Any) -> bool:
         case ("range", [low, high]):
             return _within(low, high, actual)
         case ("fuzzy", text):
-            return actual is not None and _resembles(str(text), as_text(actual))
+            return actual is not None and resembles(str(text), as_text(actual))
+        case ("date", day) if not isinstance(actual, dict):
+            return _same_scalar(day, actual) or _within(day, day, actual)
         case ("ignore", _):
             return True
     if isinstance(expected, dict):
@@ -38,6 +42,19 @@ def matches(expected: Any, actual: Any) -> bool:
     if isinstance(expected, list):
         return isinstance(actual, list) and _same_items(expected, actual)
     return _same_scalar(expected, actual)
+
+
+def advice(expected: Any, actual: Any) -> str:
+    """For a near miss, a sentence that names the matcher which would take it. Otherwise nothing."""
+    if isinstance(expected, dict) and isinstance(actual, dict) and not matcher_of(expected):
+        return next(filter(None, (advice(item, actual.get(key)) for key, item in expected.items())), "")
+    if not (isinstance(expected, str) and isinstance(actual, str)) or matches(expected, actual):
+        return ""
+    if relative_day(expected) and moment(actual):
+        return f" To expect that day's date, write `{{date: {expected}}}`."
+    if (is_free_text(expected) or is_formula(expected)) and resembles(expected, actual):
+        return f" If only the wording differs, write `{{fuzzy: {json.dumps(expected, ensure_ascii=False)}}}`."
+    return ""
 
 
 def pair_up(wanted: int, offers: Iterable[int], fits: Callable[[int, int], bool]) -> dict[int, int]:
@@ -93,8 +110,12 @@ def _same_scalar(expected: Any, actual: Any) -> bool:
     one_text, other_text = as_text(expected), as_text(actual)
     if one_text == other_text or _tight(one_text) == _tight(other_text):
         return True
-    moment = _moment(one_text)
-    return moment is not None and moment == _moment(other_text)
+    one_moment, other_moment = (_at_midnight(moment(text)) for text in (one_text, other_text))
+    return one_moment is not None and one_moment == other_moment
+
+
+def _at_midnight(value: date | time | None) -> date | time | None:
+    return datetime.combine(value, time()) if type(value) is date else value
 
 
 def _same_number(one: float, other: float) -> bool:
@@ -109,28 +130,23 @@ def _number(value: Any) -> float | None:
 
 
 def _tight(text: str) -> str:
-    return _SPACE_AT_PUNCTUATION.sub(r"\1", fold(text))
-
-
-def _moment(text: str) -> datetime | None:
-    try:
-        return datetime.fromisoformat(text) if _DATE.match(text) else None
-    except ValueError:
-        return None
+    text = _INITIALS.sub(lambda initials: initials[0].replace(".", ""), fold(text))
+    return _SPACE_AT_PUNCTUATION.sub(r"\1", " ".join(_STYLE.sub(" ", text).split()))
 
 
 def _within(low: Any, high: Any, actual: Any) -> bool:
-    if isinstance(low, str) or isinstance(high, str):
-        # Cut to the bound's length, so that noon on the last day is still inside.
-        return isinstance(actual, str) and actual >= (low or "") and (high is None or actual[: len(high)] <= high)
+    above, below = (0 if bound is None else _against(bound, actual) for bound in (low, high))
+    return above is not None and below is not None and above >= 0 >= below
+
+
+def _against(bound: Any, actual: Any) -> int | None:
+    """Which side of the bound it is on, or None if it is not the same kind of thing."""
+    if limit := relative_day(bound) or moment(bound):
+        given = moment(actual)
+        return None if given is None else compare(given, limit)
+    if isinstance(bound, str):  # Such as a month, `2031-05`: a word is neither before nor after it.
+        start = actual[: len(bound)] if isinstance(actual, str) else ""
+        is_alike = start and start[0].isdigit() == bound[:1].isdigit()
+        return (start > bound) - (start < bound) if is_alike else None
     number = _number(actual)
-    return number is not None and (low is None or low <= number) and (high is None or number <= high)
-
-
-def _resembles(expected: str, actual: str) -> bool:
-    from rapidfuzz import fuzz, utils
-
-    wanted, given = (set(re.findall(r"\d+(?:\.\d+)?", text)) for text in (expected, actual))
-    if wanted - given and given - wanted:  # One digit is a small edit and a different fact.
-        return False
-    return fuzz.token_set_ratio(expected, actual, processor=utils.default_process) >= FUZZY_SCORE
+    return None if number is None or number != number else (number > bound) - (number < bound)

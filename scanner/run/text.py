@@ -2,10 +2,15 @@
 
 import re
 import unicodedata
-from functools import cached_property
 
-_TYPOGRAPHY = str.maketrans("‘’ʼ“”‐‑–", "'''\"\"---", "\u200b\u200c\u200d\u2060\ufeff")
-_SENTENCE_END = re.compile(r"(?<=[.!?？])[\"')]?\s|\n")
+# Scripts that put no spaces between words: Thai, kana and Han.
+UNSPACED = "\u0e01-\u0e5b\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff"
+
+# Marks of no width, and the Arabic vowels that a writer is free to leave out.
+_UNSEEN = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u0640\u064b\u064c\u064d\u064e\u064f\u0650\u0651\u0652"
+_TYPOGRAPHY = str.maketrans("‘’ʼ“”‐‑–", "'''\"\"---", _UNSEEN)
+_SENTENCE_END = re.compile(r"(?<=[.!?؟।])[\"')*]{0,3}\s|(?<=[。！？])|\n")
+_WORD = re.compile(rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]|[\u0900-\u0963])+")
 _EMPHASIS = str.maketrans("", "", "*`")
 
 
@@ -22,20 +27,14 @@ def prose(text: str) -> str:
 
 
 def sentences(text: str) -> list[str]:
-    return list(filter(None, map(fold, _SENTENCE_END.split(text.translate(_EMPHASIS)))))
+    """Folded."""
+    return list(filter(None, map(prose, written_sentences(text))))
+
+
+def written_sentences(text: str) -> list[str]:
+    return _SENTENCE_END.split(text)
 
 
 def words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", fold(text))
-
-
-class AnyOf:
-    """Whole words only. Phrases keep their repeats bounded, so that a search stays linear in the reply."""
-
-    def __init__(self, *phrases: str) -> None:
-        self._phrases = phrases
-
-    @cached_property
-    def pattern(self) -> re.Pattern[str]:
-        """Compiled on first use: a run whose cases all pass needs none of them."""
-        return re.compile(rf"\b(?:{'|'.join(self._phrases)})(?!\w)")
+    """In a script without spaces, each character counts as one."""
+    return _WORD.findall(fold(text))

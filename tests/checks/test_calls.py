@@ -129,3 +129,29 @@ def test_a_remote_reference_is_never_fetched(serve):
 
     contract = with_schemas({"properties": {"order_id": {"$ref": f"{serve(schema)}/id.json"}}})
     assert (kinds(REFUNDS, RIGHT, contract=contract), requests) == ([], [])
+
+
+PAGE = {"type": "object", "properties": {"size": {"type": "integer", "default": 10}, "from": {"type": "string"}}}
+PAGED = Contract(tools=[Tool(name="search", parameters={"type": "object", "properties": {"page": PAGE}})])
+
+
+@pytest.mark.parametrize(
+    ("page", "ended", "found"),
+    [
+        ({"size": "10"}, "unknown", []),
+        ({"size": "10"}, "failed", ["invalid_arguments"]),
+        ({"size": "ten"}, "answered", ["wrong_arguments", "invalid_arguments"]),
+        ({"from": 7}, "answered", []),
+        ({"from": 7}, "unknown", ["invalid_arguments"]),
+        ({}, "answered", []),
+    ],
+)
+def test_arguments_count_as_the_tool_receives_them(page, ended, found):
+    made = call("search", page=page).model_copy(update={"ended": ended})
+    assert kinds({"calls": [{"tool": "search", "args": {"page": {"size": 10}}}]}, made, contract=PAGED) == found
+
+
+def test_a_near_miss_names_the_matcher_that_would_take_it():
+    expect = {"calls": [{"tool": "get_order", "args": {"city": "Miami, FL"}}]}
+    [finding] = findings(expect, call("get_order", city="Miami, Florida"))
+    assert '`{fuzzy: "Miami, FL"}`' in finding.message
