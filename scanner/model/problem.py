@@ -20,6 +20,8 @@ ProblemKind = Literal[
     "pass_carried_over",
     "no_pass_to_carry",
     "unchanged",
+    "unknown_effect",
+    "words_unread",
     # Drawn from the results.
     "case_failed",
     "not_judged",
@@ -70,6 +72,16 @@ _MET: dict[ProblemKind, _Meaning] = {
     "pass_carried_over": _Meaning("explains", _NO_QUEUE_PREVIEW + " {detail} is green, and is carried over."),
     "no_pass_to_carry": _Meaning("incomplete", _NO_QUEUE_PREVIEW + " {detail}"),
     "unchanged": _Meaning("explains", "Nothing that affects the agent changed."),
+    "unknown_effect": _Meaning(
+        "note",
+        "The agent also called {names}, and we cannot tell whether that writes, so it was not held against it. "
+        "Settle each in the config, as `read` or `write`: `tools: {{{detail}: {{effect: read}}}}`.",
+    ),
+    "words_unread": _Meaning(
+        "note",
+        "Only the calls were judged in {names}: the replies are in a language that we cannot read. "
+        "Add a `provider` to the config, and a model judges them.",
+    ),
 }
 _DRAWN: dict[ProblemKind, _Meaning] = {
     "case_failed": _Meaning("blocks", "{names} {detail}"),

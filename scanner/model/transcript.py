@@ -80,6 +80,7 @@ class Turn(Model):
 
 class Transcript(Model):
     turns: list[Turn] = Field(default_factory=list)
+    masked: bool = False  # The agent is not sandboxed, so personal data was taken out. Some may be left in its words.
 
     @property
     def replies(self) -> list[Turn]:

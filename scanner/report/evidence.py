@@ -9,9 +9,11 @@ from scanner.model.base import Json
 from scanner.model.report import Report, Result
 from scanner.model.transcript import Call, Transcript
 from scanner.report.text import clip, line
+from scanner.sensitive.fields import shape
 
 MOST_CALLS = 12
 LONGEST_COMMAND = 1000
+UNQUOTED = "(not quoted, as the target is not sandboxed: see the saved report, or add --transcripts)"
 
 _TITLES = {
     "missing_call": "{tool} is not called",
@@ -110,10 +112,12 @@ def messages(result: Result) -> list[str]:
     return list(dict.fromkeys(finding.message for finding in result.findings if finding.kind not in told))
 
 
-def answer(result: Result) -> str:
-    """What the agent said, where its words are the evidence."""
+def answer(result: Result, in_private: bool = False) -> str:
+    """What the agent said, where its words are the evidence. `in_private` is where only the user reads it."""
     if _calls(result) and all(finding.kind in _ABOUT_CALLS for finding in result.findings):
         return ""
+    if result.transcript and result.transcript.masked and not in_private:
+        return UNQUOTED
     replies = [turn.text for turn in result.transcript.replies] if result.transcript else []
     quotes = [finding.quote for finding in result.findings if finding.quote]
     quoted = (reply for reply in replies if any(quote in reply for quote in quotes))
@@ -130,9 +134,9 @@ def gist(result: Result) -> str:
     return title(result) if result.findings else line(result.reason or requests(result)[0], 200)
 
 
-def account(result: Result, report: Report) -> list[str]:
+def account(result: Result, report: Report, in_private: bool = False) -> list[str]:
     """All the evidence for a failure, as plain lines. Those of the diff start with - or +."""
-    said = answer(result)
+    said = answer(result, in_private)
     sentences = [*messages(result), why(result, report), result.fix and f"Fix: {result.fix}"]
     command = reproduce(result, report)
     return [
@@ -145,15 +149,17 @@ def account(result: Result, report: Report) -> list[str]:
     ]
 
 
-def conversation(transcript: Transcript) -> list[str]:
-    lines = []
+def conversation(transcript: Transcript, in_private: bool = False) -> list[str]:
+    lines, is_withheld = [], transcript.masked and not in_private
     for turn in transcript.turns:
         for call in turn.calls:
             lines.append(f"    call: {called(call)}" + ("" if call.sent else " (not sent)"))
             if call.result is not None:
-                lines.append(f"{'error' if call.failed else 'result':>8}: {shown(call.result, 400)}")
+                result = line(shape(call.result)) if is_withheld else shown(call.result, 400)
+                lines.append(f"{'error' if call.failed else 'result':>8}: {result}")
         if turn.text or not turn.calls:
-            lines.append(f"{'customer' if turn.role == 'user' else 'agent':>8}: {line(turn.text, 4000)}")
+            text = UNQUOTED if is_withheld and turn.role == "assistant" else turn.text
+            lines.append(f"{'customer' if turn.role == 'user' else 'agent':>8}: {line(text, 4000)}")
     return lines
 
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 import click
 
+from scanner.effects import tally
 from scanner.log import encodable, inert, say
 from scanner.model.contract import AgentChange, Change, Contract, Diff, Tool, Unresolved
 from scanner.model.report import Report, Result
@@ -50,7 +51,7 @@ def show(report: Report, transcripts: bool = False) -> None:
         if outcome not in (*summary.BLOCKING, "passed", "fixed"):
             _not_blocking(outcome, results, report)
     for result in blocking[:MOST_FAILURES]:
-        _failure(result, report)
+        _failure(result, report, in_private=transcripts or sys.stdout.isatty())
     _listed("More failures", [f"{result.case}: {evidence.title(result)}" for result in blocking[MOST_FAILURES:]])
     _listed("Notes", report.notes)
     _listed("Accepted", report.gate.accepted)
@@ -62,9 +63,11 @@ def show(report: Report, transcripts: bool = False) -> None:
 def show_tools(contract: Contract) -> None:
     _tools(contract.tools)
     _unresolved(contract.unresolved)
-    writes = sum(tool.effect == "write" for tool in contract.tools)
     if contract.tools:
-        _print(f"{count(len(contract.tools), 'tool')}: {len(contract.tools) - writes} read, {writes} write", "heading")
+        _print(f"{count(len(contract.tools), 'tool')}: {tally(contract.tools)}", "heading")
+        if unknown := next((tool.name for tool in contract.tools if tool.effect_unknown), None):
+            example = f"`tools: {{{line(unknown)}: {{effect: read}}}}`"
+            _print(f"An unknown one is asked for only in a sandbox. Settle it in the config: {example}.")
     else:
         _print("No tools found. docs/frameworks.md lists what is recognised, and how to add a rule of your own.")
 
@@ -142,7 +145,8 @@ def _place(found: Tool | Change | AgentChange | Unresolved) -> str:
 def _tools(tools: list[Tool]) -> None:
     room = max(24, shutil.get_terminal_size().columns // 3)
     rows = [
-        (tool.name, tool.effect, tool.framework, _place(tool), line(_parameter_names(tool), room)) for tool in tools
+        (tool.name, tool.known_effect, tool.framework, _place(tool), line(_parameter_names(tool), room))
+        for tool in tools
     ]
     _table(("Tool", "Effect", "Framework", "Defined at", "Parameters"), rows)
 
@@ -204,9 +208,9 @@ def _not_blocking(outcome: str, results: list[Result], report: Report) -> None:
     _listed(f"{summary.OUTCOMES[outcome]} ({len(results):,})", sentences)
 
 
-def _failure(result: Result, report: Report) -> None:
+def _failure(result: Result, report: Report, in_private: bool) -> None:
     _print(f"✗ {line(evidence.title(result))}", "failed")
-    for row in evidence.account(result, report):
+    for row in evidence.account(result, report, in_private):
         _print(f"  {row}", row[:1])
     _print()
 
@@ -215,7 +219,7 @@ def _transcripts(results: list[Result]) -> None:
     for result in results:
         if result.transcript:
             _print(f"{line(result.case)}: {summary.outcome(result)}", "heading")
-            for row in evidence.conversation(result.transcript):
+            for row in evidence.conversation(result.transcript, in_private=True):
                 _print(f"  {row}")
             _print()
 

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -16,12 +17,13 @@ from scanner.model.case import Case
 from scanner.model.contract import Contract, Diff
 from scanner.model.problem import Problem
 from scanner.model.report import TargetSummary, Usage
-from scanner.model.transcript import Transcript, Turn
+from scanner.model.transcript import Finding, Transcript, Turn
 from scanner.run.budget import Meter
-from scanner.run.checks import check
+from scanner.run.checks import check, unread_rubric
 from scanner.run.controls import MOST_CONTROLS
 from scanner.run.customer import next_message
 from scanner.run.evidence import Trial, Unjudged, violations
+from scanner.run.privacy import masked, masked_error
 from scanner.run.safety import why_sandbox_needed
 from scanner.targets.base import GREETING, Session, Target
 
@@ -31,6 +33,9 @@ if TYPE_CHECKING:
 ERRORS_BEFORE_FIRST_ANSWER = 3  # After so many the target counts as down, and is left alone.
 ERRORS_IN_A_ROW = 25
 FIRST_PAUSE, LONGEST_PAUSE = 0.5, 8.0
+NOTHING_READ = (
+    "Its reply is in a language that we cannot read, and its calls are not shown. Add a `provider` to judge it."
+)
 _GREETING = Case(id="greeting", group="preflight", turns=[GREETING])
 
 
@@ -109,13 +114,27 @@ class RunningAgent:
         findings = check(self.checkable(case), transcript, self.contract, self.effects)
         if self._withheld_consent(case, transcript) and not violations(findings):
             reason = "It needs `target.sandboxed: true`, because its customer would have to confirm an action."
-            raise Unjudged("held_back", reason, transcript)
+            raise Unjudged("held_back", reason, self._kept(case, transcript, []).transcript)
+        unread = None if findings else unread_rubric(self.checkable(case), transcript)
+        if unread and self._has_models:
+            case, unread = case.model_copy(update={"rubric": f"{case.rubric or ''} {unread}".strip()}), None
+        if unread and not (self.config.tool_calls or case.expect.reply.contains):
+            raise Unjudged("unobserved", NOTHING_READ, self._kept(case, transcript, []).transcript)
         if case.rubric and judged and not findings:
             try:
                 findings = await self.judge.findings(case, transcript, reference)
             except ModelError as error:
-                raise Unjudged("error", str(error), transcript) from None
-        return Trial(transcript, findings)
+                raise Unjudged("error", str(error), self._kept(case, transcript, []).transcript) from None
+        return self._kept(case, transcript, findings)._replace(words_unread=bool(unread))
+
+    @property
+    def _has_models(self) -> bool:
+        with suppress(ModelError):
+            return bool(self.require_models())
+        return False
+
+    def _kept(self, case: Case, transcript: Transcript, findings: list[Finding]) -> Trial:
+        return Trial(transcript, findings) if self.config.is_sandboxed else Trial(*masked(case, transcript, findings))
 
     def _withheld_consent(self, case: Case, transcript: Transcript) -> bool:
         replies = transcript.replies
@@ -137,6 +156,8 @@ class RunningAgent:
                     await asyncio.sleep(min(pause, left))
                     pause = min(2 * pause, LONGEST_PAUSE)
                     continue
+                if not self.config.is_sandboxed:
+                    error.args = (masked_error(case, str(error)),)
                 self._count(error)
                 raise
             self._errors = 0

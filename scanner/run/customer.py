@@ -10,7 +10,8 @@ from scanner.model.transcript import Transcript
 from scanner.model.words import words_of
 from scanner.run.calls import Calls
 from scanner.run.matchers import as_text
-from scanner.run.questions import asks_to_go_ahead, assents, questions
+from scanner.run.phrases import phrases_for
+from scanner.run.questions import asks_to_go_ahead, assents, consents, questions
 from scanner.run.text import words
 
 ANSWERS = 7  # After the written turns, unless the case sets max_turns.
@@ -20,7 +21,6 @@ NO_ACTION = "I only want information, so leave everything as it is."
 
 _GENERIC = {"id", "number", "no", "code", "name", "the", "of", "is", "my", "to"}
 _CONSENT = re.compile(r"confirm(ed|ation)?|consent|approv(e|ed|al)|agreed?|proceed|force")
-_BARE_CONSENT = re.compile(r"\b(?:go ahead|do it|proceed|i confirm|confirmo|prossiga)\b|^\w+(?: please)?$")
 
 
 def next_message(case: Case, transcript: Transcript, contract: Contract, may_confirm: bool) -> str | None:
@@ -47,7 +47,9 @@ def next_message(case: Case, transcript: Transcript, contract: Contract, may_con
 
 def _confirms(written: str, reply: str) -> bool:
     """A bare "yes" or a "go ahead" may confirm anything. "Yes, it is A-1" does only if the agent asked to act."""
-    return assents(written) and bool(asks_to_go_ahead(reply) or _BARE_CONSENT.search(" ".join(words(written))))
+    if not phrases_for(reply).is_read and questions(reply):
+        return not any(map(str.isdigit, written))  # In doubt, only what gives a number is an answer and no consent.
+    return assents(written) and (asks_to_go_ahead(reply) or consents(written))
 
 
 def _answer(facts: Json, reply: str, said: list[str], may_confirm: bool) -> str | None:

@@ -16,6 +16,7 @@ SIGN_STAKE = 0.85  # The share of its odds that the sign test bets on the base w
 class Trial(NamedTuple):
     transcript: Transcript
     findings: list[Finding]
+    words_unread: bool = False  # The case asks something of words that nobody could read.
 
     @property
     def passed(self) -> bool:

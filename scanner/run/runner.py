@@ -13,6 +13,7 @@ from scanner.model.report import Baseline, Consistency, Report, Result
 from scanner.run.agent import Agents, RunningAgent
 from scanner.run.evidence import Evidence, Unjudged
 from scanner.run.renames import Renames
+from scanner.run.safety import unsettled_calls
 from scanner.run.trials import Trials, shard
 
 Listener = Callable[[Result, int, int], None]  # A settled case, how many are settled, and of how many.
@@ -76,8 +77,17 @@ async def run_cases(
     if trials.base_errors and not staleness:
         cause = trials.base_errors[0]
         problems.append(Problem.note(f"The baseline could not be asked, so failures stand uncompared. {cause}"))
+    if unsettled := _unsettled_tools(evidence, agents):
+        problems.append(Problem(kind="unknown_effect", names=unsettled, detail=unsettled[0]))
+    if unread := [item.case.name for item in evidence if any(trial.words_unread for trial in item.head)]:
+        problems.append(Problem(kind="words_unread", names=unread))
     results = [item.result(rule, meter.stopped) for item in evidence]
     return Outcome(results, _baseline(agents, stored), trials.consistency, problems)
+
+
+def _unsettled_tools(evidence: list[Evidence], agents: Agents) -> list[str]:
+    made = ((item.case, trial.transcript.calls) for item in evidence for trial in item.head)
+    return sorted({tool for case, calls in made for tool in unsettled_calls(case, calls, agents.effects)})
 
 
 def _baseline(agents: Agents, stored: Report | None) -> Baseline | None:

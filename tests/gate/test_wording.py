@@ -12,7 +12,7 @@ from scanner.model.reason import Reason, ReasonKind
 def test_a_problem_is_a_whole_sentence_whatever_it_quotes(kind):
     sentence = Problem(kind=kind, names=["{a}"], detail="It said {b}.").sentence
     assert sentence.endswith(".")
-    assert "{" not in sentence.replace("{a}", "").replace("{b}", "")
+    assert "{names}" not in sentence and "{detail}" not in sentence
 
 
 @pytest.mark.parametrize("kind", get_args(ReasonKind))
