@@ -1,19 +1,23 @@
 """One repository's REST API, through PyGithub, with bounded waits and failures that name their fix."""
 
+import threading
+import time
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import count
 from typing import Any, TypeVar
 
 import requests
-from github import Auth, Github, GithubException, GithubRetry
+from github import Auth, Github, GithubException
 from github.Requester import Requester
 from pydantic import BaseModel, ValidationError
+from requests.adapters import Retry
 
 from scanner.errors import AgentEvalsError
 from scanner.model.base import Json
 
 LONGEST_WAIT = 65  # Seconds. A secondary rate limit asks for a minute.
+ALL_WAITS = 2 * LONGEST_WAIT  # Of one job.
 TIMEOUT = 20
 
 M = TypeVar("M", bound=BaseModel)
@@ -38,27 +42,22 @@ class GitHubError(AgentEvalsError):
         self.transient = transient  # A write may or may not have happened.
 
 
-class _Retry(GithubRetry):
-    """Only reads are sent again, unless a rate limit says that the write never happened."""
-
-    def is_retry(self, method: str, status_code: int, has_retry_after: bool = False) -> bool:
-        return status_code in (403, 429) or super().is_retry(method, status_code, has_retry_after)
-
-    def parse_retry_after(self, retry_after: str) -> float:
-        seconds = super().parse_retry_after(retry_after)
-        if seconds > LONGEST_WAIT:
-            raise _rate_limited()
-        return seconds
-
-
 class Api:
-    def __init__(self, url: str, repository: str, token: str) -> None:
+    def __init__(self, url: str, repository: str, token: str, stop: threading.Event | None = None) -> None:
         self._url, self._token, self._home = url.rstrip("/"), token, f"/repos/{repository}"
+        self._stop, self._waited = stop, 0.0
 
     @cached_property
     def _requester(self) -> Requester:
-        retry = _Retry(total=2, backoff_factor=0.5, allowed_methods={"GET"}, max_rate_limit_wait=LONGEST_WAIT)
-        retry.raise_on_status = False
+        # PyGithub's own would send a write again, and sleep through a rate limit however long it lasts.
+        retry = Retry(
+            total=2,
+            backoff_factor=0.5,
+            allowed_methods={"GET"},
+            status_forcelist=range(500, 600),
+            respect_retry_after_header=False,
+            raise_on_status=False,
+        )
         return Github(
             base_url=self._url,
             auth=Auth.Token(self._token) if self._token else None,
@@ -104,13 +103,28 @@ class Api:
 
     def _request(self, method: str, path: str, query: Json | None = None, body: Json | None = None) -> tuple[Json, Any]:
         url = path if path.startswith("/") else f"{self._home}/{path}"
-        try:
-            return self._requester.requestJsonAndCheck(method, url, query, input=body)
-        except GithubException as error:
-            raise _explained(error, method, path) from None
-        except (requests.RequestException, RuntimeError, ValueError, AttributeError) as error:
-            message = f"GitHub did not answer ({type(error).__name__}). Run the job again."
-            raise GitHubError(message, transient=True) from None
+        may_wait = True
+        while True:
+            try:
+                return self._requester.requestJsonAndCheck(method, url, query, input=body)
+            except GithubException as error:
+                # A rate limit says that even a write never happened.
+                if not (may_wait and _is_rate_limit(error) and self._wait(_seconds_left(error))):
+                    raise _explained(error, method, path) from None
+                may_wait = False
+            except (requests.RequestException, RuntimeError, ValueError, AttributeError) as error:
+                message = f"GitHub did not answer ({type(error).__name__}). Run the job again."
+                raise GitHubError(message, transient=True) from None
+
+    def _wait(self, seconds: float) -> bool:
+        """False if that is too long, or the job is cancelled."""
+        if seconds > min(LONGEST_WAIT, ALL_WAITS - self._waited):
+            return False
+        self._waited += seconds
+        if self._stop:
+            return not self._stop.wait(seconds)
+        time.sleep(seconds)
+        return True
 
 
 def shaped(model: type[M], value: Any) -> M:
@@ -124,17 +138,32 @@ def _unexpected(shape: str) -> GitHubError:
     return GitHubError(f"GitHub's answer is not the {shape} expected. Check GITHUB_API_URL.")
 
 
-def _rate_limited() -> GitHubError:
-    return GitHubError("GitHub's rate limit for this token is spent. Run the job again later.")
+def _said(error: GithubException) -> str:
+    return str(error.data.get("message", "") if isinstance(error.data, dict) else "")[:200]
+
+
+def _is_rate_limit(error: GithubException) -> bool:
+    has_wait = error.status == 403 and "retry-after" in (error.headers or {})
+    return error.status == 429 or has_wait or Requester.isRateLimitError(_said(error))
+
+
+def _seconds_left(error: GithubException) -> float:
+    """In the order that GitHub documents. Every reply names the hourly reset, which a secondary limit ignores."""
+    headers = error.headers or {}
+    if (after := headers.get("retry-after", "")).isdecimal():
+        return float(after)
+    is_spent = headers.get("x-ratelimit-remaining", "0") == "0"
+    if is_spent and (reset := headers.get("x-ratelimit-reset", "")).isdecimal():
+        return max(0, float(reset) - time.time()) + 1
+    return 60
 
 
 def _explained(error: GithubException, method: str, path: str) -> GitHubError:
-    said = str(error.data.get("message", "") if isinstance(error.data, dict) else "")[:200]
-    if error.status == 429 or Requester.isRateLimitError(said):
-        return _rate_limited()
+    if _is_rate_limit(error):
+        return GitHubError("GitHub's rate limit for this token is spent. Run the job again later.")
     if error.status >= 500:
         return GitHubError(f"GitHub answered {error.status}. Run the job again.", transient=True)
-    message = f"GitHub answered {error.status} (`{said}`)."
+    message = f"GitHub answered {error.status} (`{_said(error)}`)."
     permission = next((_PERMISSIONS[part] for part in path.split("/") if part in _PERMISSIONS), None)
     if error.status == 401:
         message += " Check the `github-token` input."

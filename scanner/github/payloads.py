@@ -60,14 +60,20 @@ class WorkflowRun(Payload):
         return (source, self.head_branch) == (repository, branch)
 
 
+class App(Payload):
+    slug: str | None = None
+
+
 class Deployment(Commit):
     id: int
     environment: str
     production_environment: bool | None = None
+    performed_via_github_app: App | None = None
 
 
 class DeploymentStatus(Payload):
     state: str
+    description: str | None = None
     environment_url: str | None = None
     target_url: str | None = None
 

@@ -1,3 +1,4 @@
+import threading
 import time
 
 import pytest
@@ -5,7 +6,7 @@ from aiohttp import web
 
 from scanner.github.api import Api, GitHubError
 from scanner.github.payloads import Pull
-from tests.github.server import REPOSITORY
+from tests.github.server import REPOSITORY, TOKEN
 
 SHA = "a" * 40
 STATUS = {"state": "success", "context": "agent-evals", "description": "fine"}
@@ -54,6 +55,26 @@ def test_a_long_rate_limit_is_reported_at_once(github, api, sleeps, status, mess
     with pytest.raises(GitHubError, match="rate limit"):
         api.send("POST", f"statuses/{SHA}", STATUS)
     assert not any(sleeps)
+
+
+def test_a_lasting_rate_limit_costs_a_job_two_waits(github, api, sleeps):
+    hourly = {"X-RateLimit-Remaining": "900", "X-RateLimit-Reset": str(int(time.time()) + 3000)}
+    github.fail("POST", "statuses", 403, SECONDARY, hourly, times=50)
+    for _ in range(8):
+        with pytest.raises(GitHubError, match="rate limit"):
+            api.send("POST", f"statuses/{SHA}", STATUS)
+    assert [seconds for seconds in sleeps if seconds] == [60, 60] and len(github.writes) == 10
+
+
+def test_a_cancelled_job_stops_waiting_for_a_rate_limit(github):
+    stop = threading.Event()
+    github.before_request = lambda method, path: stop.set()
+    github.fail("POST", "statuses", 403, SECONDARY)
+    api = Api(github.api_url, REPOSITORY, TOKEN, stop)
+    with pytest.raises(GitHubError, match="rate limit"):
+        api.send("POST", f"statuses/{SHA}", STATUS)
+    api.send("POST", f"statuses/{SHA}", STATUS)  # The last status still gets its try.
+    assert len(github.statuses) == 1
 
 
 def test_a_refusal_names_the_missing_permission(github, api):
