@@ -81,13 +81,13 @@ def _result(rule: str, level: str, text: str, place: tuple[str, int], identity: 
     uri = quote(redact(file), errors="replace")
     location = {"artifactLocation": {"uri": uri, "uriBaseId": "%SRCROOT%"}, "region": {"startLine": max(1, line)}}
     # Blind to lines and wording, so that a later push updates an alert and does not open another.
-    fingerprint = hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:32]
+    fingerprint = hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:16]
     return {
         "ruleId": rule,
         "level": level,
         "message": _message(text),
         "locations": [{"physicalLocation": location}],
-        "partialFingerprints": {"agentEvals/v1": fingerprint},
+        "partialFingerprints": {"primaryLocationLineHash": f"{fingerprint}:1"},  # The only key that GitHub reads.
     }
 
 
