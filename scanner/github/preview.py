@@ -1,173 +1,105 @@
-"""Wait for a commit's preview, which its host announces as a deployment or as a commit status."""
+"""Wait for a commit's preview, and give the agent's address in it."""
 
-import re
 import threading
 import time
-from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from scanner.config.schema import Config
-from scanner.config.target import TargetConfig, check_url
+from scanner.config.target import TargetConfig
 from scanner.errors import TargetError
 from scanner.github.api import Api, GitHubError
-from scanner.github.payloads import CommitStatus, Deployment, DeploymentStatus
+from scanner.github.deployments import SKIPPED, UNDER_WAY, Listing, Preview, is_production_address, previews_of
 from scanner.log import say
 from scanner.report.summary import names
 
-AUTO = "auto"
-UNDER_WAY = ("queued", "pending", "in_progress", "waiting")
 FIRST_PAUSE, LONGEST_PAUSE = 2.0, 20.0  # A repository has 1,000 requests an hour.
 FIRST_SIGN_SECONDS = 60.0  # The shorter wait, where no preview may ever show.
-
-# Where hosts link to a build's log when there is no app to link to.
-_DASHBOARDS = {"github.com", "vercel.com", "app.netlify.com", "dashboard.render.com", "railway.com", "railway.app"}
-_OTHER_SITE = re.compile(r"(preview\W+)?(storybook|chromatic|docs|documentation|github-pages)(\W+preview)?")
-_PREVIEW_WORDS = {"preview", "pr", "review", "staging"}
 
 
 class NoPreview(TargetError):
     """The commit shows no sign of one, not even of a build."""
 
 
+class NotBuilt(NoPreview):
+    """The host holds that the commit does not affect the agent, and no other build can stand for it."""
+
+
 @dataclass(frozen=True)
-class Preview:
-    name: str
-    state: str
-    url: str | None = None
+class Lookup:
+    api: Api
+    sha: str
+    environment: str
+    run_url: str = ""
+    unchanged: Callable[[], Iterable[str]] = tuple  # Earlier commits with the same agent, newest first.
+    note: Callable[[str], None] = say  # For the report.
 
-    @classmethod
-    def of(cls, deployment: Deployment, status: DeploymentStatus) -> "Preview":
-        return cls(deployment.environment, status.state, status.environment_url or status.target_url)
+    def find(self, stop: threading.Event, config: Config, is_expected: bool = True) -> str:
+        started, pause = time.monotonic(), FIRST_PAUSE
+        while True:
+            limit = config.run.preview_seconds
+            try:
+                seen = previews_of(self.api, self.sha, self.environment, self.run_url)
+                preview = self._only(seen.previews)
+                if preview and preview.state == SKIPPED:
+                    preview = self._stand_in(preview)
+                if preview and preview.state not in UNDER_WAY:
+                    return _address(preview, config)
+            except GitHubError as error:
+                if not error.transient or time.monotonic() - started >= limit:
+                    raise TargetError(f"The preview could not be looked up. {error}") from None
+                seen = Listing()
+            else:
+                if not seen.previews and (not is_expected or "deployments" in seen.refusals):
+                    limit = min(limit, FIRST_SIGN_SECONDS)
+            left = started + limit - time.monotonic()
+            if left <= 0:
+                raise _not_ready(self.sha, self.environment, limit, seen)
+            if pause == FIRST_PAUSE:
+                say(f"Waiting up to {limit:g} s for the preview of {self.sha[:7]}.")
+            if stop.wait(min(pause, left)):
+                raise TargetError("The job was cancelled while it waited for the preview. Run it again.")
+            pause = min(2 * pause, LONGEST_PAUSE)
 
-
-@dataclass
-class _Seen:
-    previews: list[Preview] = field(default_factory=list)  # Those that fit.
-    others: list[str] = field(default_factory=list)  # The names of the commit's other environments.
-    refusals: dict[str, GitHubError] = field(default_factory=dict)  # Of `deployments` or `statuses`.
-
-
-def find(
-    api: Api, sha: str, environment: str, stop: threading.Event, config: Config, *, is_expected: bool = True
-) -> str:
-    """The address of the agent in this very commit's preview."""
-    started, pause = time.monotonic(), FIRST_PAUSE
-    while True:
-        limit = config.run.preview_seconds
+    def announced(self, told: Preview, config: Config) -> str:
+        """The preview that an event tells of. A rerun replays the event, so GitHub's list comes first."""
         try:
-            seen = _look(api, sha, environment)
-        except GitHubError as error:
-            if not error.transient or time.monotonic() - started >= limit:
-                raise TargetError(f"The preview could not be looked up. {error}") from None
-            seen = _Seen()
-        else:
-            if not seen.previews and (not is_expected or "deployments" in seen.refusals):
-                limit = min(limit, FIRST_SIGN_SECONDS)
-        if len(seen.previews) > 1:
-            listed = names(sorted(preview.name for preview in seen.previews))
-            raise TargetError(f"`{sha[:7]}` has several previews: {listed}. Name one in `preview-environment`.")
-        if seen.previews and seen.previews[0].state not in UNDER_WAY:
-            return _address(seen.previews[0], config.target or TargetConfig())
-        left = started + limit - time.monotonic()
-        if left <= 0:
-            raise _not_ready(sha, environment, limit, seen)
-        if pause == FIRST_PAUSE:
-            say(f"Waiting up to {limit:g} s for the preview of {sha[:7]}.")
-        if stop.wait(min(pause, left)):
-            raise TargetError("The job was cancelled while it waited for the preview. Run it again.")
-        pause = min(2 * pause, LONGEST_PAUSE)
+            listed = self._only(previews_of(self.api, self.sha, self.environment, self.run_url).previews)
+        except GitHubError:
+            listed = None
+        return _address(listed if listed and listed.state not in UNDER_WAY else told, config)
+
+    def _only(self, previews: list[Preview]) -> Preview | None:
+        if len(previews) > 1:
+            listed = names(sorted(preview.name for preview in previews))
+            raise TargetError(f"`{self.sha[:7]}` has several previews: {listed}. Name one in `preview-environment`.")
+        return next(iter(previews), None)
+
+    def _stand_in(self, skipped: Preview) -> Preview:
+        """The build that serves for a commit which the host skipped."""
+        fact = f"The host did not build `{skipped.name}` for `{self.sha[:7]}`"
+        for sha in self.unchanged():
+            for earlier in previews_of(self.api, sha, self.environment).previews:
+                if earlier.name == skipped.name and earlier.state != SKIPPED:
+                    if earlier.state == "success":
+                        self.note(f"{fact}, so that of `{sha[:7]}` stands for it. No tool or prompt changed since.")
+                    return earlier
+        if skipped.has_address and not is_production_address(self.api, skipped):
+            self.note(f"{fact}, which it holds to be unaffected, so the earlier build that it names was tested.")
+            return Preview(skipped.name, "success", skipped.link)
+        raise NotBuilt(
+            f"{fact}, and no earlier preview has the same agent. Redeploy it there, then run this job again."
+        )
 
 
-def announced(api: Api, sha: str, told: Preview, config: Config) -> str:
-    """The address of the preview that an event tells of. A rerun replays the event, so GitHub's list comes first."""
-    try:
-        listed = _look(api, sha, told.name).previews
-    except GitHubError:
-        listed = []
-    ended = (each for each in listed if each.name == told.name and each.state not in UNDER_WAY)
-    return _address(next(ended, told), config.target or TargetConfig())
-
-
-def is_wanted(deployment: Deployment, environment: str) -> bool:
-    if deployment.production_environment or _is_production(deployment.environment):
-        return False
-    if environment == AUTO:
-        return not _OTHER_SITE.fullmatch(deployment.environment.lower())
-    return _matches(deployment.environment, environment)
-
-
-def is_named_as_preview(name: str) -> bool:
-    return bool(_PREVIEW_WORDS & set(_words(name)))
-
-
-def _is_production(name: str) -> bool:
-    """Not every host sets the flag. A preview's name may hold a project or branch that mentions production."""
-    words = _words(name)
-    production = {"prod", "production"}
-    return bool(production & set(words[:1]) or (production & set(words) and not {"preview", "pr"} & set(words)))
-
-
-def _words(name: str) -> list[str]:
-    """`non-prod` and `pre-production` are one word each."""
-    return re.findall(r"(?:(?:non|not|pre)[-_ ](?=prod))?[a-z]+", name.lower())
-
-
-def _matches(name: str, pattern: str) -> bool:
-    # Vercel writes an en dash, and people type a hyphen.
-    name, pattern = (text.lower().replace("–", "-") for text in (name, pattern))
-    return name == pattern or fnmatchcase(name, pattern)
-
-
-def _look(api: Api, sha: str, environment: str) -> _Seen:
-    """A host uses deployments or statuses, so one of the two may be refused. Every list is newest first."""
-    seen = _Seen()
-    for source, read in (("deployments", _read_deployments), ("statuses", _read_statuses)):
-        try:
-            read(api, sha, environment, seen)
-        except GitHubError as error:
-            if error.transient:
-                raise
-            if seen.refusals:
-                raise GitHubError(f"{seen.refusals['deployments']} {error}") from None
-            seen.refusals[source] = error
-        if seen.previews:
-            break
-    return seen
-
-
-def _read_deployments(api: Api, sha: str, environment: str, seen: _Seen) -> None:
-    deployments = list(api.each(Deployment, "deployments", sha=sha))
-    newest = {each.environment: each for each in reversed(deployments) if each.sha == sha}
-    seen.others = list(newest)
-    seen.previews = [_deployed(api, each) for each in newest.values() if is_wanted(each, environment)]
-
-
-def _read_statuses(api: Api, sha: str, environment: str, seen: _Seen) -> None:
-    statuses = {each.context: each for each in reversed(list(api.each(CommitStatus, f"commits/{sha}/statuses")))}
-    pattern = "*deploy-preview" if environment == AUTO else environment  # Netlify's. Most statuses are not previews.
-    seen.previews = [
-        Preview(name, status.state, status.target_url)
-        for name, status in statuses.items()
-        if _matches(name, pattern) and not _is_production(name)
-    ]
-
-
-def _deployed(api: Api, deployment: Deployment) -> Preview:
-    statuses = api.each(DeploymentStatus, f"deployments/{deployment.id}/statuses")
-    return Preview.of(deployment, next(statuses, DeploymentStatus(state="pending")))
-
-
-def _address(preview: Preview, target: TargetConfig) -> str:
-    name = f"`{preview.name}`"
+def _address(preview: Preview, config: Config) -> str:
+    name, target = f"`{preview.name}`", config.target or TargetConfig()
     if preview.state != "success":
         raise TargetError(f"The preview {name} ended as `{preview.state}`. Deploy it again, then run this job again.")
-    try:
-        parts = urlsplit(check_url(preview.url or "") or "")
-    except ValueError:
-        parts = urlsplit("")
-    if not parts.hostname or parts.hostname in _DASHBOARDS or "/actions/runs/" in parts.path:
+    if not preview.has_address:
         raise TargetError(f"The preview {name} gives no address for the app. Pass it as `target-url`.")
+    parts = urlsplit(preview.link.strip())
     url = parts._replace(fragment="").geturl()
     if target.path:
         path, _, query = target.path.partition("?")
@@ -182,12 +114,13 @@ def _address(preview: Preview, target: TargetConfig) -> str:
     return url
 
 
-def _not_ready(sha: str, environment: str, seconds: float, seen: _Seen) -> TargetError:
+def _not_ready(sha: str, environment: str, seconds: float, seen: Listing) -> TargetError:
     fix = "Run this job again once it is, or raise `run.preview_seconds`."
     if seen.previews:
         return TargetError(f"The preview `{seen.previews[0].name}` was not ready after {seconds:g} s. {fix}")
     facts = [f"No preview of `{sha[:7]}` matched `preview-environment: {environment}` within {seconds:g} s."]
-    if seen.others:
-        facts.append(f"It is deployed to {names(seen.others)}; production is never used.")
+    if seen.environments:
+        unused = "production is never used, nor a workflow job that gives no address"
+        facts.append(f"It is deployed to {names(seen.environments)}; {unused}.")
     facts += [f"Its {source} could not be looked up. {error}" for source, error in seen.refusals.items()]
     return NoPreview(" ".join([*facts, "Check that the commit is deployed.", fix]))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from scanner.errors import UsageError
-from scanner.github import preview
+from scanner.github import deployments
 from scanner.github.api import Api, GitHubError
 from scanner.github.payloads import Deployment, DeploymentStatus, Event, Pull
 
@@ -23,7 +23,7 @@ class Subject:
     base: str | None = None  # None runs the whole suite.
     pull: Pull | None = None  # Gets the comment.
     queued: int | None = None  # The number of the pull request that a merge queue is trying.
-    deployed: preview.Preview | None = None  # Where the event says that `head` was deployed.
+    deployed: deployments.Preview | None = None  # Where the event says that `head` was deployed.
 
 
 def subject_of(name: str, event: Event, sha: str, api: Api, environment: str | None) -> Subject:
@@ -38,7 +38,7 @@ def subject_of(name: str, event: Event, sha: str, api: Api, environment: str | N
         number = re.search(r"/pr-(\d+)-[0-9a-f]+$", group.head_ref)
         return Subject(head=group.head_sha, base=group.base_sha, queued=int(number[1]) if number else None)
     if name == "deployment_status" and (deployment := event.deployment) and event.deployment_status:
-        return _of_deployment(api, deployment, event.deployment_status, environment or preview.AUTO)
+        return _of_deployment(api, deployment, event.deployment_status, environment or deployments.AUTO)
     if name == "workflow_run" and (run := event.workflow_run):
         if run.event != "pull_request" or run.head_repository is None:
             raise NothingToDo("The finished workflow did not run on a pull request.")
@@ -51,21 +51,23 @@ def subject_of(name: str, event: Event, sha: str, api: Api, environment: str | N
 
 def _of_deployment(api: Api, deployment: Deployment, status: DeploymentStatus, environment: str) -> Subject:
     name = deployment.environment
-    if status.state in preview.UNDER_WAY:
+    if status.state in deployments.UNDER_WAY:
         raise NothingToDo("The deployment is still under way.")
-    if not preview.is_wanted(deployment, environment):
+    if not deployments.is_wanted(deployment, environment):
         raise NothingToDo(f"`{name}` is not the preview environment.")
     # Every deployment starts a run, and the first to finish looks like the only one.
-    if environment == preview.AUTO and not preview.is_named_as_preview(name):
+    if environment == deployments.AUTO and not deployments.is_named_as_preview(name):
         raise NothingToDo(f"`{name}` is not named as a preview. If the agent runs there, set `preview-environment`.")
-    deployed = preview.Preview.of(deployment, status)
+    deployed = deployments.Preview.of(deployment, status)
+    if deployed.is_job and not deployed.has_address and (status.state == "success" or environment == deployments.AUTO):
+        raise NothingToDo(f"`{name}` is the environment of a workflow job, which gives no address.")
     try:
         return _of_pull(api.each(Pull, f"commits/{deployment.sha}/pulls"), deployment.sha, deployed)
     except GitHubError:
         return _of_pull(api.each(Pull, "pulls", state="open"), deployment.sha, deployed)
 
 
-def _of_pull(pulls: Iterable[Pull], head: str, deployed: preview.Preview | None = None) -> Subject:
+def _of_pull(pulls: Iterable[Pull], head: str, deployed: deployments.Preview | None = None) -> Subject:
     for pull in pulls:
         if pull.state == "open" and pull.head.sha == head:
             return Subject(head=head, base=pull.base.sha, pull=pull, deployed=deployed)

@@ -99,9 +99,9 @@ class GitHub:
         self.runs.insert(0, {**run, "head_repository": {"full_name": source}, "created_at": self.now()})
         return self.runs[0]
 
-    def deploy(self, sha, url, environment="Preview", state="success", production=False, key="environment_url"):
+    def deploy(self, sha, url, environment="Preview", state="success", production=False, key="environment_url", **more):
         deployment = {"id": next(self._ids), "sha": sha, "environment": environment}
-        statuses = [{"state": state, "environment_url": "", key: url}, {"state": "pending"}] if state else []
+        statuses = [{"state": state, "environment_url": "", key: url, **more}, {"state": "pending"}] if state else []
         self.deployments.insert(0, {**deployment, "production_environment": production, "statuses": statuses})
         return self.deployments[0]
 
@@ -140,7 +140,7 @@ class GitHub:
             ("POST", "check-runs", "checks", self._create_check),
             ("PATCH", "check-runs/{id}", "checks", self._edit_check),
             ("GET", "compare/{range}", "contents", self._compare),
-            ("GET", "deployments", "deployments", lambda query, **_: _where(self.deployments, sha=query["sha"])),
+            ("GET", "deployments", "deployments", lambda query, **_: _where(self.deployments, **_only(query, "sha"))),
             ("GET", "deployments/{id}/statuses", "deployments", self._deployment_statuses),
             ("GET", "actions/runs", "actions", self._list_runs),
             ("GET", "actions/runs/{id}/artifacts", "actions", self._list_artifacts),
@@ -280,6 +280,10 @@ def zipped(files):
 
 def _where(items, **wanted):
     return [item for item in items if wanted.items() <= item.items()]
+
+
+def _only(query, key):
+    return {key: query[key]} if key in query else {}
 
 
 def _refusal(status, message, headers=None):

@@ -4,11 +4,15 @@ import pytest
 
 from scanner.config.load import parse_config
 from scanner.config.options import Options
+from scanner.config.schema import Config
 from scanner.errors import TargetError
 from scanner.github import preview
+from scanner.github.deployments import Preview
 
 HEAD, EARLIER = "a" * 40, "b" * 40
 URL = "https://support-1x2y-acme.vercel.app"
+RUN = "https://github.com/acme/support/actions/runs/99"
+UNAFFECTED, IGNORED = "Skipped - Not affected", "Canceled by Ignored Build Step"
 BYPASS = "path: /api/chat, headers: {x-vercel-protection-bypass: '${BYPASS}'}"
 
 
@@ -17,10 +21,10 @@ def find(api, monkeypatch):
     monkeypatch.setattr(preview, "FIRST_PAUSE", 0.001)
     monkeypatch.setattr(preview, "FIRST_SIGN_SECONDS", 0)
 
-    def find(environment="auto", target="path: /api/chat", seconds=0, stop=None, **more):
+    def find(environment="auto", target="path: /api/chat", seconds=0, stop=None, is_expected=True, **more):
         source = f"target: {{{target}}}\nrun: {{preview_seconds: {seconds}}}".encode()
         config = parse_config(source, "config.yaml", Options(), {"BYPASS": "open-sesame"})
-        return preview.find(api, HEAD, environment, stop or threading.Event(), config, **more)
+        return preview.Lookup(api, HEAD, environment, RUN, **more).find(stop or threading.Event(), config, is_expected)
 
     return find
 
@@ -159,3 +163,112 @@ def test_an_unexpected_preview_is_waited_for_only_once_it_shows(github, find):
 
     github.before_request = finish
     assert find(seconds=600, is_expected=False) == f"{URL}/api/chat"
+
+
+def vercel(github, context="Vercel", state="success", description="Deployment has completed", sha=HEAD):
+    link = "https://vercel.com/acme/support/1x2y"
+    github.add_status(sha, context=context, state=state, description=description, target_url=link)
+
+
+def job(github, name, state, run=RUN, url=""):
+    return github.deploy(HEAD, url, name, state, target_url=f"{run}/job/5")
+
+
+def railway(github, service, description, state="success"):
+    link = "https://railway.com/project/1/service/2"
+    github.add_status(HEAD, context=f"shop - {service}", state=state, description=description, target_url=link)
+
+
+def test_an_unaffected_project_is_tested_at_the_address_that_its_host_names(github, find):
+    github.deploy(EARLIER, "https://support-9z-acme.vercel.app", "Production")
+    github.deploy(HEAD, URL, state="inactive", description=UNAFFECTED)
+    notes = []
+    assert find(note=notes.append) == f"{URL}/api/chat"
+    assert "unaffected" in notes[0]
+
+    github.deploy("c" * 40, f"{URL}/", "Production")
+    with pytest.raises(preview.NotBuilt):
+        find()
+
+
+@pytest.mark.parametrize(
+    ("context", "description", "asked"),
+    [
+        ("Vercel", IGNORED, "auto"),
+        ("Vercel", IGNORED, "Preview"),
+        ("Vercel – support", UNAFFECTED, "Preview - support"),
+        ("netlify/support/deploy-preview", "Deploy Preview canceled.", "auto"),
+    ],
+)
+def test_a_skipped_build_ends_the_wait(github, find, context, description, asked):
+    github.add_status(HEAD, context=context, state="success", description=description, target_url=URL)
+    with pytest.raises(preview.NotBuilt, match="Redeploy"):
+        find(asked, seconds=600)
+
+
+def test_an_earlier_preview_of_the_same_agent_stands_for_a_skipped_build(github, find):
+    between = "c" * 40
+    github.deploy(EARLIER, URL)
+    for sha in (between, HEAD):
+        vercel(github, description=IGNORED, sha=sha)
+    assert find(unchanged=lambda: [between, EARLIER]) == f"{URL}/api/chat"
+    with pytest.raises(preview.NotBuilt):
+        find(unchanged=lambda: [between])
+
+
+def test_a_project_that_is_still_building_counts_among_several(github, find, api):
+    deployed = github.deploy(HEAD, "https://shop.example", "Preview – shop")
+    vercel(github, "Vercel – shop")
+    vercel(github, "Vercel – support", "pending", "Vercel is deploying your app")
+    with pytest.raises(TargetError, match="several previews"):
+        find(seconds=600)
+    told = Preview(deployed["environment"], "success", "https://shop.example")
+    with pytest.raises(TargetError, match="several previews"):
+        preview.Lookup(api, HEAD, "auto").announced(told, Config())
+    with pytest.raises(TargetError, match="`Preview – support` was not ready"):
+        find("*support")
+
+
+@pytest.mark.parametrize("asked", ["auto", "Preview"])
+@pytest.mark.parametrize("state", ["in_progress", "failure", "success"])
+@pytest.mark.parametrize("run", [RUN, f"{RUN}1"])
+def test_a_jobs_environment_hides_no_preview(github, find, asked, state, run):
+    github.deploy(HEAD, URL)
+    job(github, "Preview", state, run)
+    job(github, "pypi", "success", url="https://packages.example/support")
+    assert find(asked) == f"{URL}/api/chat"
+
+
+def test_our_own_job_is_never_waited_for(github, find):
+    job(github, "Preview", "failure", f"{RUN}1")
+    job(github, "Preview", "in_progress")
+    job(github, "tests", "in_progress", f"{RUN}1")
+    with pytest.raises(preview.NoPreview):
+        find(seconds=600, is_expected=False)
+
+
+def test_a_job_that_deploys_is_a_preview(github, find):
+    job(github, "pr-7", "failure", f"{RUN}1")
+    with pytest.raises(TargetError, match="ended as `failure`"):
+        find(seconds=600)
+    job(github, "pr-7", "success", url=URL)
+    assert find() == f"{URL}/api/chat"
+
+
+def test_railway_gives_the_address_in_its_services_statuses(github, find):
+    github.deploy(HEAD, "https://railway.com/project/1?environmentId=3", "shop / shop-pr-7")
+    railway(github, "agent", "Success - agent-shop-pr-7.up.railway.app")
+    railway(github, "worker", "Railway is deploying the service", "pending")
+    with pytest.raises(TargetError, match="not ready"):
+        find()
+    railway(github, "worker", "Success")
+    assert find() == find("shop / *") == "https://agent-shop-pr-7.up.railway.app/api/chat"
+
+    railway(github, "web", "Success - web-shop-pr-7.up.railway.app")
+    with pytest.raises(TargetError, match="several previews: `shop - agent`, `shop - web`"):
+        find()
+    assert find("shop - agent") == "https://agent-shop-pr-7.up.railway.app/api/chat"
+
+    github.deploy(HEAD, "https://railway.com/project/1?environmentId=4", "shop / production")
+    with pytest.raises(TargetError, match="no address"):
+        find("shop - agent")
