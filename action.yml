@@ -10,6 +10,10 @@ inputs:
     default: ${{ github.token }}
   config:
     description: The config file, read from the base branch. By default .agent-evals/config.yaml.
+  start:
+    description: A shell command that starts the agent on $PORT. Use the `local` action, which has the job's toolchain.
+  proxy:
+    description: A loopback port on which to stand between a running agent and its model. Use the `local` action.
   target-url:
     description: Where the agent under test answers.
   preview-environment:

@@ -1,5 +1,5 @@
 # Releases the version in pyproject.toml. The tags point at a commit on no branch, whose action.yml names the
-# image by digest, so that users pull it in place of building it in every job.
+# image by digest, so that users pull it in place of building it in every job, and whose files name this repository.
 name: Release
 on:
   workflow_dispatch:
@@ -52,6 +52,7 @@ jobs:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
+      - run: .github/use-repository "$GITHUB_REPOSITORY"
       - run: docker build --label "org.opencontainers.image.source=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" --tag "$TAG" .
       - run: docker run --rm "$TAG" demo
       - env:
@@ -73,6 +74,7 @@ jobs:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
+      - run: .github/use-repository "$GITHUB_REPOSITORY"
       - run: pipx run build
       - env:
           GH_TOKEN: ${{ github.token }}
@@ -85,7 +87,7 @@ jobs:
           git switch --detach
           .github/use-image "$IMAGE@$digest"
           git -c user.name='github-actions[bot]' -c user.email='github-actions[bot]@users.noreply.github.com' \
-            commit --message "Release $VERSION" action.yml
+            commit --all --message "Release $VERSION"
           gh auth setup-git
           git push --atomic origin "HEAD:refs/tags/v$VERSION" "+HEAD:refs/tags/v$major"
           gh release create "v$VERSION" dist/* --verify-tag --generate-notes

@@ -11,7 +11,7 @@ from scanner.config.options import Options
 from scanner.errors import UsageError
 
 VALUES = (
-    *("config", "target-url", "baseline-url", "baseline", "fail-on", "suite", "concurrency", "shard"),
+    *("config", "start", "proxy", "target-url", "baseline-url", "baseline", "fail-on", "suite", "concurrency", "shard"),
     *("output", "html", "patch", "markdown", "junit", "sarif"),
 )
 SWITCHES = ("sandboxed", "baseline-sandboxed")

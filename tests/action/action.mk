@@ -19,7 +19,9 @@ tests/action/node_modules: tests/action/package.json
 	cd $(<D) && npm install --no-audit --no-fund --no-package-lock
 	@touch $@
 
+# Everything that the two actions install. Semgrep comes without its dependencies, which only its Python command needs.
 constraints: .venv/.dev
 	$(BIN)/pip install -q uv
-	$(BIN)/uv pip compile -q pyproject.toml --extra google --upgrade --python-version 3.11 --python-platform linux \
-		--no-annotate --custom-compile-command 'make constraints' -o constraints.txt
+	echo semgrep | $(BIN)/uv pip compile -q pyproject.toml --extra google --excludes - --upgrade --python-version 3.11 \
+		--python-platform linux --no-annotate --custom-compile-command 'make constraints' -o constraints.txt
+	grep -o 'semgrep==[0-9.]*' pyproject.toml >> constraints.txt
