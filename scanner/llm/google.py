@@ -33,7 +33,7 @@ class GoogleLogin:
             from google.auth.exceptions import GoogleAuthError
             from google.auth.transport.requests import Request
         except ImportError:
-            raise self._error("Google credentials need an extra. Run: pip install 'agent-evals[google]'") from None
+            raise self._error("Google credentials need an extra. Reinstall as `agent-evals[google]`.") from None
         try:
             if self._credentials is None:
                 self._credentials, _ = google.auth.default(SCOPES)

@@ -45,9 +45,38 @@ class OpenAiSdk:
         self.module: Any = openai
         self.client: Any = openai.AsyncOpenAI(**_client_options(openai, endpoint))
         self._login = GoogleLogin(ModelError) if endpoint.vertexai else None
-        self._is_openai = endpoint.host == "api.openai.com"
+        # OpenAI's reasoning models refuse tools on Chat Completions, which is all that most other servers have.
+        self._uses_responses = f".{endpoint.host}".endswith(".api.openai.com")
 
     async def send(self, request: Request, max_tokens: int) -> bytes:
+        if not self._uses_responses:
+            try:
+                return await self._chat_completion(request, max_tokens)
+            except self.module.BadRequestError as error:
+                if "v1/responses" not in error.response.text:  # A gateway passes OpenAI's advice on.
+                    raise
+                self._uses_responses = True
+        return await self._response(request, max_tokens)
+
+    async def _response(self, request: Request, max_tokens: int) -> bytes:
+        body: Json = {
+            "model": request.model,
+            "input": messages.responses_items(request.turns),
+            "max_output_tokens": max_tokens,
+            "store": False,
+        }
+        if request.system:
+            body["instructions"] = request.system
+        if request.thinking:
+            body["reasoning"] = {"effort": request.thinking}
+        if request.tools:  # Strict, the default here, would make every parameter required.
+            body["tools"] = [{"type": "function", "strict": False} | _declared(t, "parameters") for t in request.tools]
+        if request.answer:
+            body["text"] = {"format": {"type": "json_schema"} | self._schema(request.answer)}
+        raw = await self.client.responses.with_raw_response.create(**body)
+        return bytes(raw.http_response.content)
+
+    async def _chat_completion(self, request: Request, max_tokens: int) -> bytes:
         body: Json = {
             "model": request.model,
             "messages": messages.openai_messages(request.system, request.turns),
@@ -58,22 +87,32 @@ class OpenAiSdk:
         if request.tools:
             body["tools"] = [{"type": "function", "function": _declared(tool, "parameters")} for tool in request.tools]
         if request.answer:
-            schema = self.module.pydantic_function_tool(request.answer)["function"]["parameters"]
-            answer = {"name": "answer", "schema": schema, "strict": True}
-            body["response_format"] = {"type": "json_schema", "json_schema": answer}
-        if self._is_openai:  # Compatible servers may refuse the field.
-            body["store"] = False
+            body["response_format"] = {"type": "json_schema", "json_schema": self._schema(request.answer)}
         if self._login:
             body["extra_headers"] = await self._login.headers()
             body["model"] = request.model if "/" in request.model else f"google/{request.model}"
         raw = await self.client.chat.completions.with_raw_response.create(**body)
         return bytes(raw.http_response.content)
 
+    def _schema(self, answer: type[BaseModel]) -> Json:
+        schema = self.module.pydantic_function_tool(answer)["function"]["parameters"]
+        return {"name": "answer", "schema": schema, "strict": True}
+
     def read(self, body: Json) -> tuple[Step, int]:
-        choice, usage = body["choices"][0], body.get("usage") or {}
+        usage = body.get("usage") or {}
         # Gemini counts its thinking in the total alone.
-        tokens = usage.get("total_tokens") or _total(usage, "prompt_tokens", "completion_tokens")
-        return messages.read_openai(choice["message"], choice.get("finish_reason")), int(tokens)
+        tokens = int(usage.get("total_tokens") or _total(usage, "prompt_tokens", "completion_tokens"))
+        if "output" not in body:
+            choice = body["choices"][0]
+            return messages.read_openai(choice["message"], choice.get("finish_reason")), tokens
+        step = messages.read_responses(body["output"])
+        parts = [part for item in body["output"] if item["type"] == "message" for part in item["content"]]
+        reason = (body.get("incomplete_details") or {}).get("reason")
+        if reason == "content_filter" or any(part["type"] == "refusal" for part in parts):
+            step.stop = "refused"
+        elif body.get("status", "completed") != "completed":
+            step.stop = "cut"
+        return step, tokens
 
 
 class AnthropicSdk:
@@ -82,8 +121,25 @@ class AnthropicSdk:
 
         self.module: Any = anthropic
         self.client: Any = anthropic.AsyncAnthropic(**_client_options(anthropic, endpoint), open_telemetry=False)
+        self._least_thinking: dict[str, str] = {}  # By model, once it has taken one.
 
     async def send(self, request: Request, max_tokens: int) -> bytes:
+        """Models differ in how thinking is turned off, and some cannot. A refused request costs nothing."""
+        if request.thinking != "none":
+            return await self._message(request, max_tokens, "adaptive" if request.thinking else None)
+        known = self._least_thinking.get(request.model)
+        for kind in () if known else ("disabled", "between_tools"):
+            try:
+                body = await self._message(request, max_tokens, kind)
+            except self.module.BadRequestError as error:
+                if "thinking" not in error.response.text:
+                    raise
+            else:
+                self._least_thinking[request.model] = kind
+                return body
+        return await self._message(request, max_tokens, self._least_thinking.setdefault(request.model, "adaptive"))
+
+    async def _message(self, request: Request, max_tokens: int, thinking: str | None) -> bytes:
         body: Json = {
             "model": request.model,
             "messages": messages.anthropic_messages(request.turns),
@@ -92,11 +148,10 @@ class AnthropicSdk:
         output: Json = {}
         if request.system:
             body["system"] = request.system
-        if request.thinking == "none":
-            body["thinking"] = {"type": "disabled"}
-        elif request.thinking:
-            body["thinking"] = {"type": "adaptive"}
-            output["effort"] = "low" if request.thinking == "minimal" else request.thinking
+        if thinking:
+            body["thinking"] = {"type": thinking}
+        if thinking == "adaptive":
+            output["effort"] = "low" if request.thinking in ("none", "minimal") else request.thinking
         if request.tools:
             body["tools"] = [_declared(tool, "input_schema") for tool in request.tools]
         if request.answer:

@@ -13,7 +13,9 @@ from scanner.config.schema import Config
 from scanner.errors import BudgetError, ModelError
 from scanner.llm import backoff
 from scanner.llm.client import open_models
-from scanner.llm.endpoint import NO_KEY, resolve
+from scanner.llm.endpoint import NO_KEY, Endpoint, resolve
+from scanner.llm.sdks import OpenAiSdk, Request
+from scanner.llm.trial import try_roles
 from scanner.log import redact
 from scanner.model.contract import Tool
 from scanner.model.transcript import Call, Turn
@@ -136,6 +138,83 @@ async def test_calls_go_back_with_their_results_under_a_name_that_the_api_allows
     assert not any("orders.get" in str(request.body) for request in model.requests)
     if family == "anthropic":
         assert model.requests[1].messages[1]["content"][0]["signature"] == "signed"
+
+
+@pytest.fixture
+def gateway(serve):
+    """Passes on what OpenAI says of tools on Chat Completions."""
+
+    def start(answer):
+        advice = "Function tools with reasoning_effort are not supported. To use function tools, use /v1/responses."
+        refusal = web.json_response({"error": {"message": advice}}, status=400)
+        model = ScriptedModel(lambda request: answer(request) if request.path == "/v1/responses" else refusal)
+        return model, open_models(
+            Config(provider=provider(serve(model.app)) | {"thinking": {"judge": "low"}}), {}, True
+        )
+
+    return start
+
+
+@pytest.mark.parametrize(
+    ("address", "path"),
+    [
+        ("https://api.openai.com/v1", "/v1/responses"),
+        ("https://eu.api.openai.com/v1", "/v1/responses"),
+        ("https://models.example/v1", "/v1/chat/completions"),
+    ],
+)
+async def test_openai_itself_is_asked_through_responses(serve, address, path):
+    model, sdk = ScriptedModel(["Hi."]), OpenAiSdk(Endpoint("openai", address))
+    sdk.client.base_url = f"{serve(model.app)}/v1"
+    async with sdk.client:
+        await sdk.send(Request("m", None, "", HELLO), 100)
+    assert [request.path for request in model.requests] == [path]
+
+
+async def test_responses_carries_calls_results_and_structured_answers(gateway):
+    model, opened = gateway(lambda asked: asked.result or call("get", id="A-1") if asked.tools else {"passed": True})
+    async with opened as models:
+        step = await models.chat("simulator", "Be brief.", HELLO, [Tool(name="get")])
+        assert [(made.name, made.arguments) for made in step.calls] == [("get", {"id": "A-1"})]
+        step.calls[0].answer("late")
+        assert (await models.chat("simulator", "", [*HELLO, step], [Tool(name="get")])).text == "late"
+        plain = Turn(role="assistant", calls=[Call(name="get", result="early")])
+        assert (await models.chat("simulator", "", [*HELLO, plain], [Tool(name="get")])).text == "early"
+        assert await models.ask("judge", "Well?", Verdict) == Verdict(passed=True)
+    _, first, *later = model.requests
+    assert (first.system, first.body["store"], first.body["tools"][0]["strict"]) == ("Be brief.", False, False)
+    assert len(later) == 3 and later[-1].body["reasoning"] == {"effort": "low"}
+    assert later[-1].body["text"]["format"]["schema"]["required"] == ["passed"]
+
+
+@pytest.mark.parametrize(("stop", "cause"), [("cut", "cut short"), ("refusal", "refusal")])
+async def test_a_cut_or_refused_response_is_an_error(gateway, stop, cause):
+    async with gateway(lambda _: Answer('{"passed": true}', stop=stop))[1] as models:
+        with pytest.raises(ModelError, match=cause):
+            await models.ask("judge", "Well?", Verdict)
+
+
+@pytest.mark.parametrize(("taken", "refusals"), [("disabled", 0), ("between_tools", 1), ("adaptive", 2)])
+async def test_no_thinking_is_the_least_that_the_model_takes(serve, taken, refusals):
+    refusal = web.json_response({"error": {"message": "thinking.type is not supported for this model."}}, status=400)
+    model = ScriptedModel(lambda request: "Hi." if request.body["thinking"]["type"] == taken else refusal)
+    section = provider(serve(model.app), "anthropic") | {"thinking": {"simulator": "none"}}
+    async with open_models(Config(provider=section), {}, True) as models:
+        for _ in range(2):
+            assert (await models.chat("simulator", "", HELLO)).text == "Hi."
+    assert len(model.requests) == refusals + 2
+    assert model.requests[-1].body.get("output_config") == ({"effort": "low"} if taken == "adaptive" else None)
+
+
+async def test_a_trial_sends_what_a_run_would(serve, family):
+    model = ScriptedModel(lambda asked: asked.result or call(asked.tools[0]) if asked.tools else {"present": True})
+    section = provider(serve(model.app), family) | {"models": {"judge": "m"}, "thinking": {"judge": "high"}}
+    config = Config(provider=section)
+    async with open_models(config, {}, True) as models:
+        tried = [roles async for roles in try_roles(models, config.provider, plays_agent=True)]
+    assert tried == [["generator", "simulator"], ["judge"]]
+    sent = [(bool(each.tools), each.result, "high" in str(each.body)) for each in model.requests]
+    assert sent == [(False, None, False), (True, None, False), (True, "12:00", False), (False, None, True)]
 
 
 async def test_a_judge_of_another_family_has_its_own_address_and_key(serve, monkeypatch):
