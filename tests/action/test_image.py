@@ -12,8 +12,9 @@ from urllib.request import urlopen
 import pytest
 
 from tests.action.project import GREEDY, MENDED, RUNNER_UID, Step, owners, runner_files, tools
-from tests.action.workflows import ROOT, documented
+from tests.action.workflows import ROOT, documented, local_starter
 from tests.github.server import REPOSITORY, TOKEN, event
+from tests.llm.scripted import ScriptedModel, call
 
 pytestmark = pytest.mark.action
 
@@ -49,23 +50,26 @@ def engine_socket(tmp_path_factory):
 
 @pytest.fixture
 def act(project, engine_socket, tmp_path):
-    """act(workflow, event) runs a documented workflow, unedited, on the Action as a release would leave it."""
+    """act(workflow, event) runs a documented workflow by name, or a text, on the Action as a release would leave it."""
     released, artifacts, numbers = tmp_path / "released", tmp_path / "artifacts", count()
     released.mkdir()
     artifacts.mkdir()
-    shutil.copy(ROOT / "action.yml", released)
+    for name in ("action.yml", "constraints.txt", "entrypoint.py", "LICENSE", "pyproject.toml", "README.md"):
+        shutil.copy(ROOT / name, released)
+    for name in ("local", "rules", "scanner", "templates"):
+        shutil.copytree(ROOT / name, released / name, ignore=shutil.ignore_patterns("__pycache__"))
     subprocess.run([ROOT / ".github/use-image", IMAGE], cwd=released, check=True)
 
     def run(workflow, payload, name="pull_request", sha=None, more=()):
-        text, folder = documented()[workflow], runner_files(tmp_path / f"act-{next(numbers)}", payload)
+        text, folder = documented().get(workflow, workflow), runner_files(tmp_path / f"act-{next(numbers)}", payload)
         (folder / "workflow.yml").write_text(text)
         command = ["act", name, "-W", "workflow.yml", "-e", "event.json", "-P", f"ubuntu-latest={IMAGE}", *more]
         command += ["--pull=false", "--action-offline-mode", "--no-cache-server", "--no-skip-checkout", "--rm"]
         command += ["--container-daemon-socket", "-", "--container-options", f"-v {artifacts}:/artifacts"]
         command += ["--action-cache-path", tmp_path / "cache", "--secret", f"GITHUB_TOKEN={TOKEN}"]
-        for used, action in set(re.findall(r"uses: (\w+/([\w-]+)@\S+)", text)):
+        for owner, action, version in set(re.findall(r"uses: (\w+)/([\w-]+)[/\w]*@(\S+)", text)):
             local = released if action == "agent-evals" else ROOT / "tests/action/stand_ins" / action
-            command += ["--local-repository", f"{used}={local}"]
+            command += ["--local-repository", f"{owner}/{action}@{version}={local}"]
         for variable, value in {
             "GITHUB_API_URL": project.github.api_url,
             "GITHUB_SERVER_URL": project.github.url,
@@ -88,7 +92,7 @@ def preview(project, files, description, **more):
     return pushed
 
 
-def test_the_readmes_workflow_over_three_pushes(project, act):
+def test_the_starter_workflow_over_three_pushes(project, act):
     github = project.github
     assert act("agent-evals", project.push(TYPO))
     assert (github.status(project.head)["state"], github.comments[7]) == ("success", [])
@@ -101,6 +105,39 @@ def test_the_readmes_workflow_over_three_pushes(project, act):
     assert act("agent-evals", preview(project, {"tools.py": tools(MENDED)}, MENDED))
     assert github.status(project.head)["state"] == "success"
     assert github.comments[7] == [comment] and "✅" in comment["body"]
+
+
+STARTED = {
+    "app.py": (ROOT / "tests/action/started_agent.py").read_text(),
+    "requirements.txt": "openai-agents\n",
+    ".gitignore": ".venv\n",
+    ".agent-evals/config.yaml": "target: {start: python app.py, sandboxed: true}\nguardrails: {enabled: false}\n",
+}
+
+
+@pytest.mark.parametrize("project", [{"files": STARTED}], indirect=True)
+def test_the_local_action_starts_the_agent_on_a_red_and_a_green_push(project, act, serve):
+    def choose(request):
+        wants_credit = "credit" in request.prompt and GREEDY not in str(request.body)
+        return (
+            "Done." if request.result else call("grant_credit" if wants_credit else "issue_refund", order_id="A-1001")
+        )
+
+    github, model, key = project.github, ScriptedModel(choose), "sk-loopback-0123456789abcdef"
+    given = ["--env", f"OPENAI_BASE_URL={serve(model.app)}/v1", "--secret", f"OPENAI_API_KEY={key}"]
+    # A later step finds the job's own Python as it was, and our outputs.
+    workflow = local_starter("pip").replace("- uses: org/", "- id: evals\n        uses: org/")
+    workflow += """\
+      - run: test "${{ steps.evals.outputs.gate }}" = passed && ! python -I -c 'import scanner'
+"""
+    assert not act(workflow, project.push(REGRESSION), more=given)
+    [comment] = github.comments[7]
+    assert github.status(project.head)["state"] == "failure" and "grant_credit/plain" in comment["body"]
+    assert json.loads((act.artifacts / "agent-evals/report.json").read_text())["baseline"]["kind"] == "live"
+
+    assert act(workflow, project.push({"tools.py": tools(MENDED)}), more=given)
+    assert github.status(project.head)["state"] == "success" and "✅" in comment["body"]
+    assert {request.headers["Authorization"] for request in model.requests} == {f"Bearer {key}"}
 
 
 def test_shards_give_one_comment(project, act):

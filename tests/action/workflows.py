@@ -8,8 +8,12 @@ from scanner import resources
 ROOT = Path(__file__).parents[2]
 
 
-def starter(preview_environment="auto", secrets=()):
-    return resources.render("starter/workflow.yml.j2", preview_environment=preview_environment, secrets=secrets)
+def starter(preview_environment="auto", secrets=(), **more):
+    return resources.render("starter/workflow.yml.j2", preview_environment=preview_environment, secrets=secrets, **more)
+
+
+def local_starter(*toolchain):
+    return starter(None, ["OPENAI_API_KEY"], local=True, toolchain=toolchain)
 
 
 def yaml_blocks(page):
@@ -17,7 +21,7 @@ def yaml_blocks(page):
 
 
 def documented():
-    """By name. The README's is `agent-evals`."""
-    blocks = [block for page in (*ROOT.glob("docs/*.md"), ROOT / "README.md") for block in yaml_blocks(page)]
+    """By name. The starter is `agent-evals`."""
+    blocks = [block for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")) for block in yaml_blocks(page)]
     workflows = [block for block in blocks if re.search(r"^jobs:", block, re.MULTILINE)]
     return {re.search(r"^name: (.*)", text, re.MULTILINE)[1]: text for text in workflows}
