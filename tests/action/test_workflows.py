@@ -65,6 +65,9 @@ def test_every_workflow_passes_the_linters(repo, linter):
         shutil.copy(ROOT / name, repo.root)
     shutil.copytree(ROOT / "local", repo.root / "local")
     started = [local_starter(), local_starter("uv", "poetry", "pip", "npm", "pnpm", "yarn")]
+    started.append(
+        starter(None, local=True, toolchain=["pip"], folder="api", extra_packages=["a[b]"], push_branch="main")
+    )
     for index, text in enumerate([starter(None, ["AGENT_SECRET"]), *started, *documented().values()]):
         # actionlint checks the inputs of a local action only.
         local = text.replace("org/agent-evals@v1", "./").replace("org/agent-evals/local@v1", "./local")
