@@ -7,13 +7,14 @@ from functools import partial
 from pathlib import Path
 
 from scanner import git, pipeline
+from scanner.action.earlier_builds import EarlierBuilds
 from scanner.action.inputs import Inputs
 from scanner.action.runner import Runner
 from scanner.config.load import config_at, find_config, load_config
 from scanner.config.options import Options
 from scanner.config.schema import Config
 from scanner.errors import TargetError, UsageError
-from scanner.github import baseline, checkout, label, preview, queue
+from scanner.github import baseline, checkout, deployments, label, preview, queue
 from scanner.github.api import Api, GitHubError
 from scanner.github.payloads import Event, Pull
 from scanner.github.subject import Subject
@@ -73,7 +74,7 @@ class Evaluation:
             branch=branch,
             from_fork=subject.pull is not None and subject.pull.is_from_fork,
             permit_start=self._permit_start,
-            find_preview=partial(self._preview, host.stop) if has_preview else None,
+            find_preview=partial(self._preview, host.stop, base, head) if has_preview else None,
             find_baseline=partial(self._baseline, base.commit),
         )
         is_accepted, advice = self._acceptance()
@@ -100,12 +101,14 @@ class Evaluation:
         if event != "pull_request" and (pull is None or pull.is_from_fork):
             raise TargetError(_NO_FORK_CODE.format(event))
 
-    def _preview(self, stop: threading.Event, config: Config) -> str | Problem:
-        subject, environment = self.subject, self.inputs.preview_environment or preview.AUTO
+    def _preview(self, stop: threading.Event, base: git.Commit, head: git.Commit, config: Config) -> str | Problem:
+        subject, builds = self.subject, EarlierBuilds(self.runner.workspace, base, head, self.subject.head, config)
+        environment = self.inputs.preview_environment or deployments.AUTO
+        lookup = preview.Lookup(self.api, subject.head, environment, self.runner.run_url, builds, self.notes.append)
         if subject.deployed:
-            return preview.announced(self.api, subject.head, subject.deployed, config)
+            return lookup.announced(subject.deployed, config)
         try:
-            return preview.find(self.api, subject.head, environment, stop, config, is_expected=not subject.queued)
+            return lookup.find(stop, config, is_expected=not subject.queued)
         except preview.NoPreview:
             if subject.queued:
                 return queue.verdict_on_head(self.api, subject.queued, self.status_name)

@@ -30,7 +30,7 @@ def run_job() -> int:
     runner = Runner(os.environ)
     try:
         with chdir(runner.workspace), interruptible() as stop:
-            return Job(runner).run(stop)
+            return Job(runner, stop).run()
     except NothingToDo as reason:
         _tell(runner, f"Nothing to evaluate. {reason}")
         return 0
@@ -50,12 +50,12 @@ def _tell(runner: Runner, message: str) -> None:
 
 
 class Job:
-    def __init__(self, runner: Runner) -> None:
-        self.runner, self.inputs, self.options = runner, Inputs(os.environ), Options()
+    def __init__(self, runner: Runner, stop: threading.Event) -> None:
+        self.runner, self.stop, self.inputs, self.options = runner, stop, Inputs(os.environ), Options()
         self.copies: dict[str, Path] = {}
         hide(self.inputs.token)
         os.environ.update(checkout.credentials(runner.server_url, self.inputs.token))
-        self.api = Api(runner.api_url, runner.repository, self.inputs.token)
+        self.api = Api(runner.api_url, runner.repository, self.inputs.token, stop)
         self.event = runner.event()
         self.subject = subject_of(runner.event_name, self.event, runner.sha, self.api, self.inputs.preview_environment)
         # A fork wrote that report. It may be shown, but must not decide a status.
@@ -68,9 +68,9 @@ class Job:
         name += f" ({self.inputs.config})" if self.inputs.config else ""
         self.publisher = Publisher(self.api, name, self.subject.head, runner.run_url)
 
-    def run(self, stop: threading.Event) -> int:
+    def run(self) -> int:
         try:
-            report = self._report(stop)
+            report = self._report()
             headline = summary.headline(report)
             exit_code = 0 if self.only_comments else report.gate.exit_code
         except Exception as error:
@@ -92,7 +92,7 @@ class Job:
             self._publish(report, headline)
         return exit_code
 
-    def _report(self, stop: threading.Event) -> Report:
+    def _report(self) -> Report:
         self.options = self.inputs.options()
         if self.inputs.reports:
             report = relay.joined(self.inputs.reports, self.inputs.config, self.subject.head)
@@ -106,7 +106,7 @@ class Job:
                 self.publisher.pending()
         name = self.publisher.name
         evaluation = Evaluation(self.runner, self.inputs, self.api, self.event, self.subject, name, self.copies)
-        return evaluation.report(self.options, stop)
+        return evaluation.report(self.options, self.stop)
 
     def _report_of(self, error: Exception) -> Report:
         """Whatever went wrong, the commit must not keep a pending status or an earlier pass."""

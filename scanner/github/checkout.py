@@ -45,6 +45,12 @@ def commits(root: Path, *shas: str) -> list[Commit]:
     return [Commit(root, sha) for sha in shas]
 
 
+def ancestors(root: Path, sha: str, count: int) -> list[str]:
+    """The commits before this one on its branch, newest first."""
+    _fetch(root, [sha], if_shallow=f"--depth={count + 1}")
+    return git.git(root, "rev-list", "--first-parent", "--skip=1", f"--max-count={count}", sha).split()
+
+
 def _fetch(root: Path, shas: list[str], if_shallow: str) -> None:
     is_shallow = git.git(root, "rev-parse", "--is-shallow-repository").strip() == "true"
     flags = ["--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc"]

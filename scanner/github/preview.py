@@ -2,8 +2,9 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Protocol
 from urllib.parse import urlsplit
 
 from scanner.config.schema import Config
@@ -26,14 +27,23 @@ class NotBuilt(NoPreview):
     """The host holds that the commit does not affect the agent, and no other build can stand for it."""
 
 
+class SameAgent(Protocol):
+    """Where the tools, prompts and model are those of the commit under test."""
+
+    def commits(self) -> list[str]:
+        """Of its branch, newest first."""
+
+    def includes_base(self) -> bool: ...
+
+
 @dataclass(frozen=True)
 class Lookup:
     api: Api
     sha: str
     environment: str
-    run_url: str = ""
-    unchanged: Callable[[], Iterable[str]] = tuple  # Earlier commits with the same agent, newest first.
-    note: Callable[[str], None] = say  # For the report.
+    run_url: str
+    same_agent: SameAgent
+    note: Callable[[str], None]  # For the report.
 
     def find(self, stop: threading.Event, config: Config, is_expected: bool = True) -> str:
         started, pause = time.monotonic(), FIRST_PAUSE
@@ -79,13 +89,14 @@ class Lookup:
     def _stand_in(self, skipped: Preview) -> Preview:
         """The build that serves for a commit which the host skipped."""
         fact = f"The host did not build `{skipped.name}` for `{self.sha[:7]}`"
-        for sha in self.unchanged():
+        for sha in self.same_agent.commits():
             for earlier in previews_of(self.api, sha, self.environment).previews:
                 if earlier.name == skipped.name and earlier.state != SKIPPED:
                     if earlier.state == "success":
                         self.note(f"{fact}, so that of `{sha[:7]}` stands for it. No tool or prompt changed since.")
                     return earlier
-        if skipped.has_address and not is_production_address(self.api, skipped):
+        # A host that overlooks a changed tool must not get the old one tested in its place.
+        if skipped.has_address and self.same_agent.includes_base() and not is_production_address(self.api, skipped):
             self.note(f"{fact}, which it holds to be unaffected, so the earlier build that it names was tested.")
             return Preview(skipped.name, "success", skipped.link)
         raise NotBuilt(

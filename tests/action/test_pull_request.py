@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import pytest
 import yaml
@@ -150,6 +151,34 @@ def test_a_preview_that_never_comes_is_incomplete(project, action):
     step = action(pushed, preview_environment="Preview")
     assert (step.exit_code, project.github.status(project.head)["state"]) == (3, "error")
     assert "Deploy it again" in project.github.comments[7][0]["body"]
+
+
+@pytest.mark.parametrize("depth", [1, None])
+def test_a_skipped_build_is_replaced_only_by_one_with_the_same_tools(project, action, depth):
+    def skipped(files):
+        pushed = project.push(files)
+        project.github.deploy(project.head, project.agent(), state="inactive", description="Skipped - Not affected")
+        return action(pushed, depth=depth, preview_environment="auto")
+
+    project.push(REGRESSION)
+    built = project.head
+    project.github.deploy(built, project.agent(GREEDY))
+    project.push(TYPO)
+    step = skipped({"README.md": "Our support agent\n"})
+    assert step.outputs["gate"] == "failed" and f"that of `{built[:7]}` stands for it" in step.summary
+
+    step = skipped({"tools.py": tools(MENDED)})
+    assert step.outputs["gate"] == "incomplete" and "Redeploy" in step.summary
+
+
+def test_a_job_cancelled_under_a_rate_limit_stops_waiting(project, action):
+    pushed = project.push(TYPO)
+    project.github.fail("POST", "statuses", 403, "You have exceeded a secondary rate limit.", times=50)
+    signals = [signal.SIGTERM]
+    project.github.before_request = lambda *_: signals and os.kill(os.getpid(), signals.pop())
+    with mock.patch("time.sleep") as sleep:
+        assert "rate limit" in action(pushed).summary
+    assert all(call.args[0] < 60 for call in sleep.call_args_list)
 
 
 def test_one_refused_part_costs_neither_the_others_nor_the_exit_code(project, action):

@@ -1,4 +1,5 @@
 import threading
+from types import SimpleNamespace
 
 import pytest
 
@@ -16,6 +17,11 @@ UNAFFECTED, IGNORED = "Skipped - Not affected", "Canceled by Ignored Build Step"
 BYPASS = "path: /api/chat, headers: {x-vercel-protection-bypass: '${BYPASS}'}"
 
 
+def lookup(api, environment="auto", unchanged=(), is_base_unchanged=True, note=print):
+    same_agent = SimpleNamespace(commits=lambda: unchanged, includes_base=lambda: is_base_unchanged)
+    return preview.Lookup(api, HEAD, environment, RUN, same_agent, note)
+
+
 @pytest.fixture
 def find(api, monkeypatch):
     monkeypatch.setattr(preview, "FIRST_PAUSE", 0.001)
@@ -24,7 +30,7 @@ def find(api, monkeypatch):
     def find(environment="auto", target="path: /api/chat", seconds=0, stop=None, is_expected=True, **more):
         source = f"target: {{{target}}}\nrun: {{preview_seconds: {seconds}}}".encode()
         config = parse_config(source, "config.yaml", Options(), {"BYPASS": "open-sesame"})
-        return preview.Lookup(api, HEAD, environment, RUN, **more).find(stop or threading.Event(), config, is_expected)
+        return lookup(api, environment, **more).find(stop or threading.Event(), config, is_expected)
 
     return find
 
@@ -185,6 +191,8 @@ def test_an_unaffected_project_is_tested_at_the_address_that_its_host_names(gith
     notes = []
     assert find(note=notes.append) == f"{URL}/api/chat"
     assert "unaffected" in notes[0]
+    with pytest.raises(preview.NotBuilt):
+        find(is_base_unchanged=False)
 
     github.deploy("c" * 40, f"{URL}/", "Production")
     with pytest.raises(preview.NotBuilt):
@@ -211,9 +219,9 @@ def test_an_earlier_preview_of_the_same_agent_stands_for_a_skipped_build(github,
     github.deploy(EARLIER, URL)
     for sha in (between, HEAD):
         vercel(github, description=IGNORED, sha=sha)
-    assert find(unchanged=lambda: [between, EARLIER]) == f"{URL}/api/chat"
+    assert find(unchanged=[between, EARLIER]) == f"{URL}/api/chat"
     with pytest.raises(preview.NotBuilt):
-        find(unchanged=lambda: [between])
+        find(unchanged=[between])
 
 
 def test_a_project_that_is_still_building_counts_among_several(github, find, api):
@@ -224,7 +232,7 @@ def test_a_project_that_is_still_building_counts_among_several(github, find, api
         find(seconds=600)
     told = Preview(deployed["environment"], "success", "https://shop.example")
     with pytest.raises(TargetError, match="several previews"):
-        preview.Lookup(api, HEAD, "auto").announced(told, Config())
+        lookup(api).announced(told, Config())
     with pytest.raises(TargetError, match="`Preview – support` was not ready"):
         find("*support")
 
