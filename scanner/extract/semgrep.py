@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
@@ -18,6 +19,7 @@ from scanner.model.base import Json, Model
 
 CROWDED = 200  # Occurrences of one marker in a file.
 RULE_SECONDS = 30  # For one rule on one file.
+_REINSTALL = "Reinstall agent-evals with its dependencies, on macOS or on Linux with glibc 2.34 or newer."
 _FLAGS = [
     *("scan", "--experimental", "--json", "--quiet", "--config=rules.json", "--no-rewrite-rule-ids"),
     *("--metrics=off", "--disable-version-check", "--oss-only"),
@@ -137,9 +139,13 @@ def _run(blobs: Mapping[str, bytes], rules: list[Json]) -> Json:
         env = {"HOME": scratch, "TMPDIR": scratch, "PATH": os.environ.get("PATH", "")}
         # The binary acts as the `semgrep` command when started under this name.
         command = ["osemgrep", *_FLAGS, "blobs"]
-        done = subprocess.run(
-            command, executable=_binary(), cwd=scratch, env=env, capture_output=True, stdin=subprocess.DEVNULL
-        )
+        binary = _binary()
+        try:
+            done = subprocess.run(
+                command, executable=binary, cwd=scratch, env=env, capture_output=True, stdin=subprocess.DEVNULL
+            )
+        except OSError as error:
+            raise UsageError(f"Semgrep's binary, {binary}, cannot be run ({error.strerror}). {_REINSTALL}") from None
     try:
         output: Json = json.loads(done.stdout.decode(errors="replace"))
     except ValueError:
@@ -151,5 +157,5 @@ def _run(blobs: Mapping[str, bytes], rules: list[Json]) -> Json:
 def _binary() -> Path:
     package = find_spec("semgrep")
     if package is None or package.origin is None:
-        raise UsageError("Semgrep is not installed beside agent-evals. Reinstall agent-evals with its dependencies.")
-    return Path(package.origin).parent / "bin" / "semgrep-core"
+        raise UsageError(f"Semgrep is not installed beside agent-evals. {_REINSTALL}")
+    return Path(package.origin).parent / "bin" / ("semgrep-core.exe" if sys.platform == "win32" else "semgrep-core")
