@@ -81,7 +81,7 @@ def test_refused_credentials_are_reported_without_the_secret(doctor, monkeypatch
 
 
 def test_it_tries_the_keys(doctor, serve):
-    model = ScriptedModel(["Yes."])
+    model = ScriptedModel([{"present": True}])
     section = provider(serve(model.app)) | {"models": {"generator": "m"}}
     assert "openai answers for: generator, simulator, judge" in doctor(None, f"provider: {section}").output
     assert len(model.requests) == 1

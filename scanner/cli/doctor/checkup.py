@@ -1,11 +1,11 @@
 """Try each part of a setup once, as a run would use it."""
 
 from collections.abc import AsyncIterator, Mapping
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
 from scanner.cases.generate import plain_request
 from scanner.config.load import unset_message
-from scanner.config.provider import Provider, Role
+from scanner.config.provider import Provider
 from scanner.config.schema import Config
 from scanner.config.target import TargetConfig
 from scanner.effects import Effects, tally
@@ -13,6 +13,7 @@ from scanner.errors import BudgetError, ModelError, TargetError, UsageError
 from scanner.extract.contract import extract
 from scanner.git import Revision
 from scanner.llm.client import open_models
+from scanner.llm.trial import try_roles
 from scanner.log import excerpt
 from scanner.model.case import Case
 from scanner.model.transcript import Turn
@@ -60,20 +61,16 @@ class Doctor:
         return Note("ok", "tools", f"{len(tools)} found: {tally(tools)}.{unread}")
 
     async def _keys(self) -> AsyncIterator[Note]:
-        """One short call to each distinct model, since only that shows that its key and name work."""
         config = self._config
-        if not (config.provider or (config.target and config.target.type == "simulated")):
+        plays_agent = config.target is not None and config.target.type == "simulated"
+        if not (config.provider or plays_agent):
             yield Note("note", "models", "No `provider` is set. Personas, rubrics and natural wording need one.")
             return
         provider = config.provider or Provider()
-        roles: dict[str, list[Role]] = {}
-        for role in get_args(Role):
-            roles.setdefault(repr((provider.account(role), provider.model(role))), []).append(role)
         try:
             async with open_models(config, self._env, needed=True) as models:
                 assert models
-                for alike in roles.values():
-                    await models.chat(alike[0], "Answer in one word.", [Turn(role="user", text="Are you there?")])
+                async for alike in try_roles(models, provider, plays_agent):
                     yield Note("ok", "models", f"{provider.account(alike[0]).name} answers for: {', '.join(alike)}.")
         except (ModelError, BudgetError) as error:
             yield Note("FIX", "models", str(error))
