@@ -2,6 +2,7 @@ import re
 import shutil
 import subprocess
 import tomllib
+from importlib.metadata import distributions
 
 import pytest
 import yaml
@@ -55,6 +56,11 @@ def test_the_image_pins_every_dependency():
     pins = dict(re.findall(r"^([\w.-]+)==(\S+)$", (ROOT / "constraints.txt").read_text(), re.MULTILINE))
     for needed in map(Requirement, project["dependencies"] + project["optional-dependencies"]["google"]):
         assert pins.get(canonicalize_name(needed.name), "0") in needed.specifier, f"{needed}: run `make constraints`"
+    # The actions install the pins and nothing more.
+    for installed in distributions():
+        if (name := canonicalize_name(installed.name)) != "semgrep" and pins.get(name) == installed.version:
+            wanted = [each for each in map(Requirement, installed.requires or []) if not each.marker]
+            assert {canonicalize_name(each.name) for each in wanted} <= pins.keys(), f"{name}: run `make constraints`"
 
 
 @pytest.mark.action
