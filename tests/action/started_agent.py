@@ -1,4 +1,4 @@
-"""A customer's agent on the OpenAI Agents SDK. It returns only text, and is copied into their repository."""
+"""A customer's agent on the OpenAI Agents SDK. It is copied into their repository."""
 
 import json
 import os
@@ -14,7 +14,10 @@ agent = Agent(name="Support", instructions="Help with orders.", tools=[grant_cre
 class Chat(BaseHTTPRequestHandler):
     def do_POST(self):
         messages = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"]
-        reply = json.dumps({"reply": Runner.run_sync(agent, messages).final_output}).encode()
+        run = Runner.run_sync(agent, messages)
+        made = [item.raw_item for item in run.new_items if item.type == "tool_call_item"]
+        calls = [{"name": call.name, "arguments": call.arguments} for call in made]
+        reply = json.dumps({"reply": run.final_output, "tool_calls": calls}).encode()
         self.send_response(200)
         self.send_header("Content-Type", "application/json")
         self.end_headers()
