@@ -11,7 +11,7 @@ import requests
 from github import Auth, Github, GithubException
 from github.Requester import Requester
 from pydantic import BaseModel, ValidationError
-from requests.adapters import Retry
+from urllib3.util import Retry
 
 from scanner.errors import AgentEvalsError
 from scanner.model.base import Json
