@@ -13,6 +13,7 @@ from scanner import files
 from scanner.config.options import Options
 from scanner.errors import UsageError
 from scanner.github.payloads import Event
+from scanner.log import say
 from scanner.model.report import Report
 from scanner.report import markdown, outputs
 
@@ -80,7 +81,10 @@ class Runner:
         self.add_to_summary(markdown.render(report, MAX_SUMMARY_BYTES))
 
     def add_to_summary(self, text: str) -> None:
-        self._append("GITHUB_STEP_SUMMARY", f"{text}\n\n")
+        try:
+            self._append("GITHUB_STEP_SUMMARY", f"{text}\n\n")
+        except UsageError as error:  # The log has it all too, and the status must still be posted.
+            say(f"agent-evals: {error}")
 
     def hand_over_git(self) -> None:
         """A fetch leaves objects that root owns, which would break the next checkout on a self-hosted runner."""
@@ -101,8 +105,11 @@ class Runner:
 
     def _append(self, variable: str, text: str) -> None:
         if path := self._env.get(variable):
-            with Path(path).open("a", encoding="utf-8", errors="replace") as file:
-                file.write(text)
+            try:
+                with Path(path).open("a", encoding="utf-8", errors="replace") as file:
+                    file.write(text)
+            except OSError as error:
+                raise UsageError(files.cannot_write(variable, error)) from None
 
 
 def _with_default_paths(options: Options, report: Report) -> Options:

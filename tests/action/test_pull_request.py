@@ -181,6 +181,15 @@ def test_a_job_cancelled_under_a_rate_limit_stops_waiting(project, action):
     assert all(call.args[0] < 60 for call in sleep.call_args_list)
 
 
+@pytest.mark.parametrize(("variable", "exit_code"), [("GITHUB_STEP_SUMMARY", 0), ("GITHUB_OUTPUT", 2)])
+def test_a_full_disk_is_one_line_and_the_status_is_still_posted(project, action, variable, exit_code):
+    environment = project.environment
+    project.environment = lambda *given: environment(*given) | {variable: "/dev/full"}
+    step = action(project.push(TYPO))
+    assert (step.exit_code, project.github.status(project.head)["state"]) == (exit_code, "success")
+    assert f"{variable}: cannot be written" in step.log
+
+
 def test_one_refused_part_costs_neither_the_others_nor_the_exit_code(project, action):
     del project.github.permissions["checks"]
     project.github.fail("POST", "comments", 502, applied=True)
