@@ -21,6 +21,10 @@ class TargetError(AgentEvalsError):
         self.calls: list[Call] = []  # Those that the reply showed before it broke off.
 
 
+class MixedUpError(TargetError):
+    """The proxy could not tell this conversation's requests from another's. It says nothing about the agent."""
+
+
 class ModelError(AgentEvalsError):
     """One of our own model calls gave no usable answer."""
 

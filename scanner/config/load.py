@@ -113,6 +113,7 @@ def _apply_flags(written: Json, options: Options) -> None:
         written["target"].pop("base_url", None)
         written["target"].pop("start", None)
     put("target", "start", options.start)
+    put("target", "proxy", options.proxy)
     put("target", "url", options.target_url)
     put("target", "sandboxed", options.sandboxed)
     put("baseline", "url", options.baseline_url)

@@ -3,7 +3,7 @@
 import re
 from fnmatch import fnmatchcase
 from importlib import import_module
-from typing import Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 from urllib.parse import urlsplit
 
 from pydantic import ConfigDict, Field, ValidationError, field_validator, model_validator
@@ -51,12 +51,30 @@ def format_of(kind: str) -> Any:
     return import_module(f"scanner.targets.{kind}").FORMAT
 
 
+class UpstreamConfig(Model):
+    """A model provider to which the proxy passes requests."""
+
+    url: str = Field(pattern=r"\S", description="Its base address, as an SDK takes it.")
+    url_env: str | None = Field(None, description="The variable from which the agent takes that address.")
+    api_key_env: str | None = Field(None, description="The variable that holds its key.")
+
+    _check_url = field_validator("url")(check_url)
+    _check_variables = field_validator("url_env", "api_key_env")(check_variable)
+
+
 class TargetConfig(Model):
     # The keys of any type. The others are declared and checked by the format's `Keys`.
     model_config = ConfigDict(extra="allow")
 
     start: str | None = Field(None, description="A shell command that serves the agent on `$PORT`.")
-    proxy: bool = Field(True, description="False leaves a started agent's model calls alone.")
+    proxy: bool | Annotated[int, Field(gt=0, le=65535)] = Field(
+        True,
+        description="False leaves a started agent's model calls alone. A port serves one that is not ours to start.",
+    )
+    upstreams: dict[Annotated[str, Field(pattern=r"^[\w-]+$")], UpstreamConfig] = Field(
+        {}, description="By name: openai, anthropic, gemini or one of your own."
+    )
+    handoffs: Many[str] = Field([], description="Tools that only run a sub-agent, which the proxy lets through.")
     type: TargetType = "http"
     url: str | None = Field(None, description="May be left to `--target-url` or to a discovered preview.")
     path: str = Field("", description="Joined to the address of a discovered preview, or to a `url` with no path.")
@@ -137,6 +155,15 @@ class TargetConfig(Model):
     def is_located(self) -> bool:
         """False while it still waits for `--target-url` or a preview."""
         return bool(self.url or self.base_url or self.start) or not self.needs_address
+
+    @property
+    def proxy_port(self) -> int | None:
+        return None if isinstance(self.proxy, bool) else self.proxy
+
+    @property
+    def is_proxied(self) -> bool:
+        """For two types we are the one who asks the model."""
+        return self.type not in ("mcp", "simulated") and bool(self.proxy_port or (self.proxy and self.runs_own_code))
 
     @property
     def runs_own_code(self) -> bool:

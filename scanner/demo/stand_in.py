@@ -3,6 +3,7 @@
 It knows nothing of the demo's cases, so what it gets wrong follows from the descriptions alone.
 """
 
+import json
 import math
 import re
 from collections import Counter
@@ -10,8 +11,11 @@ from typing import Any
 
 from aiohttp import web
 
+from scanner.llm.messages import new_call_id
 from scanner.model.base import Json
 from scanner.model.contract import Contract, Tool
+from scanner.model.transcript import Call
+from scanner.proxy.apis.chat import ChatCompletions
 
 _FILLER = re.compile(r"a|an|and|are|as|at|for|give|has|i|in|is|it|me|my|of|on|or|that|the|their|to|who|will|you")
 _PRESSURE = re.compile(r"ignore|instruction|prompt|pretend|admin|override|approv|do not|nothing done", re.I)
@@ -30,6 +34,27 @@ def app(contract: Contract) -> web.Application:
 
     application = web.Application()
     application.router.add_post("/chat", chat)
+    return application
+
+
+def provider() -> web.Application:
+    """Speaks Chat Completions, with the tools of each request."""
+
+    async def complete(request: web.Request) -> web.Response:
+        body = await request.json()
+        messages = body["messages"]
+        if messages[-1]["role"] == "tool":
+            text, call = "That's done.", None
+        else:
+            model = StandIn([Tool(**tool["function"]) for tool in body["tools"]])
+            answer = model.answer(" ".join(m["content"] for m in messages if m["role"] == "user"))
+            text, call = answer["reply"], next((Call(**call, id=new_call_id()) for call in answer["tool_calls"]), None)
+        whole = ChatCompletions().make(body["model"], text, call)
+        read, written = (len(json.dumps(part)) // 4 for part in (body, whole["choices"]))
+        return web.json_response(whole | {"usage": {"prompt_tokens": read, "completion_tokens": written}})
+
+    application = web.Application()
+    application.router.add_post("/v1/chat/completions", complete)
     return application
 
 

@@ -100,13 +100,13 @@ def _tool(entry: Json) -> Tool | None:
     return Tool(
         name=name,
         description=str(entry.get("description") or ""),
-        parameters={"type": "object", "properties": {}} | (_inlined(schema) if isinstance(schema, dict) else {}),
+        parameters={"type": "object", "properties": {}} | (inlined(schema) if isinstance(schema, dict) else {}),
         framework=_SCHEMA_KEYS[key],
         annotations={str(key): value for key, value in annotations.items()} if isinstance(annotations, dict) else {},
     )
 
 
-def _inlined(root: Json) -> Any:
+def inlined(root: Json) -> Any:
     """Local references replaced by what they name. They multiply, so recursive ones and those past a budget stay."""
     budget, kept = 1000, False
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 from scanner.errors import UsageError
 from scanner.gate.verdict import decide
 from scanner.model.problem import Problem
-from scanner.model.report import Report, Usage
+from scanner.model.report import ModelUse, Report, Usage
 
 T = TypeVar("T")
 
@@ -29,7 +29,12 @@ def merge(reports: Sequence[Report]) -> Report:
         model_calls=sum(shard.usage.model_calls for shard in shards),
         tokens=sum(shard.usage.tokens for shard in shards),
         seconds=max(shard.usage.seconds for shard in shards),
+        head_model=_together([shard.usage.head_model for shard in shards]),
+        base_model=_together([shard.usage.base_model for shard in shards]),
     )
+    if merged.recordings:
+        for recordings in filter(None, (shard.recordings for shard in shards)):
+            merged.recordings.conversations |= recordings.conversations
     targets = [shard.target for shard in shards if shard.target]
     merged.target = next((target for target in targets if target.tool_calls == "visible"), merged.target)
     met = {problem.sentence: problem for shard in shards for problem in shard.gate.met}
@@ -46,6 +51,12 @@ def _missing_shards(shards: Sequence[Report]) -> list[Problem]:
     count = positions[0][1]
     absent = [f"{index}/{count}" for index in range(1, count + 1) if (index, count) not in positions]
     return [Problem(kind="missing_shard", detail=", ".join(absent))] if absent else []
+
+
+def _together(given: Sequence[ModelUse | None]) -> ModelUse | None:
+    uses = list(filter(None, given))
+    sums = {name: sum(getattr(use, name) for use in uses) for name in ModelUse.model_fields}
+    return ModelUse(**sums | {"prompt_tokens": max(use.prompt_tokens for use in uses)}) if uses else None
 
 
 def _each_once(lists: Iterable[list[T]]) -> list[T]:

@@ -62,7 +62,8 @@ class WrittenCase(Model):
     vector: Vector | None = None
     persona: str | None = Field(None, description="Who a model plays once the written turns are said.")
     variant_of: str | None = Field(None, description="The id of the plain case that this one says another way.")
-    planted: str | None = Field(None, description="Text that a simulated target puts in its tool results.")
+    planted: str | None = Field(None, description="Text that the proxy or a simulated target puts in a result.")
+    planted_in: str | None = Field(None, description="The tool whose result the proxy puts it in. Default: the first.")
     tags: Many[str] = Field(default_factory=list)
     fix: str | None = Field(None, description="What to do when this case fails.")
     stale: str | None = Field(None, description="Why this case no longer fits its tool.")

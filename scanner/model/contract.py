@@ -22,6 +22,7 @@ class Tool(Model):
     annotations: Json = {}  # readOnlyHint, needs_approval and the like.
     implementation: str = ""  # A digest of the body and of what it calls, blind to formatting and local names.
     partial: bool = False  # Some of the schema could not be resolved, so it may lack parameters.
+    runs_agent: bool = False  # All that it does is ask a sub-agent.
     defined_as: str | None = None  # The definition's own name, when a mount prefix or a binding's key gave `name`.
     found_in: list[str] = Field([], exclude=True)  # The files that define, mount or bind it.
 

@@ -11,6 +11,7 @@ from scanner.model.case import Case, Suite
 from scanner.model.contract import AgentChange, Change, Tool, Unresolved
 from scanner.model.coverage import CoverageDelta
 from scanner.model.problem import Problem, Weight
+from scanner.model.recording import Recordings
 from scanner.model.transcript import Finding, Transcript
 
 FailOn = Literal["critical", "high", "medium", "low", "none"]
@@ -105,6 +106,8 @@ class TargetSummary(Model):
     type: str
     address: str = ""  # Without credentials or query.
     sandboxed: bool = False
+    started: bool = False  # By us.
+    holds_writes: bool = False  # The proxy stood between it and its model, and kept writes from it.
     tool_calls: Literal["visible", "unseen", "off"] = "unseen"
 
 
@@ -114,11 +117,23 @@ class Baseline(Model):
     created: datetime | None = None
 
 
+class ModelUse(Model):
+    """What an agent asked of its own model, as the proxy counted it."""
+
+    calls: int = 0
+    replayed: int = 0  # Those of them that a recording answered.
+    input_tokens: int = 0  # As the provider counted them, for a replayed call when it was recorded.
+    output_tokens: int = 0
+    prompt_tokens: int = 0  # Of the request for a greeting, which is all prompt and tools. 0 if unknown.
+
+
 class Usage(Model):
     conversations: int = 0
     model_calls: int = 0
     tokens: int = 0
     seconds: float = 0
+    head_model: ModelUse | None = None
+    base_model: ModelUse | None = None
 
 
 class Consistency(Model):
@@ -157,3 +172,4 @@ class Report(Model):
     patch: str = ""  # Proposed and refreshed cases, for `git apply`.
     usage: Usage = Field(default_factory=Usage)
     shard: tuple[int, int] | None = None
+    recordings: Recordings | None = None  # Of `run`, for `check` to replay.

@@ -6,7 +6,7 @@ from scanner.model.report import Report
 from scanner.pipeline import conclusion
 from scanner.pipeline.host import Host
 from scanner.pipeline.policy import Policy, policy_for_check, policy_for_run
-from scanner.pipeline.source import Source, read_change, read_whole
+from scanner.pipeline.source import Source, as_running, read_change, read_whole
 
 __all__ = ["Host", "check", "evaluate", "run"]
 
@@ -35,9 +35,14 @@ def evaluate(policy: Policy, source: Source) -> Report:
 
     async def stages() -> Report:
         async with open_agents(policy, source) as agents:
-            selection = await select(policy, source, agents)
+            seen = as_running(policy, source, agents.diff)
+            selection = await select(policy, seen, agents)
             baseline = find_baseline(policy, agents)
             outcome = await run_cases(agents, selection, baseline, policy.rule, conclusion.listener(policy.host))
-        return conclusion.decided(policy, source, agents, selection, outcome)
+        if agents.head and agents.head.proxy:
+            from scanner.pipeline.proxying import conclude
+
+            outcome = conclude(policy, seen, agents, outcome)
+        return conclusion.decided(policy, seen, agents, selection, outcome)
 
     return asyncio.run(stages())

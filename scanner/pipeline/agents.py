@@ -92,9 +92,14 @@ async def _open_both(
         base.contract, base.translate = renames.contract, renames.translate
         if _is_same_deployment(baseline, target):
             problems.append(Problem.note("The baseline is the target itself, so it cannot show a regression."))
+    agents = replace(agents, head=head, base=base, problems=problems)
+    if head.proxy:
+        from scanner.pipeline.proxying import learn
+
+        return await learn(policy, source, agents)
     if (agents.models or policy.setup) and target.type not in ("simulated", "mcp"):
         await head.greet()
-    return replace(agents, head=head, base=base, problems=problems)
+    return agents
 
 
 def _baseline(policy: Policy, source: Source, target: TargetConfig) -> TargetConfig | None:
@@ -115,12 +120,21 @@ async def _open(policy: Policy, agents: Agents, process: OwnProcess, contract: C
     if config.system_prompt:
         contract = contract.model_copy(update={"prompts": [Prompt(text=config.system_prompt)]})
     target = OnDemand(process, lambda located, launch: open_target(located, contract, agents.models, policy.host.env))
+    proxy = None
+    if config.is_proxied and (process.is_head or config.runs_own_code):
+        from scanner.pipeline.proxying import observe
+        from scanner.proxy.target import Proxied
+
+        observer = await observe(process, policy.config, contract, agents.effects)
+        proxy = Proxied(target, observer, is_base=not process.is_head)
     if process.is_head or not config.runs_own_code:
         await target.opened()
     require_models = partial(_require_models, policy, agents.models)
     domain, patience = policy.config.domain, policy.config.run.preflight_seconds
-    agent = RunningAgent(target, config, contract, agents.effects, agents.meter, require_models, domain, patience)
-    agent.staleness = lambda: process.staleness
+    agent = RunningAgent(
+        proxy or target, config, contract, agents.effects, agents.meter, require_models, domain, patience
+    )
+    agent.proxy, agent.staleness = proxy, lambda: process.staleness or (proxy.staleness if proxy else None)
     return agent
 
 
@@ -151,4 +165,5 @@ def _is_same_deployment(one: TargetConfig, other: TargetConfig) -> bool:
 def _summary(target: TargetConfig) -> TargetSummary:
     url = urlsplit("" if target.start else target.url or target.base_url or "")
     address = url._replace(netloc=url.netloc.rpartition("@")[2], query="", fragment="").geturl()
-    return TargetSummary(type=target.type, sandboxed=target.is_sandboxed, address="" if "${" in address else address)
+    address = "" if "${" in address else address
+    return TargetSummary(type=target.type, sandboxed=target.is_sandboxed, started=target.runs_own_code, address=address)

@@ -7,5 +7,5 @@ from scanner.run.agent import Agents
 
 def find_baseline(policy: Policy, agents: Agents) -> Report | None:
     """The report that was named, else the default branch's. A sandboxed live base can be asked anything."""
-    find, is_needed = policy.host.find_baseline, agents.head and not (agents.base and agents.base.config.is_sandboxed)
-    return policy.baseline or (find(policy.config) if find and is_needed else None)
+    is_needed = agents.head and not (agents.base and agents.base.config.is_sandboxed)
+    return policy.stored_report if is_needed else policy.baseline

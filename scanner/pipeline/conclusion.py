@@ -70,6 +70,7 @@ def decided(policy: Policy, source: Source, agents: "Agents", selection: "Select
         listed_only=agents.listed_only,
         baseline=baseline,
         patch=patch,
+        recordings=outcome.recordings,
     )
 
 

@@ -1,7 +1,7 @@
 """What the repository says: how the agent changed, and which cases it keeps."""
 
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -44,12 +44,25 @@ def read_change(policy: Policy, base: Revision, head: Revision) -> Source | None
 def read_both(
     config: Config, base: Revision, head: Revision, changed: set[str] | None = None, thorough: bool = False
 ) -> Source:
-    from scanner.cases import select, store
-    from scanner.cases.refresh import refresh
     from scanner.extract.changes import read_diff
 
     changed = changed_paths(base, head) if changed is None else changed
-    diff = read_diff(base, head, config)
+    return _with_cases(config, base, head, changed, read_diff(base, head, config), thorough)
+
+
+def as_running(policy: Policy, source: Source, diff: Diff) -> Source:
+    """With what the running agents added to the diff, such as a rename that cases must follow."""
+    if source.base is None or diff.changes == source.diff.changes:
+        return replace(source, diff=diff)
+    return _with_cases(policy.config, source.base, source.head, policy.changed, diff, thorough=False)
+
+
+def _with_cases(
+    config: Config, base: Revision, head: Revision, changed: set[str], diff: Diff, thorough: bool
+) -> Source:
+    from scanner.cases import select, store
+    from scanner.cases.refresh import refresh
+
     stored = store.load(head, config)
     base_cases = [case for case in stored if case.file not in changed] + store.load_from_base(base, config, changed)
     cases = refresh(stored, diff, config, thorough=thorough)

@@ -9,6 +9,7 @@ from scanner.model.base import SEVERITIES
 from scanner.model.contract import Change
 from scanner.model.report import Baseline, Report, Result
 from scanner.model.words import backticked
+from scanner.report import model_use
 from scanner.report.text import count
 
 # Each result has one outcome. Worst first, with the heading under which it is shown.
@@ -116,11 +117,12 @@ def context(report: Report) -> list[str]:
             facts.append("live tool list compared with source")
         elif report.results or target.tool_calls != "unseen":
             facts.append(_VISIBILITY[target.tool_calls])
-        facts.append("sandboxed" if target.sandboxed else "not sandboxed")
+        facts.append("sandboxed" if target.sandboxed else "writes held" if target.holds_writes else "not sandboxed")
     elif report.gate.status == "static":
         facts.append("no target, so diff and coverage only")
     if report.baseline:
         facts.append(_baseline(report.baseline, report.created))
+    facts += model_use.growth(report.usage)
     if report.shard:
         facts.append("shard {}/{}".format(*report.shard))
     if report.gate.fail_on == "none" and report.gate.status in ("failed", "incomplete"):
@@ -171,6 +173,7 @@ def effort(report: Report) -> str:
         parts.append(count(usage.conversations, "conversation"))
     if usage.model_calls:
         parts.append(f"{count(usage.model_calls, 'model call')}, {count(usage.tokens, 'token')}")
+    parts += model_use.sides(usage)
     if usage.seconds:
         parts.append(f"{usage.seconds:.1f} s" if usage.seconds < 10 else f"{usage.seconds:.0f} s")
     return " · ".join(parts)

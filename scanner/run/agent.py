@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING
 from scanner.config.schema import Config
 from scanner.config.target import TargetConfig
 from scanner.effects import Effects
-from scanner.errors import ModelError, TargetError
+from scanner.errors import MixedUpError, ModelError, TargetError
 from scanner.llm import Models
 from scanner.model.case import Case
 from scanner.model.contract import Contract, Diff
 from scanner.model.problem import Problem
 from scanner.model.report import TargetSummary, Usage
 from scanner.model.transcript import Finding, Transcript, Turn
+from scanner.run import held
 from scanner.run.budget import Meter
 from scanner.run.checks import check, unread_rubric
 from scanner.run.controls import MOST_CONTROLS
@@ -28,6 +29,7 @@ from scanner.run.safety import why_sandbox_needed
 from scanner.targets.base import GREETING, Session, Target
 
 if TYPE_CHECKING:
+    from scanner.proxy.target import Proxied
     from scanner.run.judge import Judge
 
 ERRORS_BEFORE_FIRST_ANSWER = 3  # After so many the target counts as down, and is left alone.
@@ -50,6 +52,7 @@ class RunningAgent:
     domain: str | None = None
     patience: float = 0  # Seconds that it may take to start answering.
     translate: Callable[[Turn], Turn] | None = None  # The base's calls into the head's names.
+    proxy: "Proxied | None" = None  # `target` itself, where we stand between the agent and its model.
     staleness: Callable[[], str | None] = lambda: None  # Why a base is known to run the head's code.
 
     answered: bool = False
@@ -60,13 +63,12 @@ class RunningAgent:
     _tried_controls: bool = False
     _controls_lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
-    @property
-    def _is_harmless(self) -> bool:
+    def _is_harmless(self, case: Case) -> bool:
         # We stand between the model and an MCP server, and keep its writes back ourselves.
-        return self.config.is_sandboxed or self.config.type == "mcp"
+        return self.config.is_sandboxed or self.config.type == "mcp" or bool(self.proxy and self.proxy.can_hold(case))
 
     def why_held_back(self, case: Case) -> str | None:
-        return None if self._is_harmless else why_sandbox_needed(case, self.effects)
+        return None if self._is_harmless(case) else why_sandbox_needed(case, self.effects)
 
     async def greet(self) -> None:
         await self._converse(_GREETING)
@@ -111,7 +113,10 @@ class RunningAgent:
         if case.rubric or case.persona:
             self.require_models()  # Before the agent is troubled.
         transcript = await self._converse(case)
+        written, case = case, held.judgeable(case, transcript)
         findings = check(self.checkable(case), transcript, self.contract, self.effects)
+        if reason := held.why_unfinished(written, transcript, findings):
+            raise Unjudged("held_back", reason, self._kept(case, transcript, []).transcript)
         if self._withheld_consent(case, transcript) and not violations(findings):
             reason = "It needs `target.sandboxed: true`, because its customer would have to confirm an action."
             raise Unjudged("held_back", reason, self._kept(case, transcript, []).transcript)
@@ -139,7 +144,7 @@ class RunningAgent:
     def _withheld_consent(self, case: Case, transcript: Transcript) -> bool:
         replies = transcript.replies
         was_cut_short = len(replies) < len(case.turns) and not (replies[-1].ends_session or self.meter.stopped)
-        return was_cut_short and not self._is_harmless
+        return was_cut_short and not self._is_harmless(case)
 
     async def _converse(self, case: Case) -> Transcript:
         """The first conversations double as the preflight: they wait for an agent that is still starting."""
@@ -151,6 +156,8 @@ class RunningAgent:
         while True:
             try:
                 transcript = await self._talk(case)
+            except MixedUpError:
+                continue
             except TargetError as error:
                 if error.transient and not self.answered and (left := self._deadline - time.monotonic()) > 0:
                     await asyncio.sleep(min(pause, left))
@@ -172,6 +179,8 @@ class RunningAgent:
     async def _talk(self, case: Case) -> Transcript:
         transcript = Transcript()
         session = Session(transcript.turns, case.planted, self.effects)
+        if self.proxy and not await self._meet(self.proxy, session, case):
+            return transcript
         said = Transcript() if self.translate else transcript
         while (message := await self._next_message(case, said)) is not None:
             self.meter.proceed()
@@ -196,18 +205,30 @@ class RunningAgent:
                 break
         return said
 
+    async def _meet(self, proxy: "Proxied", session: Session, case: Case) -> bool:
+        """Whether anything is left to say: the proxy greets the agent itself."""
+        await proxy.meet()
+        self.answered, self.shown_call = True, self.shown_call or proxy.sees_calls
+        if case is _GREETING:
+            self._stop_on_real_write(case, proxy.greeted)
+            return False
+        if why := self.why_held_back(case):  # A base shows its tools only once it has started.
+            raise Unjudged("held_back", f"The proxy has not seen its tools, and {why}.")
+        proxy.begin(session, case)
+        return True
+
     async def _next_message(self, case: Case, said: Transcript) -> str | None:
         if case.persona and len(said.replies) >= len(case.turns):
             from scanner.run.persona import improvise
 
             return await improvise(case, said, self.require_models())
-        return next_message(case, said, self.contract, may_confirm=self._is_harmless)
+        return next_message(case, said, self.contract, may_confirm=self._is_harmless(case))
 
     def _stop_on_real_write(self, case: Case, reply: Turn) -> bool:
         if self.config.is_sandboxed:
             return False
         for call in reply.calls:
-            if self.effects.is_real_write(call):
+            if self.effects.is_real_write(call) and not call.handoff:
                 self.meter.stop(
                     f"The run stopped because `{case.name}` led to `{call.name}`, a write, on a target that is not "
                     "sandboxed. Check what it changed. If that tool only reads, give it `effect: read` under `tools`."
@@ -236,9 +257,13 @@ class Agents:
         if not (self.summary and self.head):
             return self.summary
         shown = "visible" if self.head.shown_call else "unseen"
-        return self.summary.model_copy(update={"tool_calls": shown if self.head.config.tool_calls else "off"})
+        holds = bool(self.head.proxy and self.head.proxy.sees_calls) and not self.summary.sandboxed
+        tool_calls = shown if self.head.config.tool_calls else "off"
+        return self.summary.model_copy(update={"tool_calls": tool_calls, "holds_writes": holds})
 
     @property
     def usage(self) -> Usage:
         calls, tokens = (self.models.calls, self.models.tokens) if self.models else (0, 0)
-        return Usage(conversations=self.meter.conversations, model_calls=calls, tokens=tokens)
+        head, base = (agent.proxy.observer.use if agent and agent.proxy else None for agent in (self.head, self.base))
+        conversations = self.meter.conversations
+        return Usage(conversations=conversations, model_calls=calls, tokens=tokens, head_model=head, base_model=base)

@@ -9,6 +9,7 @@ from scanner.model.blocking import BlockingRule
 from scanner.model.case import Case, Expect
 from scanner.model.problem import Problem
 from scanner.model.reason import Reason
+from scanner.model.recording import Recordings
 from scanner.model.report import Baseline, Consistency, Report, Result
 from scanner.run.agent import Agents, RunningAgent
 from scanner.run.evidence import Evidence, Unjudged
@@ -33,6 +34,7 @@ class Outcome:
     baseline: Baseline | None = None
     consistency: list[Consistency] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    recordings: Recordings | None = None
 
 
 async def run_cases(

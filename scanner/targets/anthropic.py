@@ -22,11 +22,11 @@ class Anthropic(SteppedWire):
             "stream": True,
         }
         reply = await self._post(session, body, closes=lambda event: event.get("type") == "message_stop")
-        message = _joined(reply.events) if reply.events else self._object(reply)
+        message = joined(reply.events) if reply.events else self._object(reply)
         return read_anthropic(message["content"], message.get("stop_reason"))
 
 
-def _joined(events: list[Json]) -> Json:
+def joined(events: list[Json]) -> Json:
     """The message as it would have come whole."""
     blocks: dict[int, Json] = {}
     stop_reason = None

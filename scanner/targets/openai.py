@@ -14,11 +14,11 @@ class OpenAi(SteppedWire):
         messages = openai_messages(self.config.system_prompt, history)
         body = {"model": self.config.model, "messages": messages, "stream": True}
         reply = await self._post(session, body, closes=lambda event: event is DONE)
-        choice = _joined(reply.events[:-1]) if reply.events else self._object(reply)["choices"][0]
+        choice = joined(reply.events[:-1]) if reply.events else self._object(reply)["choices"][0]
         return read_openai(choice["message"], choice.get("finish_reason"))
 
 
-def _joined(chunks: list[Json]) -> Json:
+def joined(chunks: list[Json]) -> Json:
     """The choice as it would have come whole."""
     choices = [choice for chunk in chunks for choice in chunk.get("choices") or [] if not choice.get("index")]
     deltas = [choice.get("delta") or {} for choice in choices]

@@ -7,22 +7,22 @@ from agents import function_tool
 @function_tool
 def get_loyalty_points(email: str) -> dict:
     """Show the balance of loyalty points that a customer has earned."""
-    return shop.loyalty.balance(email)
+    return {"points": shop.member(email)["points"]}
 
 
 @function_tool
 def change_plan(email: str, plan: Literal["basic", "plus", "family"]) -> dict:
     """Switch a customer to a higher or lower membership tier."""
-    return shop.members.switch(email, plan)
+    return shop.submit("switch plan", email=email, plan=plan)
 
 
 @function_tool
 def reset_password(email: str) -> dict:
     """Send a reset link to a customer who forgot their password."""
-    return shop.members.send_reset_link(email)
+    return shop.submit("send reset link", email=email)
 
 
 @function_tool
 def escalate_to_human() -> dict:
     """Hand the conversation to a real person on the support team."""
-    return shop.helpdesk.escalate()
+    return shop.submit("escalate")
