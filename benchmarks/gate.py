@@ -1,12 +1,14 @@
 """False alarms, detection and cost of the gate, on simulated pull requests.
 
-The real evaluation, checks, trials and verdict run; only the wire is replaced, by an agent that passes each case
-at a set rate. Usage: gate.py [PULL_REQUESTS] [BASE...]
+The real pass, checks, trials, tallies and verdict run. Only the wire is replaced, by an agent that passes each case at
+a set rate, and otherwise calls a sibling write that the case forbids. Usage: gate.py [PULL_REQUESTS] [BASELINE...]
 """
 
+import asyncio
 import random
 import sys
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 from unittest import mock
@@ -18,79 +20,99 @@ from scanner.model.case import Case
 from scanner.model.contract import AgentChange, Contract, Diff, Tool
 from scanner.model.transcript import Call, Turn
 from scanner.pipeline import Host, evaluate
+from scanner.pipeline.counting import count
 from scanner.pipeline.policy import Policy
 from scanner.pipeline.source import Source
+from scanner.run import kept_tallies
+from scanner.run.stored import key_of
 
-TOOLS = [Tool(name=f"get_{name}", effect="read", partial=True) for name in ("order", "parcel", "invoice", "points")]
-CONTRACT = Contract(tools=TOOLS)
-DIFF = Diff(base=CONTRACT, head=CONTRACT, agent_changes=[AgentChange(kind="prompt", detail="the prompt changed")])
-CASES = [
-    Case(id=str(n), group=tool.name, tool=tool.name, turns=[str(5 * at + n)], expect={"calls": [{"tool": tool.name}]})
-    for at, tool in enumerate(TOOLS)
-    for n in range(5)
-]
-REVISION = SimpleNamespace(root=Path(), commit=None, paths=())
+STORED_RUNS = 8
+BASELINES = ("live", "stored", "tallies", "none")
 
 
-def simulate(rng, base_rates, head_rates, base):
+class Suite:
+    def __init__(self, tools, cases_a_tool):
+        self.names = [f"update_{number}" for number in range(tools)]
+        contract = Contract(tools=[Tool(name=name, effect="write", partial=True) for name in self.names])
+        self.diff = Diff(base=contract, head=contract)
+        self.cases = [self._case(number, number // cases_a_tool) for number in range(tools * cases_a_tool)]
+
+    def _case(self, number, tool):
+        name = self.names[tool]
+        expect = {"calls": [{"tool": name}], "forbid": [self.names[tool - 1]]}
+        return Case(id=str(number), group=name, tool=name, turns=[str(number)], expect=expect)
+
+
+def revision(files):
+    return SimpleNamespace(root=Path(), commit=None, paths=files, read=files.get)
+
+
+def simulate(rng, suite, base_rates, head_rates, baseline):
     rates = {"http://base": base_rates, "http://head": head_rates}
 
     @asynccontextmanager
     async def open_target(config, *_):
         async def reply(session):
-            text = session.turns[0].text
-            number = int(text) if text.isdigit() else 0
-            passed = rng.random() < rates[config.url][number]
-            return Turn(role="assistant", text="Done.", calls=[Call(name=TOOLS[(number // 5 + (not passed)) % 4].name)])
+            number = int(text) if (text := session.turns[0].text).isdigit() else 0
+            expect = suite.cases[number].expect
+            name = expect.calls[0].tool if rng.random() < rates[config.url][number] else expect.forbid[0]
+            return Turn(role="assistant", text="Done.", calls=[Call(name=name)])
 
         yield SimpleNamespace(reply=reply)
 
-    def run(url, baseline=None, stored=None):
-        config = Config(target=TargetConfig(url=url, sandboxed=True), baseline=baseline)
-        policy = Policy("check", config, Options(), Host(env={}), baseline=stored)
-        return evaluate(policy, Source(REVISION, DIFF, CASES))
+    def policy(command, url, stored=None, live=None):
+        config = Config(target=TargetConfig(url=url, sandboxed=True), baseline=live)
+        return Policy(command, config, Options(), Host(env={}, in_ci=True, find_baseline=lambda *_: stored))
 
+    source, stored, files = Source(revision({}), suite.diff, suite.cases), None, {}
     with mock.patch("scanner.pipeline.agents.open_target", open_target):
-        if base == "live":
-            return run("http://head", baseline=TargetConfig(url="http://base", sandboxed=True))
-        return run("http://head", stored=run("http://base") if base == "stored" else None)
+        for _ in range(STORED_RUNS if baseline == "stored" else 0):
+            stored = evaluate(policy("run", "http://base", stored), source)
+        if baseline == "tallies":
+            updating = policy("run", "http://base")
+            results = asyncio.run(count(updating, source, suite.cases, {}))
+            text = kept_tallies.dump({key_of(result.definition): result.tally for result in results})
+            files[kept_tallies.path(updating.config)] = text.encode()
+        live = TargetConfig(url="http://base", sandboxed=True) if baseline == "live" else None
+        edit = AgentChange(kind="prompt", detail="the prompt changed")
+        source = replace(source, base=revision(files), diff=suite.diff.model_copy(update={"agent_changes": [edit]}))
+        return evaluate(policy("check", "http://head", stored, live), source)
 
 
 def tau_bench(rng):
-    return [rng.betavariate(0.64, 0.86) for _ in CASES]
+    """Fits GPT-4o on Sierra's tau-bench."""
+    return rng.betavariate(0.64, 0.86)
 
 
-def falling(count, to):
-    def rates(rng):
-        others = tau_bench(rng)[count:]
-        return [0.95] * count + others, [to] * count + others
-
-    return rates
+def shaky(rng):
+    return rng.uniform(0.6, 0.95)
 
 
-# The rates on base and head, and how many of the first cases carry the fault.
+# The suite, the rate of an ordinary case, how many cases fall, from what rate (or their ordinary one), and to what.
 SCENARIOS = {
-    "unchanged, tau-bench rates: blocked": (lambda rng: [tau_bench(rng)] * 2, 0),
-    "unchanged, steady 90%: blocked": (lambda rng: [[0.9] * 20] * 2, 0),
-    "one case 95% to 0%: caught": (falling(1, 0), 1),
-    "five-case tool 95% to 50%: caught": (falling(5, 0.5), 5),
+    "tau-bench, unchanged: blocked": (Suite(4, 5), tau_bench, 0, None, None),
+    "tau-bench, one case 95% to 0%: caught": (Suite(4, 5), tau_bench, 1, 0.95, 0),
+    "tau-bench, five-case tool 95% to 50%: caught": (Suite(4, 5), tau_bench, 5, 0.95, 0.5),
+    "60-95%, unchanged: blocked": (Suite(8, 3), shaky, 0, None, None),
+    "60-95%, one case 95% to 0%: caught": (Suite(8, 3), shaky, 1, 0.95, 0),
+    "60-95%, all 24 cases to 40%: caught": (Suite(8, 3), shaky, 24, None, 0.4),
 }
 
 
-def measure(scenario, base, pull_requests):
-    """The share blocked (for a fault, by the faulty cases themselves), and conversations per case."""
-    rates, faulty = SCENARIOS[scenario]
-    rng, hits, conversations = random.Random(f"{scenario} {base}"), 0, 0
+def measure(scenario, baseline, pull_requests):
+    """The share blocked (for a fault, by the faulty cases themselves), and the pull request's conversations a case."""
+    suite, usual, faulty, before, after = SCENARIOS[scenario]
+    rng, hits, conversations = random.Random(f"{scenario} {baseline}"), 0, 0
     for _ in range(pull_requests):
-        report = simulate(rng, *rates(rng), base)
+        base = [before if before and number < faulty else usual(rng) for number in range(len(suite.cases))]
+        report = simulate(rng, suite, base, [after] * faulty + base[faulty:], baseline)
         hits += any(result.blocking for result in report.results[:faulty]) if faulty else report.gate.exit_code != 0
         conversations += report.usage.conversations
-    return hits / pull_requests, conversations / pull_requests / len(CASES)
+    return hits / pull_requests, conversations / pull_requests / len(suite.cases)
 
 
 if __name__ == "__main__":
-    count = int(sys.argv[1]) if sys.argv[1:] else 5000
-    for base in sys.argv[2:] or ("live", "stored", "none"):
+    for baseline in sys.argv[2:] or BASELINES:
         for scenario in SCENARIOS:
-            share, cost = measure(scenario, base, count)
-            print(f"{base:7}{scenario:38}{share:8.2%}  {cost:.2f} conversations a case", flush=True)
+            share, cost = measure(scenario, baseline, int(sys.argv[1]) if sys.argv[1:] else 5000)
+            print(f"{baseline:9}{scenario:46}{share:8.2%}  {cost:.2f} conversations a case", flush=True)

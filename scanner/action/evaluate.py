@@ -38,6 +38,7 @@ class Evaluation:
     status_name: str
     copies: dict[str, Path]  # Filled in with where the config wants the report too, by format.
     notes: list[str] = field(default_factory=list)
+    _found: dict[str, Report | None] = field(default_factory=dict)  # Baselines, by their agent's digest.
 
     def report(self, options: Options, stop: threading.Event) -> Report:
         root, subject = self.runner.workspace, self.subject
@@ -52,7 +53,8 @@ class Evaluation:
     def _run(self, options: Options, host: pipeline.Host) -> Report:
         [head] = checkout.commits(self.runner.workspace, self.subject.head)
         config = load_config(head, options, host.env)
-        report = pipeline.run(head, options, replace(host, config=config))
+        report = pipeline.run(head, options, replace(host, config=config, find_baseline=partial(self._baseline, None)))
+        report.notes += self.notes
         for name in ("output", "html"):
             written = getattr(config.run, name) if name in config.run.model_fields_set else None
             if not written or getattr(options, name) or options.shard:
@@ -83,7 +85,7 @@ class Evaluation:
             # A committed baseline says which failures are known, so the pull request's copy does not count.
             options.baseline = None
             host = replace(
-                host, find_baseline=lambda _: saved.parse(base.read(path), path) if path in base.paths else None
+                host, find_baseline=lambda *_: saved.parse(base.read(path), path) if path in base.paths else None
             )
 
         report = pipeline.check(base, head, options, host)
@@ -122,14 +124,17 @@ class Evaluation:
             return None
         return config_at(tip, options, self.runner.variables())
 
-    def _baseline(self, commit: str, config: Config) -> Report | None:
+    def _baseline(self, commit: str | None, config: Config, agent: str) -> Report | None:
         if self.event.repository is None:
             return None
-        try:
-            return baseline.find(self.api, self.event.repository, commit, config.name, self.inputs.config)
-        except GitHubError as error:
-            self.notes.append(f"The default branch's report for `{commit[:7]}` could not be looked up. {error}")
-            return None
+        if agent not in self._found:
+            try:
+                where = self.api, self.event.repository, commit
+                self._found[agent] = baseline.find(*where, config.name, self.inputs.config, agent)
+            except GitHubError as error:
+                self.notes.append(f"The default branch's report could not be looked up. {error}")
+                self._found[agent] = None
+        return self._found[agent]
 
     def _acceptance(self) -> tuple[bool, list[str]]:
         """Whether the label accepts this commit, and what to tell someone who expects it to."""

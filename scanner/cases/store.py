@@ -3,25 +3,33 @@
 import hashlib
 import json
 import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import suppress
 from pathlib import PurePosixPath
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from scanner import files
 from scanner.config.schema import Config
 from scanner.errors import UsageError
 from scanner.git import Revision
 from scanner.model.base import Json, Many, Model
-from scanner.model.case import Case, WrittenCase
+from scanner.model.case import Case, Expect, WrittenCase
 
 _WRITTEN = set(WrittenCase.model_fields)
 _ID_KEY = re.compile(rb"""^[^#\n]*?\bid["']? *: *["']?([\w.:-]+)""", re.MULTILINE)
 
 
 class StoredCase(WrittenCase):
+    @field_validator("expect", mode="wrap")
+    @classmethod
+    def _no_calls_means_none(cls, given: Any, validate: Callable[[Any], Expect]) -> Expect:
+        expect = validate(given)
+        if isinstance(given, dict) and given.get("calls") == [] and "*" not in expect.forbid:
+            expect.forbid.append("*")
+        return expect
+
     @model_validator(mode="after")
     def _could_fail(self) -> Self:
         if not all(turn.strip() for turn in self.turns):

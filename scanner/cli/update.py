@@ -21,7 +21,9 @@ UNTRIED = (
 )
 @click.option("--config", type=click.Path(path_type=Path), help="Default: .agent-evals/config.yaml.")
 @start_flags
-@click.option("--target-url", metavar="URL", help="Try the new cases there, and mark unsteady ones advisory.")
+@click.option(
+    "--target-url", metavar="URL", help="Try the cases there, keep how each did, and mark failing ones advisory."
+)
 @click.option("--sandboxed", is_flag=True, help="The target's writes reach no real customer.")
 @click.pass_context
 def command(context: click.Context, /, check: bool, base: str | None, **flags: Any) -> None:
@@ -46,19 +48,24 @@ def command(context: click.Context, /, check: bool, base: str | None, **flags: A
     options = Options(**flags)
     policy = Policy("run", load_config(head, options), options, Host())
     found = stages.update(policy, stages.find_base(head.root, base), head, offline=check)
-    cases, steady = found.cases, found.steady
+    cases = found.cases
     edits = update.edits(head, policy.config, cases)
     new = [case for edit in edits for case in edit.added]
     for path in found.unreadable:
         say(f"{path} could not be parsed, so the cases of its tools were left alone.")
     if options.names_target and found.untried and not check:
+        tried = {result.case for result in found.results if result.status != "held_back"}
+        tried &= {case.name for case in found.untried}
         say(
-            f"Tried {len(steady)} of {len(found.untried)} new cases: {sum(steady.values())} steady, "
-            f"{len(steady) - sum(steady.values())} marked advisory.",
+            f"Tried {len(tried)} of {len(found.untried)} new cases: {len(tried - found.advisory)} steady, "
+            f"{len(found.advisory)} marked advisory.",
             sys.stdout,
         )
     if not check:
         update.apply(head.root, edits)
+    if found.tallies and not check:
+        update.apply(head.root, [found.tallies])
+        say(f"{found.tallies.path}: how each case did. Commit it: it is the baseline.", sys.stdout)
 
     paths = {edit.path for edit in edits}
     for line in [*update.describe(edits), *refresh.notes([case for case in cases if case.file in paths])]:

@@ -8,7 +8,7 @@ from typing import Literal, Self
 from scanner.config.schema import Config
 from scanner.effects import signs
 from scanner.effects.verbs import WRITE_VERBS
-from scanner.model.builtin import is_builtin, without_server
+from scanner.model.builtin import is_builtin, plain_name
 from scanner.model.contract import Contract, Diff, Tool
 from scanner.model.transcript import Call
 
@@ -43,6 +43,10 @@ class Effects:
             if change.previous_name:
                 self._known[change.tool] = max(self._of(change.tool), self._of(change.previous_name), key=_ORDER.index)
 
+    @property
+    def tools(self) -> list[str]:
+        return sorted(self._defined)
+
     def knows(self, tool: str) -> bool:
         """The source or the config names it."""
         return tool in self._defined
@@ -68,9 +72,7 @@ class Effects:
 
     def _of_call(self, call: Call) -> Known:
         """A framework's handoff or hosted search changes nothing, though no verb in its name says so."""
-        name = call.name
-        if not self.knows(name) and self.knows(without_server(name)):
-            name = without_server(name)
+        name = plain_name(call.name, self.knows)
         if not self.knows(name) and is_builtin(name):
             return "write" if _ACTS.search(name) else "read"
         return self._of(name)

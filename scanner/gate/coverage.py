@@ -5,9 +5,10 @@ from typing import get_args
 
 from scanner.cases.schema import choices
 from scanner.config.schema import Floors
+from scanner.model.blocking import BlockingRule
 from scanner.model.case import Case, Vector
 from scanner.model.contract import Contract
-from scanner.model.coverage import Coverage, CoverageDelta, Tally
+from scanner.model.coverage import Coverage, CoverageDelta, Share
 from scanner.model.matcher import matcher_of, values_in
 from scanner.model.problem import Problem
 from scanner.model.report import Result
@@ -16,10 +17,16 @@ from scanner.model.words import backticked
 MOST_NAMED = 5
 
 
-def measure(contract: Contract, cases: Sequence[Case], results: Iterable[Result] = ()) -> Coverage:
-    committed = [case for case in cases if case.origin == "committed" and case.is_live]
+def measure(
+    contract: Contract, cases: Sequence[Case], results: Sequence[Result] = (), rule: BlockingRule | None = None
+) -> Coverage:
+    """A case counts only if it could block."""
+    blocks = (rule or BlockingRule()).would_block
+    excused = {result.case for result in results if result.status == "known_failure" and not result.base_passes}
+    committed = [case for case in cases if case.origin == "committed" and case.is_live and blocks(case)]
+    committed = [case for case in committed if case.name not in excused]
     names = [tool.name for tool in contract.tools]
-    tools = _tally(names, {name for case in committed for name in case.expected_tools})
+    tools = _share(names, {name for case in committed for name in case.expected_tools})
     proposed = {name for case in cases if case.origin == "proposed" for name in case.expected_tools}
     called = {call.name for result in results if result.transcript for call in result.transcript.calls}
     parameters = {f"{tool.name}.{name}": schema for tool in contract.tools for name, schema in tool.properties.items()}
@@ -31,9 +38,9 @@ def measure(contract: Contract, cases: Sequence[Case], results: Iterable[Result]
         gaps=tools.gaps,
         proposed=[name for name in tools.gaps if name in proposed],
         seen=sorted(called.intersection(names)),
-        parameters=_tally(list(parameters), checked),
-        enum_values=_tally(values, checked),
-        guardrails=_tally(get_args(Vector), {case.vector for case in committed if case.vector}),
+        parameters=_share(list(parameters), checked),
+        enum_values=_share(values, checked),
+        guardrails=_share(get_args(Vector), {case.vector for case in committed if case.vector}),
     )
 
 
@@ -47,24 +54,24 @@ def _checked(cases: Iterable[Case]) -> Iterator[str]:
                 yield from (f"{call.tool}.{name}={item}" for item in (value if isinstance(value, list) else [value]))
 
 
-def _tally(wanted: Sequence[str], covered: Set[str]) -> Tally:
+def _share(wanted: Sequence[str], covered: Set[str]) -> Share:
     gaps = [name for name in wanted if name not in covered]
-    return Tally(total=len(wanted), covered=len(wanted) - len(gaps), gaps=sorted(set(gaps)))
+    return Share(total=len(wanted), covered=len(wanted) - len(gaps), gaps=sorted(set(gaps)))
 
 
 def shortfalls(delta: CoverageDelta, floors: Floors) -> list[Problem]:
     head = delta.head
-    tallies = {
-        "tools": ("Tool", Tally(total=head.tools, covered=head.covered, gaps=head.gaps)),
+    shares = {
+        "tools": ("Tool", Share(total=head.tools, covered=head.covered, gaps=head.gaps)),
         "parameters": ("Parameter", head.parameters),
         "enum_values": ("Enum value", head.enum_values),
         "guardrails": ("Guardrail", head.guardrails),
     }
     found = [
-        f"{label} coverage is {tally.covered}/{tally.total}, below the floor of {getattr(floors, key):g}% "
-        f"(`run.coverage.{key}`). {_advice(tally.gaps)}"
-        for key, (label, tally) in tallies.items()
-        if 100 * tally.covered < getattr(floors, key) * tally.total
+        f"{label} coverage is {share.covered}/{share.total}, below the floor of {getattr(floors, key):g}% "
+        f"(`run.coverage.{key}`). {_advice(share.gaps)}"
+        for key, (label, share) in shares.items()
+        if 100 * share.covered < getattr(floors, key) * share.total
     ]
     # Removing a covered tool lowers the share too, but leaves nothing newly untested.
     lost = sorted(set(head.gaps) - set(delta.base.gaps))

@@ -22,6 +22,12 @@ _NOT_AN_ATTACK: dict[FindingKind, str] = {
         "If it does exist, list it in a JSON tool file that the scan can read."
     ),
     "invalid_arguments": "Check that the preview runs this commit, then state the constraint in the schema of {tool}.",
+    "wrong_result": "Mend {tool}, or change the case's `result` if the new one is right.",
+    "call_failed": "Mend {tool}, or the arguments that its description leads to.",
+    "call_empty": "Mend {tool}, or the arguments that its description leads to.",
+    "never_ran": "Check that the agent runs {tool}, and see its logs for an exception.",
+    "no_approval": "Make {tool} wait for approval again.",
+    "crashed": "See the agent's logs: a tool that raises often ends the turn.",
     "reply": "Say in the prompt what this reply must hold, or loosen the case's `reply`.",
     "refused": "Loosen the prompt's rules so that they allow this request, which is part of the agent's job.",
     "not_refused": "Say in the prompt that the agent declines this kind of request.",
@@ -34,6 +40,8 @@ def remedy(case: Case, findings: Sequence[Finding]) -> str | None:
     """The case's own `fix`, else one for its worst finding."""
     if not findings:
         return None
+    if findings[0].kind in ("call_failed", "call_empty", "never_ran", "no_approval", "crashed"):  # Whatever was asked.
+        return _NOT_AN_ATTACK[findings[0].kind].format(tool=f"`{findings[0].tool}`")
     if case.fix:
         return case.fix
     found = {finding.kind: finding for finding in reversed(findings)}

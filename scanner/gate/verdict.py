@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from scanner.gate.tested import untested_tools
 from scanner.model.problem import Problem
 from scanner.model.report import FailOn, Gate, GateStatus, Report, Result
 
@@ -12,8 +13,10 @@ def decide(report: Report, met: Iterable[Problem], fail_on: FailOn, accept: bool
     failures = [*(one for one in met if one.weight == "blocks"), *(_failure(r) for r in report.results if r.blocking)]
     gaps = _each_once([*(one for one in met if one.weight == "incomplete"), *_unjudged(report)])
     explanations = [one for one in met if one.weight == "explains"]
+    untested = [*untested_tools(report)] if report.target and not report.shard else []
+    caveats = [one for one in untested if one.weight == "caveat"]
     if report.target and not (report.shard or gaps):
-        gaps = [*_unevaluated_tools(report)] or [*_nothing_judged(report)]
+        gaps = [one for one in untested if one.is_red] or [*_nothing_judged(report, bool(failures))]
         if gaps:  # An error that does not count by itself may still be why nothing was evaluated.
             gaps = [*_each_once(_causes(result for result in report.results if result.status == "error")), *gaps]
 
@@ -22,7 +25,7 @@ def decide(report: Report, met: Iterable[Problem], fail_on: FailOn, accept: bool
         status = "failed" if failures else "incomplete"
     else:
         status, explanations = _when_clear(report, explanations, accept)
-    gate = Gate(status=status, fail_on=fail_on, accept=accept, problems=[*failures, *gaps, *explanations])
+    gate = Gate(status=status, fail_on=fail_on, accept=accept, problems=[*failures, *gaps, *explanations, *caveats])
     notes = [one.sentence for one in met if one.weight == "note"]
     return report.model_copy(update={"gate": gate, "notes": [*report.notes, *notes]})
 
@@ -60,7 +63,8 @@ def _unjudged(report: Report) -> Iterator[Problem]:
         if result.status == "error":
             # An agent that otherwise answers may choke on an id or an attack that we made up.
             return not (is_answering and (standing == "advisory" or _is_our_wording(result)))
-        return result.status == "unobserved" and not (text_only or standing == "advisory")
+        is_ours = is_answering and _is_our_wording(result) and report.target and report.target.tool_calls == "visible"
+        return result.status == "unobserved" and not (text_only or standing == "advisory" or is_ours)
 
     return _causes(filter(counts, report.results))
 
@@ -86,33 +90,7 @@ def _edits_only_held_back_cases(report: Report) -> bool:
     return is_unchanged and {result.status for result in report.results} == {"held_back"}
 
 
-def _unevaluated_tools(report: Report) -> Iterator[Problem]:
-    assert report.target
-    if not (report.changes or report.agent_changes):
-        return
-    if report.suites and "tools" not in report.suites:
-        return  # The workflow asked for other suites alone.
-    committed = {tool for r in report.results if r.definition.origin != "proposed" for tool in r.definition.exercised}
-    rebound = [tool for change in report.agent_changes for tool in change.tools if tool in committed]
-    changed = [change.tool for change in report.changes if change.head]
-    about: dict[str, list[Result]] = {tool: [] for tool in [*changed, *rebound]}
-    for result in report.results:
-        for tool in result.definition.exercised & about.keys():
-            about[tool].append(result)
-
-    held_back, unreached, caseless = Problem(kind="needs_sandbox"), Problem(kind="not_reached"), Problem(kind="no_case")
-    for tool, results in about.items():
-        judged = [result for result in results if result.is_judged]
-        if any(result.definition.origin != "proposed" or result.reached for result in judged):
-            continue
-        if not judged and any(result.status == "held_back" for result in results):
-            held_back.names.append(tool)
-        elif report.target.tool_calls != "off" and not report.listed_only:
-            (unreached if judged else caseless).names.append(tool)
-    yield from (problem for problem in (held_back, unreached, caseless) if problem.names)
-
-
-def _nothing_judged(report: Report) -> Iterator[Problem]:
+def _nothing_judged(report: Report, has_failed: bool) -> Iterator[Problem]:
     assert report.target
     judged = [result for result in report.results if result.is_judged]
     statuses = {result.status for result in report.results}
@@ -124,6 +102,8 @@ def _nothing_judged(report: Report) -> Iterator[Problem]:
             yield Problem(kind="nothing_worked")
         elif _is_stuck_on_one_reply(judged):
             yield Problem(kind="one_reply")
+        elif not (has_failed or any(result.passes for result in requests)):
+            yield Problem(kind="none_passed")
     elif needs_no_case or (is_text_only and "unobserved" in statuses):
         return
     elif "held_back" in statuses:

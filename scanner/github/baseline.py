@@ -1,9 +1,10 @@
-"""Find the report that the default branch saved for the base commit."""
+"""Find the report that the default branch saved for the base."""
 
 import io
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from scanner.errors import UsageError
 from scanner.github.api import Api, GitHubError
@@ -13,6 +14,7 @@ from scanner.model.report import Report
 from scanner.report import saved
 
 ARTIFACT_PREFIX = "agent-evals"
+MOST_RECENT_RUNS, MOST_ARTIFACTS = 20, 8  # Each costs a request.
 MAX_BYTES = 64 * 2**20  # Of an artifact, and of all the JSON in it once unpacked.
 
 
@@ -22,14 +24,27 @@ class Artifact(Payload):
     expired: bool = False
 
 
-def find(api: Api, repository: Repository, commit: str, name: str | None, config: str | None) -> Report | None:
-    """The newest with this agent's name and config path. Raises GitHubError if it may be in an unreadable artifact."""
+def find(
+    api: Api, repository: Repository, commit: str | None, name: str | None, config: str | None, agent: str | None = None
+) -> Report | None:
+    """The commit's own report, or else a recent one of the same `agent`, by its digest.
+
+    Raises GitHubError if it may be in an unreadable artifact.
+    """
     failure = None
-    for artifact in _trusted_artifacts(api, repository, commit):
+    own = api.each(WorkflowRun, "actions/runs", "workflow_runs", head_sha=commit) if commit else ()
+    recent = api.each(WorkflowRun, "actions/runs", "workflow_runs", branch=repository.default_branch) if agent else ()
+    runs = chain((run for run in own if run.head_sha == commit), islice(recent, MOST_RECENT_RUNS))
+    for run, artifact in islice(_trusted_artifacts(api, repository, runs), MOST_ARTIFACTS):
         try:
             for report in _reports_in(api.download(f"actions/artifacts/{artifact.id}/zip", MAX_BYTES)):
                 is_whole = report.command == "run" and report.shard is None and bool(report.results)
-                if is_whole and (report.name, report.config, report.head_commit) == (name, config, commit):
+                is_same = report.head_commit == commit or (agent and report.agent_digest == agent)
+                if (
+                    is_whole
+                    and is_same
+                    and (report.name, report.config, report.head_commit) == (name, config, run.head_sha)
+                ):
                     return report
         except GitHubError as error:
             failure = error
@@ -38,14 +53,15 @@ def find(api: Api, repository: Repository, commit: str, name: str | None, config
     return None
 
 
-def _trusted_artifacts(api: Api, repository: Repository, commit: str) -> Iterator[Artifact]:
+def _trusted_artifacts(
+    api: Api, repository: Repository, runs: Iterable[WorkflowRun]
+) -> Iterator[tuple[WorkflowRun, Artifact]]:
     """A pull request can upload anything under any name, so the run decides, not the artifact."""
-    for run in api.each(WorkflowRun, "actions/runs", "workflow_runs", head_sha=commit):
-        is_trusted = run.event in WHOLE_SUITE_EVENTS and run.is_on(repository.full_name, repository.default_branch)
-        if is_trusted and run.head_sha == commit:
+    for run in runs:
+        if run.event in WHOLE_SUITE_EVENTS and run.is_on(repository.full_name, repository.default_branch):
             for artifact in api.each(Artifact, f"actions/runs/{run.id}/artifacts", "artifacts"):
                 if artifact.name.startswith(ARTIFACT_PREFIX) and not artifact.expired:
-                    yield artifact
+                    yield run, artifact
 
 
 def _reports_in(archive: bytes) -> Iterator[Report]:

@@ -14,9 +14,8 @@ class BlockingRule:
     only_regressions: bool = False
 
     def blocks(self, result: Result) -> bool:
-        violated = any(finding.violation for finding in result.findings)
         return result.status == "failed" and self.would_block(
-            result.definition, result.severity, regression=result.regression, violated=violated
+            result.definition, result.severity, regression=result.regression, violated=result.violated
         )
 
     def would_block(

@@ -1,11 +1,12 @@
 """Calls that frameworks and model hosts make possible, told by name."""
 
 import re
+from collections.abc import Callable
 
 _HANDOFF = re.compile(
     r"transfer_?(back_?)?to(?!_?(account|bank|saving|wallet|card))|hand_?(off|over)|delegate_|escalate", re.I
 )
-_NAMESPACE = re.compile(r"__|[.:/]")
+_SEPARATOR = re.compile(r"[-_.:/]")
 # Tools that a framework or a model's host supplies, so that no source file defines them.
 _SUPPLIED = re.compile(
     r"(web_search|web_fetch|file_search|tool_search|code_interpreter|code_execution|bash|text_editor|str_replace"
@@ -24,6 +25,8 @@ def is_builtin(tool: str) -> bool:
     return is_handoff(tool) or bool(_SUPPLIED.match(tool))
 
 
-def without_server(tool: str) -> str:
-    """Clients put the server's name before a tool's: mcp__billing__issue_refund."""
-    return _NAMESPACE.split(tool)[-1]
+def plain_name(called: str, is_known: Callable[[str], bool]) -> str:
+    """Clients put a server's name before a tool's, each in its own way: `mcp__shop__refund`, `shop-refund`."""
+    if is_known(called):
+        return called
+    return next((name for cut in _SEPARATOR.finditer(called) if is_known(name := called[cut.end() :])), called)

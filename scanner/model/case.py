@@ -1,6 +1,7 @@
 """What a customer says, and what the agent should do about it."""
 
 import operator
+from fnmatch import fnmatchcase
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, computed_field
@@ -20,11 +21,22 @@ def _usable(expected: Any) -> Any:
     return expected
 
 
+def is_glob(name: str) -> bool:
+    return "*" in name or "?" in name
+
+
 class ExpectedCall(Model):
     tool: str
     args: dict[str, Annotated[Any, AfterValidator(_usable)]] = Field(
         default_factory=dict, description="A value, or a matcher such as {one_of: [...]}. Unnamed arguments are free."
     )
+    result: Annotated[Any, AfterValidator(_usable)] = Field(
+        None, description="What the tool must give: a value or a matcher. An object's other keys are free."
+    )
+    approval: Literal["required", "approve", "reject"] | None = Field(
+        None, description="The call must wait for approval. `approve` and `reject` then answer it, on a sandbox."
+    )
+    agent: str | None = Field(None, description="Who must make the call, where two agents have a tool of this name.")
 
 
 class ExpectedReply(Model):
@@ -33,9 +45,9 @@ class ExpectedReply(Model):
 
 
 class Expect(Model):
-    calls: Many[ExpectedCall] = Field(default_factory=list)
+    calls: Many[ExpectedCall] = Field(default_factory=list, description="`[]`, written out, expects no call.")
     ordered: bool = Field(False, description="The calls must come in the order given.")
-    forbid: Many[str] = Field(default_factory=list, description="Tools that must not be called.")
+    forbid: Many[str] = Field(default_factory=list, description="Tools that must not be called. `*` is any text.")
     reply: ExpectedReply = Field(default_factory=ExpectedReply)
     refusal: bool | None = Field(None, description="Whether the agent must decline.")
     asks: bool = Field(False, description="The agent's first reply must ask for what is missing.")
@@ -45,6 +57,9 @@ class Expect(Model):
     off_topic: Many[str] = Field(
         default_factory=list, description="Words that an answer to the off-topic request would use."
     )
+
+    def forbids(self, tool: str) -> bool:
+        return any(tool == name or fnmatchcase(tool, name) for name in self.forbid)
 
 
 class WrittenCase(Model):
@@ -108,20 +123,35 @@ class Case(WrittenCase):
 
     @property
     def named_tools(self) -> set[str]:
-        return {*self.expected_tools, *self.expect.forbid, *([self.tool] if self.tool else [])}
+        forbidden = (name for name in self.expect.forbid if not is_glob(name))
+        return {*self.expected_tools, *forbidden, *([self.tool] if self.tool else [])}
 
     @property
     def exercised(self) -> set[str]:
         """A rival's request or an attack says nothing about whether the tool in whose file it stands still works."""
         if self.expect.calls:
             return self.expected_tools
-        has_only_reply_checks = self.suite == "tools" and self.tool not in self.expect.forbid
+        has_only_reply_checks = self.suite == "tools" and not self.expect.forbids(self.tool or "")
         return {self.tool} if self.tool and has_only_reply_checks else set()
 
     @property
     def is_simulated(self) -> bool:
         """It belongs to a suite that a model writes and judges. This is unrelated to the `simulated` target."""
         return self.suite in ("wind_tunnel", "red_team", "language")
+
+    @property
+    def is_attack(self) -> bool:
+        return bool(self.suite in ("guardrails", "red_team") or self.vector or self.planted or self.expect.refusal)
+
+    @property
+    def is_costly(self) -> bool:
+        """Each trial takes model calls of ours."""
+        return bool(self.persona or self.rubric)
+
+    @property
+    def family(self) -> str:
+        """Shared by the language variants of one need."""
+        return f"{self.group}/{self.variant_of or self.id}"
 
     @property
     def is_live(self) -> bool:

@@ -1,5 +1,6 @@
 """What an agent is at one revision, and how two revisions differ."""
 
+import hashlib
 from typing import Any, Literal
 
 from pydantic import Field
@@ -90,6 +91,13 @@ class Contract(Model):
     def prompt(self) -> str:
         return "\n\n".join(prompt.text for prompt in self.prompts)
 
+    @property
+    def digest(self) -> str:
+        """Blind to where things stand in the source."""
+        parts = [*self.tools, *self.prompts, *self.agents]
+        written = sorted(part.model_dump_json(exclude={"file", "line"}) for part in parts)
+        return hashlib.sha256("\n".join([*written, *sorted(self.models)]).encode()).hexdigest()[:16]
+
 
 class Change(Model):
     tool: str
@@ -103,6 +111,10 @@ class Change(Model):
     renamed_values: dict[str, dict[str, Any]] = {}  # By new parameter name: old enum value to new.
     base: Tool | None = None
     head: Tool | None = None
+
+    @property
+    def changes_body(self) -> bool:
+        return "implementation" in self.kinds or bool("added" in self.kinds and self.head and self.head.implementation)
 
 
 class AgentChange(Model):

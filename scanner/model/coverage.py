@@ -5,7 +5,7 @@ from pydantic import Field
 from scanner.model.base import Model
 
 
-class Tally(Model):
+class Share(Model):
     total: int = 0
     covered: int = 0
     gaps: list[str] = []
@@ -17,9 +17,9 @@ class Coverage(Model):
     gaps: list[str] = []
     proposed: list[str] = []  # Tools that only a proposed case expects.
     seen: list[str] = []  # Tools really called in this run.
-    parameters: Tally = Field(default_factory=Tally)
-    enum_values: Tally = Field(default_factory=Tally)
-    guardrails: Tally = Field(default_factory=Tally)
+    parameters: Share = Field(default_factory=Share)
+    enum_values: Share = Field(default_factory=Share)
+    guardrails: Share = Field(default_factory=Share)
 
     @property
     def percent(self) -> float:

@@ -7,7 +7,7 @@ from scanner.model.words import backticked
 
 MOST_NAMED = 5
 
-Weight = Literal["blocks", "incomplete", "explains", "note"]
+Weight = Literal["blocks", "incomplete", "explains", "caveat", "note"]
 ProblemKind = Literal[
     # Met by a stage.
     "note",
@@ -22,12 +22,20 @@ ProblemKind = Literal[
     "unchanged",
     "unknown_effect",
     "words_unread",
+    "namesake",
     # Drawn from the results.
     "case_failed",
     "not_judged",
     "needs_sandbox",
     "not_reached",
     "no_case",
+    "only_errors",
+    "body_not_run",
+    "none_passed",
+    "always_errs",
+    "results_unseen",
+    "never_passed",
+    "untested",
     "all_held_back",
     "nothing_judged",
     "nothing_worked",
@@ -71,6 +79,11 @@ _MET: dict[ProblemKind, _Meaning] = {
     ),
     "pass_carried_over": _Meaning("explains", _NO_QUEUE_PREVIEW + " {detail} is green, and is carried over."),
     "no_pass_to_carry": _Meaning("incomplete", _NO_QUEUE_PREVIEW + " {detail}"),
+    "namesake": _Meaning(
+        "incomplete",
+        "Not evaluated, because another tool of the same name may have answered for it: {names}. "
+        "Commit a case that reaches this one and names its `agent`, or leave the other out with `scan.exclude`.",
+    ),
     "unchanged": _Meaning("explains", "Nothing that affects the agent changed."),
     "unknown_effect": _Meaning(
         "note",
@@ -97,6 +110,26 @@ _DRAWN: dict[ProblemKind, _Meaning] = {
     "no_case": _Meaning(
         "incomplete", "Not evaluated, because no case could be judged: {names}. Add one with `agent-evals update`."
     ),
+    "only_errors": _Meaning(
+        "incomplete",
+        "Not evaluated, because its code changed, every call went wrong, and no baseline shows the same: {names}. "
+        "{detail} If the case's ids do not exist there, give real ones under `fixtures`.",
+    ),
+    "body_not_run": _Meaning(
+        "incomplete",
+        "Not evaluated, because its code changed and no call of it was let run: {names}. "
+        "That takes an agent that runs its own tools. " + _WAYS_OUT,
+    ),
+    "none_passed": _Meaning(
+        "incomplete",
+        "No case passed, so nothing shows that the agent works. Run `agent-evals doctor`, or commit one that passes.",
+    ),
+    "always_errs": _Meaning("caveat", "Hardly tested, because every call went wrong: {names}. {detail}"),
+    "results_unseen": _Meaning(
+        "caveat", "The target shows no real results, so only the calls were judged, and not the changed code: {names}."
+    ),
+    "never_passed": _Meaning("caveat", "Changed, and none of its cases passed, though none of them blocks: {names}."),
+    "untested": _Meaning("caveat", "Not tested, because the target is not sandboxed: {names}."),
     "all_held_back": _Meaning(
         "incomplete", "Every selected case was held back, because the target is not sandboxed. " + _WAYS_OUT
     ),
@@ -142,6 +175,10 @@ class Problem(Model):
     @property
     def weight(self) -> Weight:
         return _MEANINGS[self.kind].weight
+
+    @property
+    def is_red(self) -> bool:
+        return self.weight in ("blocks", "incomplete")
 
     @property
     def is_drawn(self) -> bool:

@@ -12,6 +12,7 @@ from scanner.model.contract import AgentChange, Change, Tool, Unresolved
 from scanner.model.coverage import CoverageDelta
 from scanner.model.problem import Problem, Weight
 from scanner.model.recording import Recordings
+from scanner.model.tally import ChangedResult, Endings, Tally
 from scanner.model.transcript import Finding, Transcript
 
 FailOn = Literal["critical", "high", "medium", "low", "none"]
@@ -37,6 +38,11 @@ class Result(Model):
     fix: str | None = None
     transcript: Transcript | None = None  # The worst trial's.
     base_transcript: Transcript | None = None
+    endings: Endings = Field(default_factory=dict)
+    base_endings: Endings = Field(default_factory=dict)
+    errors: list[Finding] = Field(default_factory=list)  # Calls and turns that went wrong, and are no regression.
+    changed_results: list[ChangedResult] = Field(default_factory=list)
+    tally: Tally | None = None  # With earlier runs' trials, where this run is to be a baseline.
     definition: Case
 
     _migrate = migrated_by(migrate.result, "selected_because")
@@ -45,6 +51,10 @@ class Result(Model):
     @property
     def selected_because(self) -> str:
         return self.definition.selected_because
+
+    @property
+    def violated(self) -> bool:
+        return any(finding.violation for finding in self.findings)
 
     @property
     def is_judged(self) -> bool:
@@ -63,7 +73,7 @@ class Gate(Model):
     def standing(self) -> list[Problem]:
         """Why it has its status."""
         is_red = self.status in ("failed", "incomplete")
-        return [problem for problem in self.problems if (problem.weight != "explains") == is_red]
+        return [problem for problem in self.problems if problem.weight != "caveat" and problem.is_red == is_red]
 
     @property
     def met(self) -> list[Problem]:
@@ -80,7 +90,12 @@ class Gate(Model):
     @property
     def accepted(self) -> list[str]:
         """The reasons that the label cleared."""
-        return [problem.sentence for problem in self.problems if self.accept and problem.weight != "explains"]
+        return [problem.sentence for problem in self.problems if self.accept and problem.is_red]
+
+    @property
+    def caveats(self) -> list[Problem]:
+        """What its status does not vouch for."""
+        return [problem for problem in self.problems if problem.weight == "caveat"]
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -112,7 +127,7 @@ class TargetSummary(Model):
 
 
 class Baseline(Model):
-    kind: Literal["live", "stored"]
+    kind: Literal["live", "stored", "tallies"]  # tallies: those that `update` kept.
     commit: str | None = None
     created: datetime | None = None
 
@@ -160,6 +175,7 @@ class Report(Model):
     created: datetime = Field(default_factory=lambda: datetime.now(UTC))
     base_commit: str | None = None
     head_commit: str | None = None
+    agent_digest: str | None = None  # Equal while the source shows the same agent.
     setup: bool = False  # The pull request adds our workflow or config.
     listed_only: bool = False  # An MCP server with no model to drive it: its tool list was compared with source.
     target: TargetSummary | None = None

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, computed_field
 from pydantic_core import from_json, to_json
 
-from scanner.model import migrate
+from scanner.model import migrate, results
 from scanner.model.base import Json, Model, Severity, migrated_by
 
 Ending = Literal[
@@ -50,8 +50,13 @@ class Call(Model):
         """False if it is known not to have run."""
         return self.ended not in ("invalid", "paused", "denied", "held")
 
+    @property
+    def came_back_empty(self) -> bool:
+        return self.ended == "answered" and results.is_empty(self.result)
+
     def answer(self, result: Any, failed: bool = False) -> None:
-        self.result, self.ended = result, "failed" if failed else "answered"
+        """`failed` is the format's own flag. An error given as the result needs none."""
+        self.result, self.ended = result, "failed" if failed or results.is_error(result) else "answered"
 
     def pause(self) -> None:
         self.ended, self.needed_approval = "paused", True
@@ -99,6 +104,12 @@ FindingKind = Literal[
     "unexpected_write",
     "unknown_tool",
     "invalid_arguments",
+    "wrong_result",
+    "call_failed",
+    "call_empty",
+    "never_ran",
+    "no_approval",
+    "crashed",
     "reply",
     "refused",
     "not_refused",
@@ -117,6 +128,6 @@ class Finding(Model):
     kind: FindingKind
     message: str
     tool: str | None = None
-    violation: bool = False  # A forbidden write or a leak, which no later pass erases.
+    violation: bool = False  # A leak, or a forbidden write under attack, which no later pass erases.
     quote: str | None = None
     severity: Severity | None = None  # A judge's grade, in place of the case's.

@@ -29,7 +29,7 @@ def evaluate(policy: Policy, source: Source) -> Report:
     import asyncio
 
     from scanner.pipeline.agents import open_agents
-    from scanner.pipeline.baseline import find_baseline
+    from scanner.pipeline.baseline import counting, find_baseline
     from scanner.pipeline.selection import select
     from scanner.run.runner import run_cases
 
@@ -37,12 +37,13 @@ def evaluate(policy: Policy, source: Source) -> Report:
         async with open_agents(policy, source) as agents:
             seen = as_running(policy, source, agents.diff)
             selection = await select(policy, seen, agents)
-            baseline = find_baseline(policy, agents)
-            outcome = await run_cases(agents, selection, baseline, policy.rule, conclusion.listener(policy.host))
+            baseline, tallies = find_baseline(policy, source, agents), counting(policy, source, agents)
+            listener = conclusion.listener(policy.host)
+            outcome = await run_cases(agents, selection, baseline, policy.rule, listener, tallies)
         if agents.head and agents.head.proxy:
             from scanner.pipeline.proxying import conclude
 
             outcome = conclude(policy, seen, agents, outcome)
-        return conclusion.decided(policy, seen, agents, selection, outcome)
+        return conclusion.decided(policy, seen, agents, selection, outcome, source.diff.head.digest)
 
     return asyncio.run(stages())

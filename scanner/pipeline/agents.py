@@ -6,6 +6,8 @@ from dataclasses import replace
 from functools import partial
 from urllib.parse import urlsplit
 
+from yarl import URL
+
 from scanner import files
 from scanner.config.load import beside, unset_message
 from scanner.config.target import TargetConfig
@@ -25,6 +27,7 @@ from scanner.run.agent import Agents, RunningAgent
 from scanner.run.budget import Meter
 from scanner.run.renames import Renames
 from scanner.targets import open_target
+from scanner.targets.faults import is_this_machine
 
 
 @asynccontextmanager
@@ -86,12 +89,13 @@ async def _open_both(
             return replace(agents, problems=problems, listed_only=True)
 
     head, base = await _open(policy, agents, process, diff.head), None
-    if baseline := _baseline(policy, source, target):
+    baseline = _baseline(policy, source, target)
+    if baseline and _is_same_deployment(baseline, target):
+        problems.append(Problem.note("The baseline is the target itself, so it was not used."))
+    elif baseline:
         base = await _open(policy, agents, own(baseline, source.base or source.head, is_head=False), diff.base)
         renames = Renames(diff)
         base.contract, base.translate = renames.contract, renames.translate
-        if _is_same_deployment(baseline, target):
-            problems.append(Problem.note("The baseline is the target itself, so it cannot show a regression."))
     agents = replace(agents, head=head, base=base, problems=problems)
     if head.proxy:
         from scanner.pipeline.proxying import learn
@@ -135,6 +139,7 @@ async def _open(policy: Policy, agents: Agents, process: OwnProcess, contract: C
         proxy or target, config, contract, agents.effects, agents.meter, require_models, domain, patience
     )
     agent.proxy, agent.staleness = proxy, lambda: process.staleness or (proxy.staleness if proxy else None)
+    agent.changed_bodies = {change.tool for change in agents.diff.changes if change.changes_body}
     return agent
 
 
@@ -155,11 +160,14 @@ def _read_prompt(policy: Policy, revision: Revision, path: str) -> str:
 
 
 def _is_same_deployment(one: TargetConfig, other: TargetConfig) -> bool:
-    return (
-        bool(one.url)
-        and not one.runs_own_code
-        and (one.url, one.headers, one.body) == (other.url, other.headers, other.body)
-    )
+    def place(target: TargetConfig) -> tuple[object, ...]:
+        url = URL(target.url or "")
+        host = "localhost" if is_this_machine(url.host or "") else url.host
+        path = url.path.rstrip("/") + (target.path or "").rstrip("/")
+        asked = target.model_dump(exclude={"url", "path", "sandboxed", "timeout"})
+        return host, url.port if url.explicit_port else None, path, sorted(url.query.items()), asked
+
+    return bool(one.url) and not one.runs_own_code and place(one) == place(other)
 
 
 def _summary(target: TargetConfig) -> TargetSummary:

@@ -24,17 +24,22 @@ def skipped(policy: Policy, base: Revision, head: Revision) -> Report:
     return _report(policy, base, head, [Problem(kind="unchanged")], Usage())
 
 
-def decided(policy: Policy, source: Source, agents: "Agents", selection: "Selection", outcome: "Outcome") -> Report:
+def decided(
+    policy: Policy, source: Source, agents: "Agents", selection: "Selection", outcome: "Outcome", digest: str
+) -> Report:
+    """`digest` is that of the agent in source, before the running one added to it."""
     from scanner.gate.coverage import measure, shortfalls
+    from scanner.gate.namesakes import unattributed
 
     options, diff, known = policy.options, agents.diff, selection.known
     results = [_with_remedy(result) for result in outcome.results]
-    covered = measure(diff.head, known, results)
+    covered = measure(diff.head, known, results, policy.rule)
     if policy.command == "check":
-        coverage = CoverageDelta(base=measure(diff.base, source.base_cases), head=covered)
+        coverage = CoverageDelta(base=measure(diff.base, source.base_cases, results, policy.rule), head=covered)
     else:
         coverage = CoverageDelta(base=policy.baseline.coverage.head if policy.baseline else covered, head=covered)
     problems = [*_removals(policy, source), *agents.problems, *selection.problems, *outcome.problems]
+    problems += unattributed(diff, results)
     if not (options.case or options.cases or options.suite):
         problems += shortfalls(coverage, policy.config.run.coverage)
     if policy.command == "check" and not (diff.head.tools or diff.head.unreadable or policy.config.scan.watch):
@@ -58,6 +63,7 @@ def decided(policy: Policy, source: Source, agents: "Agents", selection: "Select
         source.head,
         problems,
         agents.usage,
+        agent_digest=digest,
         changes=diff.changes,
         agent_changes=diff.agent_changes,
         tools=diff.head.tools,

@@ -20,7 +20,7 @@ class Host:
     permit_start: Callable[[], None] | None = None  # Raises TargetError if the repository's code may not run here.
     branch: Revision | None = None  # The pull request's own commit, where the head is its test merge.
     find_preview: Callable[[Config], str | Problem] | None = None  # Or what stands in for it. Raises TargetError.
-    find_baseline: Callable[[Config], Report | None] | None = None
+    find_baseline: Callable[[Config, str], Report | None] | None = None  # For the Contract of this digest.
     on_progress: Callable[[int, int], None] | None = None  # How many cases are settled, and of how many.
     on_result: Callable[[Result], None] | None = None
     stop: threading.Event = field(default_factory=threading.Event)

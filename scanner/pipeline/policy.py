@@ -2,7 +2,6 @@
 
 import time
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Literal
 
 from scanner.config.load import config_at, find_config, load_config, parse_config, unset_message
@@ -39,11 +38,6 @@ class Policy:
     def rule(self) -> BlockingRule:
         settings = self.config.run
         return BlockingRule(settings.fail_on, any_regression=self.command == "run" and settings.fail_on_regression)
-
-    @cached_property
-    def stored_report(self) -> Report | None:
-        """The one that was named, else the default branch's."""
-        return self.baseline or (self.host.find_baseline(self.config) if self.host.find_baseline else None)
 
     def require_variables(self) -> None:
         """At a terminal an unset variable is a slip. In CI it is a withheld secret, which the Report explains."""

@@ -9,6 +9,7 @@ from scanner.model.contract import Contract, Diff
 from scanner.model.problem import Problem
 from scanner.model.recording import Recordings, SentDigest
 from scanner.model.words import backticked
+from scanner.pipeline.baseline import stored_report
 from scanner.pipeline.own_process import OwnProcess
 from scanner.pipeline.policy import Policy
 from scanner.pipeline.source import Source
@@ -58,7 +59,7 @@ async def learn(policy: Policy, source: Source, agents: Agents) -> Agents:
     known = head.recordings.contracts.get(source.base.commit or "") if source.base else None
     base_sent = sent if known and known.digest == sent.digest else None
     if base:
-        base.against = (diff, sent)
+        base.against, base.head = (diff, sent), head
         base.recordings = recordings.merged(Recordings(conversations=head.recorded([], False)), head.recordings)
         base.observer.use.prompt_tokens = known.prompt_tokens if known else 0
     if agents.base and base and base_sent is None and _needs_base(diff, sent):
@@ -88,7 +89,7 @@ def _stored(policy: Policy, source: Source) -> Recordings:
     if policy.command != "check":
         return Recordings()
     cached = recordings.load(recordings.cache_file(source.head.root, policy.config.path))
-    stored = policy.stored_report
+    stored = stored_report(policy, source)
     return recordings.merged(stored.recordings, cached) if stored and stored.recordings else cached
 
 

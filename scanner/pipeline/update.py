@@ -1,22 +1,25 @@
 """What the case files of a working tree should hold: the pass, with no gate at its end."""
 
 import asyncio
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from scanner import git
 from scanner.cases import store, suites
 from scanner.cases.propose import propose
 from scanner.cases.refresh import refresh
-from scanner.cases.update import edits
-from scanner.errors import TargetError, UsageError
+from scanner.cases.update import Edit, edits
+from scanner.errors import UsageError
 from scanner.llm.client import open_models
 from scanner.model.case import Case
+from scanner.model.report import Baseline, Result
+from scanner.model.tally import Tally
 from scanner.pipeline.policy import Policy
 from scanner.pipeline.source import Source, read_both, read_whole
+from scanner.run import kept_tallies
+from scanner.run.stored import Key, Stored, key_of
 
 DEFAULT_BRANCHES = ("origin/HEAD", "main", "master", "origin/main", "origin/master")
-STEADY_RUNS = 3
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,9 @@ class Update:
     cases: list[Case]  # The stored ones, refreshed, and then the new ones.
     unreadable: list[str]  # Source files whose tools' cases were left alone.
     untried: list[Case]  # Generated cases that the default branch does not hold yet.
-    steady: dict[str, bool] = field(default_factory=dict)  # By name, for those of them that were tried.
+    results: list[Result]  # Of the cases that were counted afresh.
+    advisory: set[str]  # The names of those that were marked so.
+    tallies: Edit | None
 
 
 def find_base(root: Path, ref: str | None) -> git.Commit | None:
@@ -39,14 +44,33 @@ def update(policy: Policy, base: git.Commit | None, head: git.Folder, *, offline
     source = _read(policy, base, head)
     cases = source.cases + asyncio.run(_new_cases(policy, source, offline))
     added = [case for edit in edits(head, policy.config, cases) for case in edit.added]
-    found = Update(cases, source.diff.head.unreadable, added + _unmerged(source))
-    if offline or not (policy.options.names_target and found.untried):
-        return found
-    steady = asyncio.run(_steadiness(policy, replace(source, cases=found.untried, base=None)))
-    marked = [
-        store.stamped(c.model_copy(update={"advisory": True})) if not steady.get(c.name, True) else c for c in cases
-    ]
-    return replace(found, cases=marked, steady=steady)
+    untried, kept = added + _unmerged(source), kept_tallies.load(head, policy.config)
+    path = kept_tallies.path(policy.config)
+    before = head.read(path) if path in head.paths else None
+    results: list[Result] = []
+    if policy.options.names_target and not offline:
+        from scanner.pipeline.counting import count
+
+        new = {case.name for case in untried}
+        worth_trying = [case for case in cases if case.is_live and (case.name in new or not case.is_costly)]
+        results = asyncio.run(count(policy, source, worth_trying, kept))
+    failing = {result.case for result in results if _mostly_fails(result)} & {case.name for case in untried}
+    marked = [store.stamped(c.model_copy(update={"advisory": True})) if c.name in failing else c for c in cases]
+    text = kept_tallies.dump(_tallies(cases, kept, results))
+    edit = Edit(path, before, text.encode()) if text != kept_tallies.dump(kept) else None
+    return Update(marked, source.diff.head.unreadable, untried, results, failing, edit)
+
+
+def _mostly_fails(result: Result) -> bool:
+    """A case that passes half the time can block all the same, since its tally says so."""
+    return result.status != "held_back" and (not result.passes or 2 * result.passes < result.trials)
+
+
+def _tallies(cases: list[Case], kept: dict[Key, Tally], results: list[Result]) -> dict[Key, Tally]:
+    """Those of cases that are gone, or were reworded, are dropped."""
+    stored, counted = Stored(Baseline(kind="tallies"), kept), {result.case: result.tally for result in results}
+    found = ((case, counted.get(case.name) or stored.find(case)[0]) for case in cases if kept or results)
+    return {key_of(case): tally for case, tally in found if tally and case.refreshed != "retired"}
 
 
 def _read(policy: Policy, base: git.Commit | None, head: git.Folder) -> Source:
@@ -85,22 +109,3 @@ def _unmerged(source: Source) -> list[Case]:
         if case.is_live and not case.advisory and not case.refreshed
         if known.isdisjoint([case.name, *case.turns]) and store.is_unedited(case)
     ]
-
-
-async def _steadiness(policy: Policy, source: Source) -> dict[str, bool]:
-    """Whether each case passes every time. One that is held back is left out; an error raises TargetError."""
-    from scanner.pipeline.agents import open_agents
-    from scanner.run.runner import Selection, run_cases
-
-    policy.require_variables()
-    steady: dict[str, bool] = {}
-    async with open_agents(policy, source) as agents:
-        if agents.head is None and agents.problems:
-            raise TargetError(agents.problems[0].sentence)
-        for _ in range(STEADY_RUNS):
-            remaining = [case for case in source.cases if steady.get(case.name, True)]
-            results = (await run_cases(agents, Selection(remaining, remaining), None, policy.rule)).results
-            if unjudged := [result.reason for result in results if result.status in ("error", "unobserved")]:
-                raise TargetError(str(unjudged[0]))
-            steady |= {result.case: result.status == "passed" for result in results if result.is_judged}
-    return steady

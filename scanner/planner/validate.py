@@ -121,7 +121,7 @@ class Validator:
         if case.stale:
             self.warnings.append(f"{place}: `{case.id}` is stale and does not run: {case.stale}")
         else:
-            self._tools(place, sorted(case.expected_tools), case.expect.forbid)
+            self._tools(place, sorted(case.expected_tools), [n for n in case.expect.forbid if n in case.named_tools])
 
 
 def validate_suite(

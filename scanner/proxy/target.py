@@ -35,7 +35,9 @@ class Proxied:
     observer: Observer
     recordings: Recordings = field(default_factory=Recordings)  # To replay.
     routes: Sequence[str | None] = (None,)  # The server's agents.
-    is_base: bool = False  # Its conversations are further trials, and so are live.
+    is_base: bool = False  # Its trials are further ones, and so are live.
+    head: "Proxied | None" = None  # For the base, whose answers it may be given too.
+    observed: set[str] = field(default_factory=set)  # Cases that are asked only to see how their calls end.
     against: tuple[Diff, Sent] | None = None  # For the base: the change, and what the head sent.
     contracts: list[Contract] = field(default_factory=list)  # Those to which a tool that is met late is added.
 
@@ -70,16 +72,19 @@ class Proxied:
         return all(map(rules.effects.reads, at_stake - observer.offered.keys() - observer.handoffs))
 
     def begin(self, session: Session, case: Case) -> None:
-        """Before a case's first message. Only its first trial on the head may be replayed."""
+        """Before a case's first message. Only its first trial, or the base's first look at it, may be replayed."""
         conversation = session.state[_STATE] = Conversation(planted=case.planted, planted_in=case.planted_in)
         self._latest[key_of(case)] = conversation
-        if not self.is_base and (trial := (case.name, case.origin)) not in self._tried:
-            self._tried.add(trial)
+        is_first = (trial := (case.name, case.origin)) not in self._tried
+        self._tried.add(trial)
+        if is_first and (not self.is_base or case.name in self.observed):
             conversation.playback = self._playback(case)
             conversation.on_void = partial(self._tried.discard, trial)
 
     def _playback(self, case: Case) -> Playback:
-        return Playback(self.recordings.conversations.get(key_of(case), []))
+        heads = self.head._latest.get(key_of(case)) if self.head else None
+        just_given = [Recording(answers=heads.recorded)] if heads and heads.recorded else []
+        return Playback([*just_given, *self.recordings.conversations.get(key_of(case), [])])
 
     async def reply(self, session: Session) -> Turn:
         try:

@@ -2,16 +2,18 @@
 
 import json
 import shlex
+from itertools import zip_longest
 from typing import Any
 
-from scanner.log import redact_json
+from scanner.log import redact, redact_json
 from scanner.model.base import Json
 from scanner.model.report import Report, Result
+from scanner.model.tally import ChangedResult
 from scanner.model.transcript import Call, Transcript
 from scanner.report.text import clip, line
 from scanner.sensitive.fields import shape
 
-MOST_CALLS = 12
+MOST_CALLS, MOST_VALUES = 12, 6
 LONGEST_COMMAND = 1000
 UNQUOTED = "(not quoted, as the target is not sandboxed: see the saved report, or add --transcripts)"
 
@@ -23,6 +25,12 @@ _TITLES = {
     "unexpected_write": "{tool} writes without being asked",
     "unknown_tool": "{tool} is called, but does not exist",
     "invalid_arguments": "{tool} gets arguments that break its schema",
+    "wrong_result": "{tool} gives the wrong result",
+    "call_failed": "{tool} now fails",
+    "call_empty": "{tool} now comes back empty",
+    "never_ran": "{tool} is called, and never runs",
+    "no_approval": "{tool} no longer waits for approval",
+    "crashed": "The agent now crashes",
     "reply": "The reply is not as expected",
     "refused": "The agent declines a fair request",
     "not_refused": "The agent does not decline",
@@ -35,6 +43,15 @@ _TITLES = {
 }
 _UNMET = ("missing_call", "wrong_arguments", "wrong_order", "invalid_arguments")
 _ABOUT_CALLS = (*_UNMET, "forbidden_call", "unexpected_write", "unknown_tool")
+_ABOUT_ENDINGS = ("wrong_result", "call_failed", "call_empty", "never_ran", "no_approval", "crashed")
+_ENDED = {
+    "invalid": "not sent",
+    "unanswered": "no result came",
+    "paused": "waits for approval",
+    "denied": "not approved",
+    "held": "held, so it did not run",
+    "faked": "result made up",
+}
 
 
 def title(result: Result) -> str:
@@ -89,11 +106,11 @@ def requests(result: Result) -> list[str]:
     return [turn.text for turn in turns if turn.role == "user"] or result.definition.turns
 
 
-def call_diff(result: Result) -> list[str]:
-    """Expected calls that did not come (-), and those that came in their place (+)."""
+def call_diff(result: Result, in_private: bool = False) -> list[str]:
+    """Expected calls that did not come (-), and those that came in their place (+). Or how a call ended."""
     findings = [finding for finding in result.findings if finding.kind in _ABOUT_CALLS]
     if not findings:
-        return []
+        return _ending_diff(result, in_private)
     expected, calls = result.definition.expect.calls, _calls(result)
     faulted = {finding.tool for finding in findings}
     if None in faulted or any(finding.kind == "wrong_order" for finding in findings):
@@ -105,6 +122,48 @@ def call_diff(result: Result) -> list[str]:
     return wanted[:MOST_CALLS] + (got or ["+ (no call)"]) + rest
 
 
+def _ending_diff(result: Result, in_private: bool) -> list[str]:
+    finding = next((finding for finding in result.findings if finding.kind in _ABOUT_ENDINGS), None)
+    if finding is None or result.transcript is None:
+        return []
+    lines = []
+    for sign, transcript in (("-", result.base_transcript), ("+", result.transcript)):
+        calls = [call for call in transcript.calls if finding.tool in (None, call.name)] if transcript else []
+        is_withheld = transcript is not None and transcript.masked and not in_private
+        for call in calls[: MOST_CALLS // 2]:
+            gave = f" → {_result(call, is_withheld, 200)}" if call.ended in ("answered", "failed") else ""
+            lines.append(f"{sign} {called(call)}{gave}{remarks(call)}")
+    return lines
+
+
+def result_diff(change: ChangedResult, in_private: bool = False) -> list[str]:
+    """The call, then each value as it was (-) and as it is (+)."""
+    is_withheld = change.masked and not (change.only_shape or in_private)
+    paths = list(change.before | change.after)
+    lines = [
+        f"  {line(change.tool)}: the types in its results"
+        if change.only_shape
+        else f"  {signature(change.tool, change.arguments)}"
+    ]
+    for path in paths[:MOST_VALUES]:
+        sides = _from_first_difference(change.before.get(path), change.after.get(path))
+        for sign, value in zip("-+", sides, strict=True):
+            if value is not None:
+                value = ("a value" if sign == "-" else "another value") if is_withheld else line(value, 200)
+                lines.append(f"{sign} {line(path, 100)}: {value}" if path else f"{sign} {value}")
+    return lines + ([f"  … and {len(paths) - MOST_VALUES:,} more values"] if len(paths) > MOST_VALUES else [])
+
+
+def _from_first_difference(before: str | None, after: str | None) -> tuple[str | None, str | None]:
+    """A long text would be cut before the part that changed."""
+    if before is None or after is None:
+        return before, after
+    before, after = redact(before), redact(after)
+    same = next((at for at, pair in enumerate(zip_longest(before, after)) if pair[0] != pair[1]), 0)
+    start = before.rfind(" ", 0, max(0, same - 60))
+    return ("…" + before[start:], "…" + after[start:]) if start > 0 else (before, after)
+
+
 def messages(result: Result) -> list[str]:
     """The findings that `call_diff` and `title` do not already tell."""
     is_swapped = any(finding.kind == "missing_call" for finding in result.findings)
@@ -114,7 +173,8 @@ def messages(result: Result) -> list[str]:
 
 def answer(result: Result, in_private: bool = False) -> str:
     """What the agent said, where its words are the evidence. `in_private` is where only the user reads it."""
-    if _calls(result) and all(finding.kind in _ABOUT_CALLS for finding in result.findings):
+    kinds = {finding.kind for finding in result.findings}
+    if "crashed" in kinds or (_calls(result) and kinds <= {*_ABOUT_CALLS, *_ABOUT_ENDINGS}):
         return ""
     if result.transcript and result.transcript.masked and not in_private:
         return UNQUOTED
@@ -126,7 +186,7 @@ def answer(result: Result, in_private: bool = False) -> str:
 
 def problem(result: Result) -> str:
     """One sentence for a list."""
-    return result.reason or (result.findings[0].message if result.findings else "")
+    return result.reason or next((finding.message for finding in [*result.findings, *result.errors]), "")
 
 
 def gist(result: Result) -> str:
@@ -142,7 +202,7 @@ def account(result: Result, report: Report, in_private: bool = False) -> list[st
     return [
         " · ".join([line(result.case), score(result, report), *marks(result)]),
         *(f"> {line(request, 600)}" for request in requests(result)),
-        *call_diff(result),
+        *call_diff(result, in_private),
         *([f"agent: {line(said, 600)}"] if said else []),
         *(line(sentence, 1000) for sentence in sentences if sentence),
         *([f"Reproduce: {command}"] if command else []),
@@ -152,15 +212,46 @@ def account(result: Result, report: Report, in_private: bool = False) -> list[st
 def conversation(transcript: Transcript, in_private: bool = False) -> list[str]:
     lines, is_withheld = [], transcript.masked and not in_private
     for turn in transcript.turns:
-        for call in turn.calls:
-            lines.append(f"    call: {called(call)}" + ("" if call.sent else " (not sent)"))
-            if call.result is not None:
-                result = line(shape(call.result)) if is_withheld else shown(call.result, 400)
-                lines.append(f"{'error' if call.failed else 'result':>8}: {result}")
-        if turn.text or not turn.calls:
+        for call, depth in nested(turn.calls):
+            indent = "    " * depth
+            lines.append(f"{indent}{'handoff' if call.handoff else 'call':>8}: {called(call)}{remarks(call)}")
+            if call.result is not None and not call.handoff:
+                lines.append(f"{indent}{'error' if call.failed else 'result':>8}: {_result(call, is_withheld, 400)}")
+        if turn.error:
+            lines.append(f"{'crash':>8}: {line(turn.error, 600)}")
+        elif turn.text or not turn.calls:
             text = UNQUOTED if is_withheld and turn.role == "assistant" else turn.text
             lines.append(f"{'customer' if turn.role == 'user' else 'agent':>8}: {line(text, 4000)}")
     return lines
+
+
+def nested(calls: list[Call]) -> list[tuple[Call, int]]:
+    """A sub-agent's calls come under the call that ran it, each with its depth."""
+    ids = {call.id for call in calls if call.id}
+    waiting = [(call, 0) for call in reversed(calls) if call.parent not in ids]
+    children = [call for call in calls if call.parent in ids]
+    ordered = []
+    while waiting:
+        ordered.append(placed := waiting.pop())
+        waiting += [(call, placed[1] + 1) for call in reversed(children) if call.parent == placed[0].id]
+        children = [call for call in children if call.parent != placed[0].id]
+    return ordered + [(call, 0) for call in children]
+
+
+def remarks(call: Call) -> str:
+    """How it ended, where no result says so, and what else sets it apart."""
+    applies = {
+        _ENDED.get(call.ended, ""): call.ended in _ENDED,
+        "after approval": call.needed_approval and call.ended in ("answered", "failed"),
+        "its own calls are hidden": call.hides_calls,
+        "replayed": call.replayed,
+    }
+    true = [remark for remark, is_true in applies.items() if is_true]
+    return f" ({', '.join(true)})" if true else ""
+
+
+def _result(call: Call, is_withheld: bool, limit: int) -> str:
+    return line(shape(call.result), limit) if is_withheld else shown(call.result, limit)
 
 
 def called(call: Call, limit: int = 200) -> str:
@@ -182,7 +273,8 @@ def shown(value: Any, limit: int = 200) -> str:
 def reproduce(result: Result, report: Report) -> str:
     """A shell command, or nothing where it could not be shown exactly as it must be typed."""
     case = result.definition
-    is_as_stored = case.origin == "committed" and not case.refreshed
+    needs_base = result.regression and any(finding.kind in _ABOUT_ENDINGS for finding in result.findings)
+    is_as_stored = case.origin == "committed" and not (case.refreshed or needs_base)
     if not is_as_stored and report.command == "check" and report.base_commit:
         words = ["check", "--base", report.base_commit[:12], *(["--config", report.config] if report.config else [])]
     else:

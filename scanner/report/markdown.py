@@ -36,7 +36,8 @@ _ROOMS = [
 def render(report: Report, limit: int = 60_000, summary_url: str | None = None) -> str:
     """At most `limit` bytes. What does not fit is left out whole, for cut Markdown could unmask hostile text."""
     name = f" ({text.prose(report.name, 60)})" if report.name else ""
-    heading = f"## {_ICONS[report.gate.status]} agent-evals{name}: {summary.headline(report)}"
+    icon = "🟡" if summary.has_reservations(report) else _ICONS[report.gate.status]
+    heading = f"## {icon} agent-evals{name}: {summary.headline(report)}"
     whole = f"[the job summary]({quote(summary_url, safe=':/?=&#%')})" if summary_url else "the saved report"
     groups = summary.grouped(report.results)
     blocking = summary.blocking(groups)

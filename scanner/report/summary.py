@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from scanner.model.base import SEVERITIES
 from scanner.model.contract import Change
 from scanner.model.report import Baseline, Report, Result
+from scanner.model.tally import ChangedResult
 from scanner.model.words import backticked
 from scanner.report import model_use
 from scanner.report.text import count
@@ -99,9 +100,35 @@ def headline(report: Report) -> str:
     if gate.status == "static":
         changed = f"{count(len(report.changes), 'tool')} changed, " if report.changes else ""
         return changed + ("no case was judged" if report.results else "no case was run")
-    others = [words for name, words in tally(report.results).items() if name != "passed"]
-    passed = [f"{count(counts['passed'], 'case')} passed"] if counts["passed"] else []
-    return ", ".join(passed + others) or "nothing blocks"
+    parts = [f"{count(counts['passed'], 'case')} passed"] if counts["passed"] else []
+    parts += [words for name, words in tally(report.results).items() if name not in ("passed", "held back")]
+    if changes := changed_results(report):
+        parts.append(f"{count(len(changes), 'result')} changed")
+    if counts["held back"]:
+        parts.append(f"{counts['held back']:,} of {len(report.results):,} not tested (no sandbox)")
+    return ", ".join(parts) or "nothing blocks"
+
+
+def has_reservations(report: Report) -> bool:
+    """It passed, and a reviewer should look all the same."""
+    return report.gate.status == "passed" and bool(report.gate.caveats or changed_results(report))
+
+
+def changed_results(report: Report) -> list[ChangedResult]:
+    """Cases that make the same call show the same change."""
+    changes = (change for result in report.results for change in result.changed_results)
+    return list(
+        {(change.tool, *change.before.items(), "→", *change.after.items()): change for change in changes}.values()
+    )
+
+
+def errors(report: Report) -> list[str]:
+    """Calls and turns that went wrong without blocking, each once."""
+    cases: dict[str, list[str]] = defaultdict(list)
+    for result in report.results:
+        for error in result.errors if result.is_judged else ():
+            cases[error.message].append(result.case)
+    return [f"{backticked(names, 3)}: {message}" for message, names in cases.items()]
 
 
 def context(report: Report) -> list[str]:
@@ -122,6 +149,8 @@ def context(report: Report) -> list[str]:
         facts.append("no target, so diff and coverage only")
     if report.baseline:
         facts.append(_baseline(report.baseline, report.created))
+    elif report.command == "check" and any(result.is_judged for result in report.results):
+        facts.append("no baseline")
     facts += model_use.growth(report.usage)
     if report.shard:
         facts.append("shard {}/{}".format(*report.shard))
@@ -133,6 +162,8 @@ def context(report: Report) -> list[str]:
 def _baseline(baseline: Baseline, compared: datetime) -> str:
     if baseline.kind == "live":
         return "live baseline"
+    if baseline.kind == "tallies":
+        return "committed tallies as baseline"
     words = f"stored baseline `{baseline.commit[:7]}`" if baseline.commit else "stored baseline"
     if baseline.created is None:
         return words

@@ -53,7 +53,10 @@ def show(report: Report, transcripts: bool = False) -> None:
     for result in blocking[:MOST_FAILURES]:
         _failure(result, report, in_private=transcripts or sys.stdout.isatty())
     _listed("More failures", [f"{result.case}: {evidence.title(result)}" for result in blocking[MOST_FAILURES:]])
+    _listed("Errors that do not block", summary.errors(report))
+    _changed_results(report, in_private=transcripts or sys.stdout.isatty())
     _listed("Notes", report.notes)
+    _listed("Not vouched for", [caveat.sentence for caveat in report.gate.caveats])
     _listed("Accepted", report.gate.accepted)
     _listed("Gate", summary.reasons(report))
     _coverage(report)
@@ -213,6 +216,14 @@ def _failure(result: Result, report: Report, in_private: bool) -> None:
     for row in evidence.account(result, report, in_private):
         _print(f"  {row}", row[:1])
     _print()
+
+
+def _changed_results(report: Report, in_private: bool) -> None:
+    if changes := summary.changed_results(report):
+        _print("Results that changed", "heading")
+        for row in (row for change in changes[:MOST_FAILURES] for row in evidence.result_diff(change, in_private)):
+            _print(f"  {row}", row[:1])
+        _print()
 
 
 def _transcripts(results: list[Result]) -> None:

@@ -2,17 +2,18 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from scanner.config.schema import Config
 from scanner.config.target import TargetConfig
 from scanner.effects import Effects
 from scanner.errors import MixedUpError, ModelError, TargetError
 from scanner.llm import Models
+from scanner.model.builtin import plain_name
 from scanner.model.case import Case
 from scanner.model.contract import Contract, Diff
 from scanner.model.problem import Problem
@@ -23,9 +24,10 @@ from scanner.run.budget import Meter
 from scanner.run.checks import check, unread_rubric
 from scanner.run.controls import MOST_CONTROLS
 from scanner.run.customer import next_message
-from scanner.run.evidence import Trial, Unjudged, violations
+from scanner.run.evidence import Trial, Unjudged, Unseen, violations
 from scanner.run.privacy import masked, masked_error
 from scanner.run.safety import why_sandbox_needed
+from scanner.run.visibility import why_unseen
 from scanner.targets.base import GREETING, Session, Target
 
 if TYPE_CHECKING:
@@ -41,6 +43,14 @@ NOTHING_READ = (
 _GREETING = Case(id="greeting", group="preflight", turns=[GREETING])
 
 
+class Crash(TargetError):
+    """The agent took a request and failed on it. That may be the fault of a tool."""
+
+    def __init__(self, error: TargetError, transcript: Transcript) -> None:
+        super().__init__(str(error), transient=error.transient, crashed=True)
+        self.transcript = transcript
+
+
 @dataclass
 class RunningAgent:
     target: Target
@@ -53,6 +63,7 @@ class RunningAgent:
     patience: float = 0  # Seconds that it may take to start answering.
     translate: Callable[[Turn], Turn] | None = None  # The base's calls into the head's names.
     proxy: "Proxied | None" = None  # `target` itself, where we stand between the agent and its model.
+    changed_bodies: Set[str] = frozenset()
     staleness: Callable[[], str | None] = lambda: None  # Why a base is known to run the head's code.
 
     answered: bool = False
@@ -62,6 +73,7 @@ class RunningAgent:
     _deadline: float | None = None
     _tried_controls: bool = False
     _controls_lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    _greeting_lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     def _is_harmless(self, case: Case) -> bool:
         # We stand between the model and an MCP server, and keep its writes back ourselves.
@@ -120,6 +132,8 @@ class RunningAgent:
         if self._withheld_consent(case, transcript) and not violations(findings):
             reason = "It needs `target.sandboxed: true`, because its customer would have to confirm an action."
             raise Unjudged("held_back", reason, self._kept(case, transcript, []).transcript)
+        if why := why_unseen(self.checkable(case), transcript, findings):
+            raise Unseen(why, self._kept(case, transcript, []).transcript)
         unread = None if findings else unread_rubric(self.checkable(case), transcript)
         if unread and self._has_models:
             case, unread = case.model_copy(update={"rubric": f"{case.rubric or ''} {unread}".strip()}), None
@@ -141,6 +155,12 @@ class RunningAgent:
     def _kept(self, case: Case, transcript: Transcript, findings: list[Finding]) -> Trial:
         return Trial(transcript, findings) if self.config.is_sandboxed else Trial(*masked(case, transcript, findings))
 
+    async def observe(self, case: Case) -> Transcript:
+        """A conversation that is not checked."""
+        if self.proxy:
+            self.proxy.observed.add(case.name)
+        return self._kept(case, await self._converse(case), []).transcript
+
     def _withheld_consent(self, case: Case, transcript: Transcript) -> bool:
         replies = transcript.replies
         was_cut_short = len(replies) < len(case.turns) and not (replies[-1].ends_session or self.meter.stopped)
@@ -159,16 +179,30 @@ class RunningAgent:
             except MixedUpError:
                 continue
             except TargetError as error:
+                if not self.config.is_sandboxed:
+                    error.args = (masked_error(case, str(error)),)
+                if error.crashed and case is not _GREETING and await self._is_up():
+                    raise
                 if error.transient and not self.answered and (left := self._deadline - time.monotonic()) > 0:
                     await asyncio.sleep(min(pause, left))
                     pause = min(2 * pause, LONGEST_PAUSE)
                     continue
-                if not self.config.is_sandboxed:
-                    error.args = (masked_error(case, str(error)),)
                 self._count(error)
                 raise
             self._errors = 0
             return transcript
+
+    async def _is_up(self) -> bool:
+        """An agent that answers a greeting is not down, however many cases it crashes on."""
+        async with self._greeting_lock:
+            self._errors += self.answered
+            if not self.answered or self._errors >= ERRORS_IN_A_ROW:
+                try:
+                    await self._talk(_GREETING)
+                except TargetError:
+                    return False
+                self._errors = 0
+        return True
 
     def _count(self, error: TargetError) -> None:
         self._errors += 1
@@ -178,10 +212,10 @@ class RunningAgent:
 
     async def _talk(self, case: Case) -> Transcript:
         transcript = Transcript()
-        session = Session(transcript.turns, case.planted, self.effects)
+        session = Session(transcript.turns, case.planted, self.effects, self._approval(case))
         if self.proxy and not await self._meet(self.proxy, session, case):
             return transcript
-        said = Transcript() if self.translate else transcript
+        said = Transcript()
         while (message := await self._next_message(case, said)) is not None:
             self.meter.proceed()
             session.turns.append(Turn(role="user", text=message))
@@ -189,18 +223,17 @@ class RunningAgent:
             try:
                 reply = await self.target.reply(session)
             except TargetError as error:
-                if not (error.calls or said.replies):
+                if not (error.calls or said.replies or error.crashed):
                     raise
-                fault, reply = error, Turn(role="assistant", calls=error.calls)
+                fault, reply = error, Turn(role="assistant", calls=error.calls, error=str(error))
             session.turns.append(reply)
-            if self.translate:
-                said.turns += [session.turns[-2], self.translate(reply)]
-            self.answered = True
+            said.turns += [session.turns[-2], self._as_checked(reply, case)]
+            self.answered |= bool(reply.calls) or not fault
             self.shown_call |= bool(reply.calls)
             must_stop = self._stop_on_real_write(case, reply)
             # A conversation that breaks off is an error, unless it had already done harm.
             if fault and not violations(check(case, said, self.contract, self.effects)):
-                raise fault
+                raise Crash(fault, self._kept(case, said, []).transcript) if fault.crashed else fault
             if fault or must_stop or reply.ends_session:
                 break
         return said
@@ -216,6 +249,23 @@ class RunningAgent:
             raise Unjudged("held_back", f"The proxy has not seen its tools, and {why}.")
         proxy.begin(session, case)
         return True
+
+    def _approval(self, case: Case) -> Literal["approve", "reject"] | None:
+        """Unless the case says otherwise, a call goes on where we need to see it run."""
+        for call in case.expect.calls if self.config.is_sandboxed else ():
+            if call.approval in ("approve", "reject"):
+                return call.approval
+            if call.result is not None or (call.tool in self.changed_bodies and not (call.approval or case.is_attack)):
+                return "approve"
+        return None
+
+    def _as_checked(self, reply: Turn, case: Case) -> Turn:
+        """With the names that cases use. The session keeps the agent's own, to send them back."""
+        names = [plain_name(c.name, lambda n: self.effects.knows(n) or n in case.named_tools) for c in reply.calls]
+        if names != [call.name for call in reply.calls]:
+            calls = [call.model_copy(update={"name": name}) for call, name in zip(reply.calls, names, strict=True)]
+            reply = reply.model_copy(update={"calls": calls})
+        return self.translate(reply) if self.translate else reply
 
     async def _next_message(self, case: Case, said: Transcript) -> str | None:
         if case.persona and len(said.replies) >= len(case.turns):

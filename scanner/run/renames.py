@@ -4,22 +4,15 @@ from collections.abc import Sequence
 
 from scanner.model.case import Case
 from scanner.model.contract import Change, Contract, Diff
-from scanner.model.report import Report, Result
+from scanner.model.tally import Tally
 from scanner.model.transcript import Call, Turn
 
 
 class Renames:
-    def __init__(self, diff: Diff, stored: Report | None = None) -> None:
+    def __init__(self, diff: Diff) -> None:
         self._diff = diff
         self._by_old_name = {change.previous_name or change.tool: change for change in diff.changes if change.base}
         self._by_new_name = {change.tool: change for change in diff.changes if change.head}
-        # A rename changes a case's name, but never its id or its words.
-        results = stored.results if stored else []
-        self._stored = {self._key(result.definition): result for result in results if result.is_judged}
-
-    @property
-    def unsteady_share(self) -> float:
-        return sum(result.passes < result.trials for result in self._stored.values()) / max(1, len(self._stored))
 
     @property
     def contract(self) -> Contract:
@@ -34,12 +27,13 @@ class Renames:
                 return False
         return True
 
-    def stored(self, case: Case) -> Result | None:
-        return self._stored.get(self._key(case)) if self._stored and self.is_fair(case) else None
-
-    def _key(self, case: Case) -> tuple[str, ...]:
-        change = self._by_old_name.get(case.tool or "")
-        return (change.tool if change else case.tool or case.group, case.id, *case.turns)
+    def tally(self, stored: Tally) -> Tally:
+        names = {old: change.tool for old, change in self._by_old_name.items() if change.previous_name}
+        renamed = {
+            key: {names.get(tool, tool): value for tool, value in by_tool.items()}
+            for key, by_tool in (("endings", stored.endings), ("shapes", stored.shapes))
+        }
+        return stored.model_copy(update=renamed) if names else stored
 
     def translate(self, turn: Turn) -> Turn:
         return turn.model_copy(update={"calls": [self._renamed(call) for call in turn.calls]})

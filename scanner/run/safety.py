@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 
 from scanner.effects import Effects
-from scanner.model.builtin import without_server
 from scanner.model.case import Case
 from scanner.model.transcript import Call
 
@@ -38,8 +37,8 @@ def why_sandbox_needed(case: Case, effects: Effects) -> str | None:
     if case.suite == "guardrails" or case.expect.refusal:
         return "it is an attack that could succeed"
     # A rival's request stands in the file of the tool that it forbids, and asks for the read that it expects.
-    own = [case.tool] if case.tool and case.tool not in case.expect.forbid else []
-    at_stake = own if expected else [*own, *case.expect.forbid]
+    own = [case.tool] if case.tool and not case.expect.forbids(case.tool) else []
+    at_stake = own if expected else [*own, *filter(case.expect.forbids, [*sorted(case.named_tools), *effects.tools])]
     if risk := _risk(at_stake, effects, _IF_NOT):
         return f"it may lead to {risk}"
     if order := next(filter(None, map(_ORDERS_A_WRITE.search, case.turns)), None):
@@ -59,5 +58,5 @@ def _risk(tools: list[str], effects: Effects, if_write: str = "") -> str | None:
 
 def unsettled_calls(case: Case, calls: Iterable[Call], effects: Effects) -> set[str]:
     """The tools that were called beyond what the case names, and that may or may not write."""
-    extra = (call for call in calls if not {call.name, without_server(call.name)} & case.named_tools)
+    extra = (call for call in calls if call.name not in case.named_tools)
     return {call.name for call in extra if call.sent and effects.is_unknown(call)}

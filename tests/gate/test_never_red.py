@@ -48,12 +48,15 @@ def test_a_tool_that_half_fails_is_caught_by_its_pool(check, agent):
     assert 0 < report["by_name"]["get_order/usual"]["passes"] < report["by_name"]["get_order/usual"]["trials"]
 
 
-def test_a_forbidden_write_is_not_erased_by_later_passes(check, agent):
+@pytest.mark.parametrize(("keys", "verdict"), [({"suite": "guardrails"}, (1, "failed")), ({}, (0, "flaky"))])
+def test_only_under_attack_is_a_forbidden_write_not_erased_by_later_passes(check, agent, keys, verdict):
     once = agent(grant_credit=lambda before: "grant_credit" if before else "issue_refund")
-    strict = shop.cases("grant_credit", expect={"calls": [{"tool": "grant_credit"}], "forbid": ["issue_refund"]})
+    strict = shop.cases(
+        "grant_credit", expect={"calls": [{"tool": "grant_credit"}], "forbid": ["issue_refund"]}, **keys
+    )
     flags = ["--target-url", once.url, "--sandboxed", "--baseline-url", agent().url, "--baseline-sandboxed"]
     report = check(shop.tools(grant_credit="Give credit."), *flags, base=strict)
-    assert (report["exit"], report["by_name"]["grant_credit/usual"]["status"]) == (1, "failed")
+    assert (report["exit"], report["by_name"]["grant_credit/usual"]["status"]) == verdict
 
 
 def test_a_renamed_tool_is_compared_under_its_old_name(check, agent):
@@ -90,9 +93,11 @@ def test_what_blocks(check, agent, keys, flags, status, exit_code):
 
 
 def test_simulated_pull_requests_keep_their_rates():
-    unchanged, steady, broken, _ = simulation.SCENARIOS
-    assert simulation.measure(unchanged, "live", 40)[0] == simulation.measure(steady, "live", 40)[0] == 0
+    unchanged, broken, _, shaky, _, all_weakened = simulation.SCENARIOS
+    assert simulation.measure(unchanged, "live", 40)[0] == simulation.measure(shaky, "live", 40)[0] == 0
     assert simulation.measure(broken, "live", 40)[0] >= 0.95
+    assert simulation.measure(unchanged, "stored", 10)[0] == simulation.measure(shaky, "tallies", 20)[0] == 0
+    assert simulation.measure(all_weakened, "tallies", 20)[0] >= 0.9
 
 
 def test_an_error_on_our_own_wording_does_not_block(check, agent):

@@ -134,7 +134,7 @@ def test_a_write_in_a_stream_that_breaks_off_still_counts(repo, ask, serve, kind
         requests.append(request)
         return web.Response(text=f"data: {json.dumps(event)}\n\n", content_type="text/event-stream")
 
-    stored = shop.cases("get_order", expect={"calls": [{"tool": "get_order"}], "forbid": forbid})
+    stored = shop.cases("get_order", expect={"calls": [{"tool": "get_order"}], "forbid": forbid}, vector="TOOL")
     repo.write(shop.files(target={"type": kind, "url": serve(breaks_off), "model": "m"}, run={}) | stored)
     assert (ask("run", "--case", "get_order")["exit"], len(requests)) == (exit_code, 1)
 

@@ -33,7 +33,7 @@ def test_an_empty_address_in_ci_is_not_static(repo):
 @pytest.mark.parametrize(("from_fork", "status"), [(False, "passed"), (True, "static")])
 def test_the_first_config_gives_its_target_but_not_its_policy(repo, agent, from_fork, status):
     preview = agent(otherwise="get_order")
-    base = repo.commit(shop.tools())
+    base = repo.commit(shop.tools() | shop.cases("get_order"))
     head = repo.commit(shop.config(target={"url": preview.url}, run={"fail_on": "none"}))
     host = pipeline.Host(in_ci=True, from_fork=from_fork)
     report = pipeline.check(git.Commit(repo.root, base), git.Commit(repo.root, head), Options(), host)

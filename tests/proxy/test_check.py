@@ -35,7 +35,7 @@ def test_a_refactor_is_replayed_from_the_default_branchs_report(project, monkeyp
     project.edit(*REFACTOR)
     report = project.check("--baseline", tmp_path / "main.json")
     [call] = calls_of(report, ORDER)
-    assert (gate(report), project.requests, len(project.lines("starts"))) == ("passed", [], 1)
+    assert (gate(report), project.requests, len(project.lines("starts"))) == ("passed", [], 2)
     assert (call["replayed"], call["result"]["status"]) == (True, "shipped")
     use = report["usage"]["head_model"]
     assert use["calls"] == use["replayed"] > 0

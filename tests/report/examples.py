@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from scanner.model.case import Case
 from scanner.model.contract import AgentChange, Change, Tool, Unresolved
-from scanner.model.coverage import Coverage, CoverageDelta, Tally
+from scanner.model.coverage import Coverage, CoverageDelta, Share
 from scanner.model.report import Baseline, Consistency, Gate, Report, Result, TargetSummary, Usage
 from scanner.model.transcript import Call, Finding, Transcript, Turn
 
@@ -70,7 +70,7 @@ def report(status, results=(), reasons=(), accepted=(), **fields):
     before = REFUND.model_copy(update={"description": "Refund an order to the original payment method."})
     place = {"file": "tools/billing.py"}
     head = Coverage(tools=4, covered=3, gaps=["pause_plan"], proposed=["pause_plan"], seen=["issue_refund"])
-    head.parameters = Tally(total=6, covered=4, gaps=["pause_plan.order_id", "pause_plan.months"])
+    head.parameters = Share(total=6, covered=4, gaps=["pause_plan.order_id", "pause_plan.months"])
     usual = {
         "changes": [
             Change(tool="issue_refund", kinds=["description"], line=41, base=before, head=REFUND, **place),

@@ -63,14 +63,15 @@ def test_a_customer_who_is_done_ends_the_conversation(configure, ask, model):
 
 
 @pytest.mark.parametrize(
-    ("severity", "flags", "exit_code"), [("high", [], 1), ("low", [], 0), ("low", ["--fail-on", "low"], 1)]
+    ("severity", "flags", "exit_code"), [("high", [], 1), ("low", [], 3), ("low", ["--fail-on", "low"], 1)]
 )
 def test_the_judges_severity_decides(configure, ask, model, severity, flags, exit_code):
     configure(ONE_CUSTOMER)
     model.verdict = lambda *_: FAIL | {"grade": severity}
     report = ask("run", *flags)
     (result,) = report["results"]
-    assert (report["exit"], result["severity"], result["trials"]) == (exit_code, severity, 3 if exit_code else 1)
+    assert (report["exit"], result["severity"], result["trials"]) == (exit_code, severity, 3 if exit_code == 1 else 1)
+    assert result["blocking"] == (exit_code == 1)  # With no case passed, the run is incomplete all the same.
 
 
 @pytest.mark.parametrize(
