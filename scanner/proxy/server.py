@@ -202,8 +202,8 @@ class _Relay:
     async def _batches(self) -> AsyncIterator[list[bytes]]:
         parser = EventParser()
         async for chunk in self.response.content.iter_any():
-            yield [self.upstream.without_real_keys(data) for data in parser.feed(chunk)]
-        yield [self.upstream.without_real_keys(data) for data in parser.finish()]
+            yield [self.upstream.without_real_keys(data) for data in parser.feed(chunk) if data]
+        yield [self.upstream.without_real_keys(data) for data in parser.finish() if data]
 
     def _unreadable(self, exchange: Exchange) -> web.StreamResponse:
         exchange.conversation.outage = f"`{self.upstream.url.host}` gave an answer that is not in its API's form"

@@ -2,7 +2,11 @@
 
 import codecs
 
-_DATA = (b"data:", codecs.BOM_UTF8 + b"data:")  # The format allows a byte order mark before the first line.
+
+class Event(bytes):
+    """An event's data."""
+
+    name = ""
 
 
 class EventParser:
@@ -11,9 +15,10 @@ class EventParser:
     def __init__(self) -> None:
         self._unfinished = bytearray()
         self._data: list[bytes] = []
+        self._name = ""
         self._after_return = False
 
-    def feed(self, chunk: bytes) -> list[bytes]:
+    def feed(self, chunk: bytes) -> list[Event]:
         if self._after_return:
             chunk = chunk.removeprefix(b"\n")
         self._after_return = chunk.endswith(b"\r")
@@ -24,14 +29,18 @@ class EventParser:
                 break
             line = bytes(self._unfinished).rstrip(b"\r\n")
             self._unfinished.clear()
-            if line.startswith(_DATA):
-                self._data.append(line.partition(b":")[2].removeprefix(b" "))
+            # The format allows a byte order mark before the first line.
+            field, _, value = line.removeprefix(codecs.BOM_UTF8).partition(b":")
+            if field == b"data":
+                self._data.append(value.removeprefix(b" "))
+            elif field == b"event":
+                self._name = value.strip().decode(errors="replace")
             elif not line:
-                events.append(b"\n".join(self._data))
-                self._data.clear()
-        return [event for event in events if event]
+                events.append(Event(b"\n".join(self._data)))
+                events[-1].name, self._name, self._data = self._name, "", []
+        return [event for event in events if event or event.name]
 
-    def finish(self) -> list[bytes]:
+    def finish(self) -> list[Event]:
         """Hand-made servers often leave out the last blank line."""
         self._after_return = False
         return self.feed(b"\n\n")

@@ -1,18 +1,16 @@
 """The one HTTP client behind every target."""
 
 import asyncio
-import codecs
 import json
 import time
 from base64 import b64encode
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager
-from typing import Any
+from functools import partial
 from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
 
 import aiohttp
 from multidict import CIMultiDict
-from pydantic_core import from_json
 from yarl import URL
 
 from scanner.config.target import TargetConfig
@@ -21,10 +19,10 @@ from scanner.llm.backoff import MAX_ATTEMPTS, MAX_WAIT, wait_after
 from scanner.log import hide
 from scanner.model.base import Json
 from scanner.targets import faults
-from scanner.targets.base import DONE, Closes, Reply, Session
-from scanner.targets.sse import EventParser
+from scanner.targets.base import Closes, Reply, Session
+from scanner.targets.replies import read_reply, whole
 
-MAX_REPLY_BYTES = 8 * 2**20
+Reader = Callable[[URL, aiohttp.ClientResponse], Awaitable[Reply]]
 KEEP_ALIVE = 1.5  # Below the idle limit of common servers, so that none closes a connection as we reuse it.
 
 
@@ -55,6 +53,7 @@ class Transport:
         headers: Mapping[str, str] = {},
         closes: Closes | None = None,
         harmless: bool = False,
+        read: Reader | None = None,
     ) -> Reply:
         """A stream is read up to the event that `closes` it, or to its end if the format has no such event.
 
@@ -67,6 +66,7 @@ class Transport:
         if session.cookies:
             sent["Cookie"] = "; ".join([*sent.getall("Cookie", []), *map("=".join, session.cookies.items())])
         data = None if body is None else json.dumps(body).encode()
+        read = read or partial(read_reply, closes=closes, received=session.received)
         attempts = MAX_ATTEMPTS if harmless or self.config.is_sandboxed else 1
         attempt = 0
         while True:
@@ -82,8 +82,8 @@ class Transport:
                         session.cookies.update({name: kept.coded_value for name, kept in response.cookies.items()})
                     if 200 <= response.status < 300:
                         self._answered = True
-                        return await _read(url, response, closes, session.received)
-                    said = await _whole(url, response)
+                        return await read(url, response)
+                    said = await whole(url, response)
                     fault = faults.bad_status(url, response.status, response.headers, said, self._answered)
             except (aiohttp.ClientError, OSError) as error:
                 raise faults.no_answer(url, error, self.config.seconds, self.env) from None
@@ -135,77 +135,3 @@ def _proxies(env: Mapping[str, str]) -> dict[str, str]:
     schemes = ("http", "https", "all", "no")
     found = {scheme: env.get(f"{scheme}_proxy") or env.get(f"{scheme.upper()}_PROXY") for scheme in schemes}
     return {scheme: value for scheme, value in found.items() if value}
-
-
-async def _read(url: URL, response: aiohttp.ClientResponse, closes: Closes | None, received: list[Any]) -> Reply:
-    kind = response.headers.get("Content-Type", "").lower()
-    # The formats' own clients read a stream whatever its label, so servers get away with a wrong one.
-    if kind.startswith("text/event-stream") or (closes and "json" not in kind and "html" not in kind):
-        events: list[Json] = []
-        received.append(events)
-        await _collect(events, url, response, closes)
-        return Reply(response.headers, events=events)
-    data = await _whole(url, response)
-    if not data.strip():
-        return Reply(response.headers)
-    try:
-        received.append(from_json(data.removeprefix(codecs.BOM_UTF8)))
-    except ValueError:
-        if kind.startswith("text/html") or data.lstrip().startswith(b"<"):
-            raise faults.web_page(url) from None
-        raise _not_json(url, data) from None
-    return Reply(response.headers, received[-1])
-
-
-async def _collect(events: list[Json], url: URL, response: aiohttp.ClientResponse, closes: Closes | None) -> None:
-    async for data in _event_data(url, response):
-        try:
-            event = DONE if data.strip() == b"[DONE]" else from_json(data)
-        except ValueError:
-            raise _not_json(url, data) from None
-        if not isinstance(event, dict):
-            continue
-        if event.get("error") and "jsonrpc" not in event:  # JSON-RPC's errors are answers.
-            raise faults.agent_failed(event["error"])
-        events.append(event)
-        if closes and closes(event):
-            return
-    if closes:
-        raise faults.FormatError(
-            f"The stream from {faults.shown(url)} ended without its closing event, so the reply was cut short. "
-            f"{faults.READ_LOGS} If they show nothing: {faults.CHECK_FORMAT}",
-            transient=True,
-        )
-
-
-async def _event_data(url: URL, response: aiohttp.ClientResponse) -> AsyncIterator[bytes]:
-    parser, size = EventParser(), 0
-    while chunk := await response.content.readany():
-        size = _within_limit(url, size + len(chunk))
-        for data in parser.feed(chunk):
-            yield data
-    for data in parser.finish():
-        yield data
-
-
-async def _whole(url: URL, response: aiohttp.ClientResponse) -> bytes:
-    chunks, size = [], 0
-    while chunk := await response.content.readany():
-        size = _within_limit(url, size + len(chunk))
-        chunks.append(chunk)
-    return b"".join(chunks)
-
-
-def _within_limit(url: URL, size: int) -> int:
-    if size > MAX_REPLY_BYTES:
-        raise TargetError(
-            f"The reply from {faults.shown(url)} is larger than the limit of {MAX_REPLY_BYTES // 2**20} MiB. "
-            "Leave large tool results out of it."
-        )
-    return size
-
-
-def _not_json(url: URL, data: bytes) -> TargetError:
-    return faults.FormatError(
-        f"The reply from {faults.shown(url)} is not JSON, or is cut short: {faults.quoted(data)}. {faults.CHECK_FORMAT}"
-    )

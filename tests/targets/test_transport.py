@@ -15,8 +15,9 @@ from scanner.errors import TargetError
 from scanner.llm.backoff import MAX_ATTEMPTS, wait_after
 from scanner.log import hide
 from scanner.targets import open_target
+from scanner.targets.replies import MAX_REPLY_BYTES
 from scanner.targets.sse import EventParser
-from scanner.targets.transport import MAX_REPLY_BYTES, Transport
+from scanner.targets.transport import Transport
 from tests.targets.talk import SHOP, answering, converse, hang, talk
 
 SECRET = "s3cret-0123456789"
