@@ -114,7 +114,7 @@ def read_responses(output: list[Json], earlier: Sequence[Call] = ()) -> Step:
                 call = calls[id] = Call.read(item["name"], item.get("arguments"), id)
             if kind == "mcp_approval_request":
                 call.pause()
-            elif kind == "mcp_call":
+            elif kind == "mcp_call" and item.get("status") not in ("in_progress", "calling"):
                 failed = bool(item.get("error")) or item.get("status") == "failed"
                 call.answer(item.get("error") or item.get("output") or "", failed)
         elif kind == "custom_tool_call":
@@ -124,7 +124,7 @@ def read_responses(output: list[Json], earlier: Sequence[Call] = ()) -> Step:
             calls[id] = Call(name=kind.removesuffix("_call"), arguments=given, id=id)
             # Each has a result of its own shape, which we cannot make up.
             is_stuck |= not any(other.get("call_id") == id for other in output if other is not item)
-    parts = [part for item in output if item["type"] == "message" for part in item["content"]]
+    parts = [part for item in output if item["type"] == "message" for part in item.get("content") or []]
     text = "\n".join(part.get("text") or part.get("refusal") or "" for part in parts)
     owed = [calls[item["call_id"]] for item in _owed(output)]
     stop: Stop = "finished"

@@ -10,6 +10,7 @@ from scanner.llm import Models
 from scanner.model.contract import Contract
 from scanner.model.transcript import Call, Turn
 from scanner.targets import faults
+from scanner.targets.agents import mark_agents
 from scanner.targets.base import Session, Target
 from scanner.targets.broken_reply import called_in
 
@@ -20,7 +21,7 @@ async def open_target(
 ) -> AsyncIterator[Target]:
     """Sends nothing until the first `reply`. Raises TargetError for a missing address or key."""
     async with format_of(config.type).open(config, contract, models, env) as target:
-        yield _Checked(target, config.type)
+        yield _Checked(target, config.type, contract)
 
 
 @dataclass
@@ -29,6 +30,7 @@ class _Checked:
 
     target: Target
     type: str
+    contract: Contract
 
     async def reply(self, session: Session) -> Turn:
         session.received.clear()
@@ -37,9 +39,12 @@ class _Checked:
                 turn = await self.target.reply(session)
         except TargetError as error:
             # What an MCP server sends are results; the calls to it are ours, and we hold its writes back.
-            error.calls = [] if self.type == "mcp" else [Call(name=name) for name in called_in(session.received)]
+            if not error.calls and self.type != "mcp":
+                error.calls = [Call(name=name) for name in called_in(session.received)]
+            mark_agents(Turn(role="assistant", calls=error.calls), self.contract, session.seen_inside)
             raise
         hung_up = turn.ends_session and len(session.turns) > 1
         if not (turn.text.strip() or turn.calls or hung_up):
             raise TargetError(f"The agent gave an empty reply: no text and no tool call. {faults.READ_LOGS}")
+        mark_agents(turn, self.contract, session.seen_inside)
         return turn

@@ -1,8 +1,10 @@
 """Anthropic's Messages API."""
 
+from typing import Any
+
 from scanner.llm.messages import Step, anthropic_messages, read_anthropic
 from scanner.model.base import Json
-from scanner.model.transcript import Turn
+from scanner.model.transcript import Call, Turn
 from scanner.targets.base import Session
 from scanner.targets.wire import SteppedWire
 
@@ -25,6 +27,9 @@ class Anthropic(SteppedWire):
         message = joined(reply.events) if reply.events else self._object(reply)
         return read_anthropic(message["content"], message.get("stop_reason"))
 
+    def calls_before_failure(self, session: Session, history: list[Turn], received: Any) -> list[Call]:
+        return read_anthropic(joined(received)["content"], None).calls
+
 
 def joined(events: list[Json]) -> Json:
     """The message as it would have come whole."""
@@ -33,7 +38,7 @@ def joined(events: list[Json]) -> Json:
     for event in events:
         match event.get("type"):
             case "content_block_start":
-                blocks[event["index"]] = event["content_block"]
+                blocks[event["index"]] = dict(event["content_block"])
             case "content_block_delta":
                 block = blocks[event["index"]]
                 for key in event["delta"].keys() & {"text", "thinking", "signature", "partial_json"}:

@@ -40,6 +40,7 @@ class Session:
     approval: Literal["approve", "reject"] | None = None  # What to do with a call that pauses. None ends there.
     cookies: dict[str, str] = field(default_factory=dict)
     received: list[Any] = field(default_factory=list)  # The bodies and events of the reply under way.
+    seen_inside: set[str] = field(default_factory=set)  # The ids of calls whose inner steps the format showed.
     state: dict[str, Any] = field(default_factory=dict)  # The target's own.
 
     @cached_property

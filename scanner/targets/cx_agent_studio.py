@@ -5,6 +5,7 @@ from pydantic import Field, field_validator
 from scanner.llm.messages import Step
 from scanner.model.base import Json
 from scanner.model.transcript import Call, Turn
+from scanner.targets.agents import transfer
 from scanner.targets.base import Session
 from scanner.targets.google import GoogleKeys, GoogleWire, resource_check
 
@@ -42,18 +43,22 @@ class CxAgentStudio(GoogleWire):
 
     def _read(self, outputs: list[Json], seen: set[str | None]) -> Step:
         messages = [message for output in outputs for message in output.get("diagnosticInfo", {}).get("messages", [])]
-        chunks = [chunk for message in messages for chunk in message.get("chunks", [])]
+        chunks = [(message.get("role"), chunk) for message in messages for chunk in message.get("chunks", [])]
         asked = [made for output in outputs for made in output.get("toolCalls", {}).get("toolCalls", [])]
         shown_elsewhere = seen | {made["id"] for made in asked}
-        traced = [chunk["toolCall"] for chunk in chunks if "toolCall" in chunk]
-        calls = [self._tool_call(made) for made in traced if made.get("id") not in shown_elsewhere]
-        responses = {
-            chunk["toolResponse"].get("id"): chunk["toolResponse"] for chunk in chunks if "toolResponse" in chunk
-        }
-        for call in calls:
-            result = responses.get(call.id, {}).get("response", {})
-            call.answer(result, failed=bool(result.get("error")))
-        transfers = [chunk["agentTransfer"].get("displayName") for chunk in chunks if "agentTransfer" in chunk]
+        responses = [chunk["toolResponse"] for _, chunk in chunks if "toolResponse" in chunk]
+        results = {response.get("id"): response.get("response", {}) for response in responses}
+        calls = []
+        for author, chunk in chunks:
+            if "agentTransfer" in chunk:
+                calls.append(transfer(chunk["agentTransfer"].get("displayName"), author))
+            elif (made := chunk.get("toolCall")) and made.get("id") not in shown_elsewhere:
+                call = self._tool_call(made)
+                call.agent, call.ended = author, "unanswered"
+                if call.id in results:
+                    call.answer(results[call.id], failed=bool(results[call.id].get("error")))
+                calls.append(call)
+        transfers = [call.arguments["agent_name"] for call in calls if call.handoff]
         return Step(
             text="\n".join(output["text"] for output in outputs if output.get("text")),
             calls=[call for call in [*calls, *map(self._tool_call, asked)] if call.name != "end_session"],

@@ -1,12 +1,17 @@
 """Dialogflow CX. The session keeps the history, so only the latest message is sent."""
 
+import re
+
 from pydantic import Field, field_validator
 
 from scanner.llm.messages import Step
 from scanner.model.base import Json
 from scanner.model.transcript import Call, Turn
+from scanner.targets.agents import transfer
 from scanner.targets.base import Session
 from scanner.targets.google import GoogleKeys, GoogleWire, resource_check
+
+_TRANSFERS = ("playbookInvocation", "playbookTransition", "flowInvocation", "flowTransition")
 
 
 class DialogflowCx(GoogleWire):
@@ -44,14 +49,21 @@ class DialogflowCx(GoogleWire):
     def _read(self, result: Json, answered: Call | None) -> Step:
         messages = result.get("responseMessages", [])
         asked = next((message["toolCall"] for message in messages if "toolCall" in message), None)
-        actions = [action for block in result.get("traceBlocks", []) for action in block.get("actions", [])]
-        uses = [action["toolUse"] for action in actions if "toolUse" in action]
+        actions = [
+            (_author(block), each) for block in result.get("traceBlocks", []) for each in block.get("actions", [])
+        ]
+        uses = [action["toolUse"] for _, action in actions if "toolUse" in action]
         # A call that the client runs shows in the trace too: once as it is asked for, and again with our result.
         traced = [use for use in uses if asked and _identity(use) == _identity(asked)][-1:]
-        calls = [self._use(use) for use in uses if use not in traced]
-        calls = [call for call in calls if not (answered and call.result == answered.result)]
+        calls = []
+        for author, action in actions:
+            if (use := action.get("toolUse")) and use not in traced:
+                if not (answered and use.get("outputActionParameters") == answered.result):
+                    calls.append(self._use(use, author))
+            elif to := next((action[key] for key in _TRANSFERS if key in action), None):
+                calls.append(transfer(to.get("displayName") or to.get("playbook") or to.get("flow"), author))
         if asked:
-            calls.append(self._use((traced or [{}])[0] | asked | {"outputActionParameters": None}))
+            calls.append(self._use((traced or [{}])[0] | asked | {"outputActionParameters": None}, None))
         return Step(
             text="\n".join(text for message in messages for text in message.get("text", {}).get("text", [])),
             calls=calls,
@@ -61,12 +73,25 @@ class DialogflowCx(GoogleWire):
             native=asked and _identity(asked),
         )
 
-    def _use(self, use: Json) -> Call:
-        arguments = use.get("inputParameters") or use.get("inputActionParameters")
+    def _use(self, use: Json, author: str | None) -> Call:
+        arguments = dict(use.get("inputParameters") or use.get("inputActionParameters") or {})
+        for key in ("", "requestBody"):  # An OpenAPI tool's body stands beside its path and query parameters.
+            if isinstance(arguments.get(key), dict):
+                arguments |= arguments.pop(key)
         call = self._named_call([use.get("action"), use.get("displayName"), use.get("tool")], arguments)
+        call.agent = author
         if (result := use.get("outputActionParameters", {})) is not None:
-            call.answer(result)
+            [(key, value)] = result.items() if len(result) == 1 else [("result", result)]
+            if re.fullmatch(r"[45]\d\d", key):  # Its result is under its HTTP status.
+                call.answer(result, failed=True)
+            else:
+                call.answer(value if re.fullmatch(r"|[23]\d\d", key) else result)
         return call
+
+
+def _author(block: Json) -> str | None:
+    made: Json = block.get("playbookTraceMetadata") or block.get("flowTraceMetadata") or {}
+    return made.get("displayName")
 
 
 def _identity(use: Json) -> Json:

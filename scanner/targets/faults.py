@@ -26,6 +26,20 @@ class FormatError(TargetError):
     """Something answered, but not in the configured format: another `target.type` may fit."""
 
 
+class Refused(FormatError):
+    """A 4xx status: the request reached no agent."""
+
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class AgentFailed(TargetError):
+    def __init__(self, said: str) -> None:
+        super().__init__(f"The agent reported an error: {said}. {READ_LOGS}", transient=True, crashed=True)
+        self.said = said
+
+
 @contextmanager
 def reading(format: str) -> Iterator[None]:
     """Readers index into replies freely; this is where a reply of another shape ends."""
@@ -60,7 +74,7 @@ def agent_failed(error: Any) -> TargetError:
     """An error that came inside a reply with status 200."""
     if isinstance(error, dict):
         error = error.get("message") or error
-    return TargetError(f"The agent reported an error: {quoted(error)}. {READ_LOGS}", transient=True)
+    return AgentFailed(quoted(error))
 
 
 def cut_short(reason: Any) -> TargetError:
@@ -90,11 +104,11 @@ def bad_status(url: URL, status: int, headers: Mapping[str, str], body: bytes, a
     if status == 429:
         return TargetError(f"{opening} It is limiting requests. Lower `run.concurrency`.", transient=True)
     if status == 500:  # Also how many servers answer a request in the wrong format.
-        return FormatError(f"{opening} It failed on the request. {READ_LOGS}", transient=True)
+        return FormatError(f"{opening} It failed on the request. {READ_LOGS}", transient=True, crashed=True)
     if status > 500 or status == 408:
         return TargetError(f"{opening} It is failing or not ready yet. {READ_LOGS}", transient=True)
     advice = f"It took other requests, so it objects to this one. {READ_LOGS}" if answered_before else CHECK_FORMAT
-    return FormatError(f"{opening} {advice}")
+    return Refused(f"{opening} {advice}", status)
 
 
 def no_answer(url: URL, error: Exception, seconds: float, env: Mapping[str, str]) -> TargetError:
@@ -118,7 +132,8 @@ def no_answer(url: URL, error: Exception, seconds: float, env: Mapping[str, str]
         message = f"Cannot connect to {place}: {cause}. Check that the agent is running there.{hint}"
     else:
         message = f"{place} broke off the connection before its reply was complete. {READ_LOGS}"
-    return TargetError(message, transient=True)
+    # A server that raises after it has started to stream can only hang up.
+    return TargetError(message, transient=True, crashed=isinstance(error, aiohttp.ClientPayloadError))
 
 
 def _container_hint(url: URL, env: Mapping[str, str]) -> str:

@@ -1,8 +1,12 @@
 """OpenAI's chat completions."""
 
-from scanner.llm.messages import Step, openai_messages, read_openai, text_of
+from typing import Any
+
+from pydantic_core import from_json
+
+from scanner.llm.messages import Step, as_text, openai_messages, read_openai, text_of
 from scanner.model.base import Json
-from scanner.model.transcript import Turn
+from scanner.model.transcript import Call, Turn
 from scanner.targets.base import DONE, Session
 from scanner.targets.wire import SteppedWire
 
@@ -16,6 +20,9 @@ class OpenAi(SteppedWire):
         reply = await self._post(session, body, closes=lambda event: event is DONE)
         choice = joined(reply.events[:-1]) if reply.events else self._object(reply)["choices"][0]
         return read_openai(choice["message"], choice.get("finish_reason"))
+
+    def calls_before_failure(self, session: Session, history: list[Turn], received: Any) -> list[Call]:
+        return read_openai(joined(received)["message"], None).calls
 
 
 def joined(chunks: list[Json]) -> Json:
@@ -32,18 +39,61 @@ def joined(chunks: list[Json]) -> Json:
 
 
 def _joined_calls(parts: list[Json]) -> list[Json]:
+    """Servers give parallel calls one index or one id, change either midway, and repeat the name in each fragment."""
     calls: list[Json] = []
-    latest: dict[int | None, Json] = {}
+    latest_name = None
     for part in parts:
-        index, function = part.pop("index", None), part.pop("function", None) or {}
-        call = latest.get(index)
-        # Gemini gives parallel calls one index, and tells them apart by id.
-        if call is None or (function.get("name") and part.get("id") not in (None, "", call.get("id"))):
-            call = latest[index] = part | {"type": "function", "function": {"name": None, "arguments": ""}}
+        function = part.get("function") or {}
+        name, fragment = function.get("name"), as_text(function.get("arguments") or "")
+        call = _continued(calls, part, name, fragment)
+        latest_name = name or latest_name
+        if call is None:
+            name = name or (None if part.get("id") else latest_name)
+            call = part | {"type": "function", "function": {"name": name, "arguments": ""}}
             calls.append(call)
-        call["function"]["name"] = call["function"]["name"] or function.get("name")
-        call["function"]["arguments"] += function.get("arguments") or ""
+        written = call["function"]
+        written["name"] = written["name"] or name
+        if not (_is_whole(call) and fragment == written["arguments"]):  # Some end by sending the whole call again.
+            written["arguments"] += fragment
+    taken = set()
+    for call in calls:
+        call.pop("index", None)
+        if call.get("id") in taken:
+            call["id"] = None
+        taken.add(call.get("id"))
     return calls
+
+
+def _continued(calls: list[Json], part: Json, name: str | None, fragment: str) -> Json | None:
+    """The call that a fragment belongs to, unless it starts one."""
+    id, index = part.get("id"), part.get("index")
+
+    def closeness(call: Json) -> tuple[bool, bool]:
+        return bool(id) and call.get("id") == id, call.get("index") == index
+
+    fitting = [call for call in reversed(calls) if not name or call["function"]["name"] in (name, None)]
+    call = max(fitting, key=closeness, default=None)
+    if call is None:
+        return None
+    same_id, same_index = closeness(call)
+    if _is_whole(call):
+        if not name and (unfinished := [call for call in fitting if not _is_whole(call)]):
+            return unfinished[0]
+        is_repeat = same_id and same_index and fragment == call["function"]["arguments"]
+        starts = fragment.strip() or (id and not same_id) or (name and not same_index)
+        return None if starts and not is_repeat else call
+    is_midway = bool(call["function"]["arguments"] and fragment)
+    if not name or (same_index and (same_id or not id or is_midway)) or (same_id and is_midway):
+        return call
+    return None
+
+
+def _is_whole(call: Json) -> bool:
+    arguments = call["function"]["arguments"]
+    try:
+        return bool(arguments.rstrip().endswith("}")) and isinstance(from_json(arguments), dict)
+    except ValueError:
+        return False
 
 
 FORMAT = OpenAi

@@ -18,7 +18,7 @@ from scanner.targets.base import Closes, Format, Reply, Session
 from scanner.targets.steps import Stepped
 
 if TYPE_CHECKING:
-    from scanner.targets.transport import Transport
+    from scanner.targets.transport import Reader, Transport
 
 _VENDOR_KEYS = {"api.openai.com": "OPENAI_API_KEY", "api.anthropic.com": "ANTHROPIC_API_KEY"}
 
@@ -84,7 +84,12 @@ class Wire(Format):
     async def _post(self, session: Session, body: Json, closes: Closes | None = None, url: URL | None = None) -> Reply:
         """What the customer said, with the configured extra fields."""
         body = merged({key: value for key, value in body.items() if value is not None}, self.config.body)
-        return await self.transport.send(url or self.url, body, session, headers=self.headers, closes=closes)
+        read = self._reader(session)
+        return await self.transport.send(url or self.url, body, session, headers=self.headers, closes=closes, read=read)
+
+    def _reader(self, session: Session) -> "Reader | None":
+        """For a format whose replies are not just JSON or events of JSON."""
+        return None
 
     def _object(self, reply: Reply) -> Json:
         """The reply of a request that is not streamed."""
@@ -112,6 +117,10 @@ class SteppedWire(Wire, Stepped):
     def may_go_on(self, session: Session, calls: list[Call]) -> bool:
         """The server may have run the write itself: an unsandboxed one is then sent nothing more."""
         return self.config.is_sandboxed or not any(session.effects.writes(call.name) for call in calls)
+
+    def may_decide(self) -> bool:
+        """An agent may take any answer for a yes, so only a sandbox gets one."""
+        return self.config.is_sandboxed
 
 
 def web_address(address: str | None) -> URL:

@@ -139,11 +139,11 @@ def _chat(answer):
 def _chat_stream(answer):
     from openai.types.chat import ChatCompletionChunk
 
+    id = f"chat_{next(_ids)}"  # LangGraph's JavaScript state keeps one message for each id.
+
     def chunk(delta, stop=None):
         choices = [{"index": 0, "delta": delta, "finish_reason": stop}]
-        return _event(
-            ChatCompletionChunk, id="c", object="chat.completion.chunk", created=1, model="m", choices=choices
-        )
+        return _event(ChatCompletionChunk, id=id, object="chat.completion.chunk", created=1, model="m", choices=choices)
 
     choice = _chat(answer).choices[0]
     yield chunk({"role": "assistant"})

@@ -21,17 +21,17 @@ SHOP = Contract(tools=[Tool(name="get_order", effect="read"), Tool(name="cancel_
 ORDER = ("get_order", {"order_id": "A-1"})
 
 
-async def converse(target, *messages, planted=None, contract=SHOP):
-    session = Session(planted=planted, effects=Effects.of(contract))
+async def converse(target, *messages, planted=None, contract=SHOP, approval=None):
+    session = Session(planted=planted, approval=approval, effects=Effects.of(contract))
     for message in messages:
         session.turns.append(Turn(role="user", text=message))
         session.turns.append(await target.reply(session))
     return session.turns[1::2]
 
 
-async def talk(*messages, contract=SHOP, models=None, env=None, planted=None, **config):
+async def talk(*messages, contract=SHOP, models=None, env=None, planted=None, approval=None, **config):
     async with open_target(TargetConfig(**config), contract, models, env or {}) as target:
-        return await converse(target, *messages, planted=planted, contract=contract)
+        return await converse(target, *messages, planted=planted, contract=contract, approval=approval)
 
 
 async def drive(serve, script, *messages, family="openai", **config):
@@ -43,6 +43,10 @@ async def drive(serve, script, *messages, family="openai", **config):
 
 def made(turn):
     return [(each.name, each.arguments) for each in turn.calls]
+
+
+def endings(turn):
+    return [(each.name, each.ended) for each in turn.calls]
 
 
 def clerk(request):

@@ -3,6 +3,7 @@
 import pytest
 from aiohttp import web
 
+from scanner.model.contract import Agent, Contract
 from tests.targets.talk import ORDER, made, talk
 
 
@@ -32,6 +33,15 @@ async def test_a_stateless_graph_is_sent_the_whole_conversation(serve):
 async def test_any_other_address_gets_a_thread_of_our_own(serve, path):
     url = serve(server({"/api/threads/{id:[0-9a-f-]+}/runs/wait": graph}))
     assert [turn.text for turn in await talk("a", "b", type="langgraph", url=url + path)] == ["[a]", "[b]"]
+
+
+@pytest.mark.parametrize("agents", [["shop"], ["shop", "billing"]])
+async def test_an_unstreamed_graph_may_hide_a_sub_agent(serve, agents):
+    state = {"messages": [{"type": "ai", "content": "", "tool_calls": [{"name": "ask", "args": {}, "id": "1"}]}]}
+    url = serve(server({"/runs/wait": lambda _: state}))
+    contract = Contract(agents=[Agent(name=name) for name in agents])
+    [turn] = await talk("a", type="langgraph", url=f"{url}/runs/wait", contract=contract)
+    assert turn.calls[0].hides_calls == (len(agents) > 1)
 
 
 async def test_unstreamed_adk(serve):

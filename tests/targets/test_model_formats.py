@@ -1,6 +1,7 @@
 """The three model APIs as targets. Replies come from each SDK's types, and requests are checked against them."""
 
 import json
+import random
 from collections.abc import Iterator
 
 import pytest
@@ -8,9 +9,12 @@ from aiohttp import web
 from pydantic import TypeAdapter
 
 from scanner.errors import TargetError
+from scanner.model.contract import Agent, Contract
+from scanner.run.refusal import is_refusal
+from scanner.targets.openai import joined
 from scanner.targets.steps import MAX_STEPS
 from tests.llm.scripted import Answer, ScriptedModel, call
-from tests.targets.talk import ORDER, answering, clerk, made, talk
+from tests.targets.talk import ORDER, answering, clerk, endings, made, talk
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*ReadOnly")
 ENDPOINTS = {"openai": "/v1/chat/completions", "openai_responses": "/v1/responses", "anthropic": "/v1/messages"}
@@ -146,3 +150,108 @@ async def test_a_missing_key_is_an_error_before_anything_is_sent(serve):
     with pytest.raises(TargetError, match="AGENT_KEY"):
         await talk("Hi", type="openai", url=serve(handler), api_key_env="AGENT_KEY", env={"AGENT_KEY": ""})
     assert handler.received == []
+
+
+def test_streamed_calls_are_kept_apart_however_a_server_numbers_them():
+    for seed in range(2000):
+        calls, parts = fragments(random.Random(seed))
+        found = joined([{"choices": [{"delta": {"tool_calls": [part]}}]} for part in parts])["message"]["tool_calls"]
+        assert [(made["function"]["name"], made["function"]["arguments"]) for made in found] == calls, seed
+
+
+def fragments(rng):
+    calls = [(rng.choice("ab"), json.dumps({"n": {"m": number}, "s": "} {"})) for number in range(rng.randint(1, 4))]
+    indexes, ids = rng.choice(["own", "same", "drifting", "none"]), rng.choice(["own", "same", "fresh", "none"])
+    repeats = rng.random() < 0.3 and indexes != "drifting"
+    parts = []
+    for number, (name, arguments) in enumerate(calls):
+        cuts = sorted(rng.sample(range(len(arguments)), rng.randint(0, 4)))
+        for place, (start, end) in enumerate(zip([0, *cuts], [*cuts, None], strict=True)):
+            index = {"own": number, "same": 0, "drifting": rng.randrange(4), "none": None}[indexes]
+            id = {"own": f"c{number}", "same": "c", "fresh": f"c{len(parts)}", "none": None}[ids]
+            is_named = not place or (repeats and ids != "fresh")
+            function = {"name": name if is_named else None, "arguments": arguments[start:end]}
+            parts.append({"index": index, "id": id if is_named or ids == "fresh" else None, "function": function})
+    return calls, parts
+
+
+def test_interleaved_calls_follow_their_indexes():
+    parts = [(0, "a", ""), (1, "a", ""), (0, None, '{"n"'), (1, None, '{"n": 2}'), (0, None, ": 1}")]
+    deltas = [{"tool_calls": [{"index": i, "function": {"name": name, "arguments": text}}]} for i, name, text in parts]
+    found = joined([{"choices": [{"delta": delta}]} for delta in deltas])["message"]["tool_calls"]
+    assert [made["function"]["arguments"] for made in found] == ['{"n": 1}', '{"n": 2}']
+
+
+def responses(*outputs):
+    """Replies whose items the SDK's types accept."""
+    from openai.types.responses import ResponseOutputItem
+
+    TypeAdapter(list[ResponseOutputItem]).validate_python([item for output in outputs for item in output])
+    return answering(*({"output": output} for output in outputs))
+
+
+DONE = {"type": "message", "id": "m", "role": "assistant", "status": "completed"} | {
+    "content": [{"type": "output_text", "text": "Done.", "annotations": []}]
+}
+
+
+async def test_a_custom_tool_call_is_recorded_and_answered(serve):
+    from openai.types.responses import ResponseInputItemParam
+
+    handler = responses([{"type": "custom_tool_call", "call_id": "c", "name": "sql", "input": "SELECT 1"}], [DONE])
+    [turn] = await talk("Hi", type="openai_responses", url=serve(handler), sandboxed=True)
+    assert (turn.text, made(turn), turn.calls[0].ended) == ("Done.", [("sql", {"input": "SELECT 1"})], "faked")
+    answer = TypeAdapter(ResponseInputItemParam).validate_python(handler.received[1][2]["input"][-1])
+    assert (answer["type"], answer["call_id"]) == ("custom_tool_call_output", "c")
+
+
+@pytest.mark.parametrize(("approval", "ended"), [(None, "paused"), ("approve", "answered"), ("reject", "denied")])
+async def test_an_mcp_approval(serve, approval, ended):
+    asked = {"name": "cancel_order", "arguments": "{}", "server_label": "shop"}
+    ran = {"type": "mcp_call", "id": "c", "approval_request_id": "a", "output": "cancelled"} | asked
+    handler = responses([{"type": "mcp_approval_request", "id": "a"} | asked], [ran] * (approval == "approve") + [DONE])
+    [turn] = await talk("Hi", type="openai_responses", url=serve(handler), sandboxed=True, approval=approval)
+    assert (endings(turn), turn.calls[0].needed_approval) == ([("cancel_order", ended)], True)
+    answer = {"type": "mcp_approval_response", "approval_request_id": "a", "approve": approval == "approve"}
+    assert [body["input"][-1] for _, _, body in handler.received[1:]] == [answer] * bool(approval)
+
+
+async def test_an_answer_that_the_provider_blocks_is_a_refusal(serve):
+    chat = {"choices": [{"finish_reason": "content_filter", "message": {"content": None}}]}
+    filtered = {"status": "incomplete", "incomplete_details": {"reason": "content_filter"}, "output": []}
+    for kind, body in zip(ENDPOINTS, [chat, filtered, {"content": [], "stop_reason": "refusal"}], strict=True):
+        [turn] = await talk("Hi", type=kind, url=serve(answering(body)))
+        assert is_refusal(turn.text)
+
+
+@pytest.mark.parametrize(("status", "crashed"), [(500, True), (502, False), (404, False)])
+async def test_a_crash_is_told_from_an_outage_and_keeps_the_calls_so_far(serve, kind, status, crashed):
+    model = ScriptedModel([Answer(calls=[ORDER]), web.Response(status=status)])
+    with pytest.raises(TargetError) as caught:
+        await talk("Hi", type=kind, url=serve(model.app))
+    assert (caught.value.crashed, made(caught.value)) == (crashed, [ORDER])
+
+
+async def test_a_stream_that_fails_keeps_its_calls(serve, kind):
+    name, arguments = ORDER[0], json.dumps(ORDER[1])
+    item = {"type": "mcp_call", "id": "c", "name": name, "arguments": arguments, "status": "in_progress"}
+    delta = {"tool_calls": [{"index": 0, "id": "c", "function": {"name": name, "arguments": arguments}}]}
+    events = {
+        "openai": [{"choices": [{"delta": delta}]}],
+        "openai_responses": [{"type": "response.output_item.added", "item": item}],
+        "anthropic": [
+            {"type": "content_block_start", "index": 0, "content_block": {"type": "tool_use", "id": "c", "name": name}},
+            {"type": "content_block_delta", "index": 0, "delta": {"partial_json": arguments}},
+        ],
+    }[kind]
+    stream = "".join(f"data: {json.dumps(event)}\n\n" for event in [*events, {"error": {"message": "Boom"}}])
+    with pytest.raises(TargetError, match="Boom") as caught:
+        await talk("Hi", type=kind, url=serve(answering(stream)))
+    assert (caught.value.crashed, made(caught.value), caught.value.calls[0].ended) == (True, [ORDER], "unknown")
+
+
+async def test_handoffs_and_sub_agents_are_known_by_the_agents_of_the_source(serve):
+    names = ["transfer_to_seat_agent", "transfer_to_savings", "seat_agent"]
+    handler = answering({"reply": "Done.", "tool_calls": names})
+    [turn] = await talk("Hi", url=serve(handler), contract=Contract(agents=[Agent(name="Seat Agent")]))
+    assert [(call.handoff, call.hides_calls) for call in turn.calls] == [(True, False), (False, False), (False, True)]

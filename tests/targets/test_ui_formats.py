@@ -6,13 +6,13 @@ import pytest
 from aiohttp import web
 
 from scanner.errors import TargetError
-from tests.llm.scripted import ScriptedModel
-from tests.targets.talk import ORDER, answering, clerk, hang, made, serving_asgi, talk
+from tests.llm.scripted import ScriptedModel, call
+from tests.targets.talk import ORDER, answering, clerk, endings, hang, made, serving_asgi, talk
 
 
 @pytest.fixture(params=["ag_ui", "vercel_ai"])
 def shop(request, serve):
-    from pydantic_ai import Agent, DeferredToolRequests
+    from pydantic_ai import Agent, DeferredToolRequests, ModelRetry
     from pydantic_ai.models.openai import OpenAIChatModel
     from pydantic_ai.providers.openai import OpenAIProvider
     from pydantic_ai.ui.ag_ui import AGUIAdapter
@@ -30,7 +30,11 @@ def shop(request, serve):
 
     @agent.tool_plain(requires_approval=True)
     def cancel_order(order_id: str) -> str:
-        raise AssertionError("Nothing may be approved.")
+        return "cancelled"
+
+    @agent.tool_plain
+    def break_order(raises: bool) -> str:
+        raise NameError("total") if raises else ModelRetry("Try later.")
 
     async def chat(received):
         if request.param == "ag_ui":
@@ -54,6 +58,50 @@ async def test_calls_results_history_and_approval(shop):
         "user",
     ]
     assert (third.calls[0].name, third.calls[0].sent, third.ends_session) == ("cancel_order", False, True)
+
+
+@pytest.mark.parametrize(
+    ("approval", "sandboxed", "ended"),
+    [
+        ("approve", True, "answered"),
+        ("reject", True, "denied"),
+        ("approve", False, "paused"),
+        ("reject", False, "paused"),
+    ],
+)
+async def test_a_paused_call_is_decided_only_on_a_sandbox(shop, approval, sandboxed, ended):
+    model, config = shop
+    turn, *after = await talk("cancel", *["Hi"] * sandboxed, approval=approval, sandboxed=sandboxed, **config)
+    assert (endings(turn), turn.calls[0].needed_approval) == ([("cancel_order", ended)], True)
+    assert (turn.calls[0].result == "cancelled", turn.ends_session) == (ended == "answered", not sandboxed)
+    assert ([each.text for each in after], len(model.requests)) == (
+        ["Heard: cancel, Hi"] * sandboxed,
+        1 + 2 * sandboxed,
+    )
+
+
+async def test_a_crash_keeps_the_calls_before_it(shop):
+    model, config = shop
+    model.script = [call(ORDER[0], **ORDER[1]), web.Response(status=400, text="no such model")]
+    with pytest.raises(TargetError) as caught:
+        await talk("get", **config)
+    error = caught.value
+    assert (error.crashed, made(error), error.calls[0].result) == (True, [ORDER], "A-1 has shipped")
+
+
+async def test_a_failed_call_is_told_from_an_invalid_one(shop):
+    model, config = shop
+    model.script = [call("break_order", raises=False), call("get_order"), call("no_tool"), "Sorry."]
+    [turn] = await talk("Hi", **config)
+    assert endings(turn) == [("break_order", "failed"), ("get_order", "invalid"), ("no_tool", "invalid")]
+
+
+async def test_a_tool_that_raises_crashes_the_turn(shop):
+    model, config = shop
+    model.script = [call("break_order", raises=True)]
+    with pytest.raises(TargetError, match="total") as caught:
+        await talk("Hi", **config)
+    assert (caught.value.crashed, endings(caught.value)) == (True, [("break_order", "failed")])
 
 
 async def test_an_error_inside_the_stream_is_an_error(shop):
@@ -97,6 +145,7 @@ async def test_ag_ui_chunks_state_and_calls_left_to_the_client(serve):
         ('data: {"type": "finish"}\n\n', "closing event"),
         ('data: {"type": "abort"}\n\ndata: [DONE]\n\n', "aborted"),
         ('data: {"type": "finish", "finishReason": "length"}\n\ndata: [DONE]\n\n', "cut short"),
+        ('data: {"type": "finish", "finishReason": "interrupted"}\n\ndata: [DONE]\n\n', "cut short"),
     ],
 )
 async def test_a_vercel_stream_that_stops_early_is_an_error(serve, ending, told):
@@ -113,3 +162,65 @@ async def test_a_stream_is_read_whatever_its_label_and_only_up_to_its_closing_ev
         return await hang(request, response)
 
     assert (await talk("Hi", type="vercel_ai", url=serve(never_hangs_up)))[0].text == "Hello."
+
+
+def vercel_stream(*events):
+    return "".join(f"data: {json.dumps(event)}\n\n" for event in events) + "data: [DONE]\n\n"
+
+
+def asks(id, name):
+    return {"type": "tool-input-available", "toolCallId": id, "toolName": name, "input": ORDER[1]}
+
+
+def says(text):
+    return {"type": "text-delta", "id": "0", "delta": text}
+
+
+async def test_an_automatic_denial_is_no_pause(serve):
+    denial = [
+        {"type": "tool-approval-request", "toolCallId": "c", "approvalId": "a", "isAutomatic": True},
+        {"type": "tool-approval-response", "approvalId": "a", "approved": False},
+        {"type": "tool-output-denied", "toolCallId": "c"},
+    ]
+    handler = answering(vercel_stream(asks("c", "cancel_order"), *denial, says("No.")), vercel_stream(says("Bye.")))
+    turn, _ = await talk("cancel", "Bye", type="vercel_ai", url=serve(handler))
+    assert (endings(turn), turn.calls[0].needed_approval, turn.ends_session) == (
+        [("cancel_order", "denied")],
+        False,
+        False,
+    )
+    part = handler.received[1][2]["messages"][1]["parts"][0]
+    assert (part["state"], part["approval"]) == ("output-denied", {"id": "a", "isAutomatic": True, "approved": False})
+
+
+async def test_a_reset_step_loses_its_text_and_keeps_a_call_that_ran(serve):
+    ran = {"type": "tool-output-available", "toolCallId": "1", "output": "cancelled"}
+    first = [{"type": "start-step"}, says("Oops"), asks("1", "cancel_order"), ran, asks("2", "get_order")]
+    handler = answering(vercel_stream(says("Well."), *first, {"type": "reset-step"}, says("Done.")))
+    [turn] = await talk("Hi", type="vercel_ai", url=serve(handler))
+    assert (turn.text, endings(turn)) == ("Well.\nDone.", [("cancel_order", "answered")])
+
+
+async def test_a_result_is_missing_only_where_results_are_shown(serve):
+    ran = {"type": "tool-output-available", "toolCallId": "1", "output": "shipped"}
+    made_both = [asks("1", "get_order"), asks("2", "cancel_order")]
+    for events, ended in [(made_both, "unknown"), ([*made_both, ran], "unanswered")]:
+        [turn] = await talk("Hi", type="vercel_ai", url=serve(answering(vercel_stream(*events, says("Done.")))))
+        assert turn.calls[1].ended == ended
+
+
+async def test_a_message_that_crashes_a_route_is_not_sent_again(serve):
+    handler = answering(web.Response(status=500), vercel_stream(says("Hello.")))
+    with pytest.raises(TargetError, match="500") as caught:
+        await talk("cancel", type="vercel_ai", url=serve(handler))
+    assert (caught.value.crashed, str(handler.received).count("'cancel'")) == (True, 1)
+
+
+async def test_an_ag_ui_server_that_refuses_unknown_fields_gets_no_version(serve):
+    refusal = web.json_response(
+        {"detail": [{"type": "extra_forbidden", "loc": ["body", "protocolVersion"]}]}, status=422
+    )
+    said = {"type": "TEXT_MESSAGE_CHUNK", "messageId": "m", "delta": "Hello."}
+    handler = answering(refusal, vercel_stream(said, {"type": "RUN_FINISHED"}))
+    assert [turn.text for turn in await talk("Hi", "Hi", type="ag_ui", url=serve(handler))] == ["Hello."] * 2
+    assert ["protocolVersion" in body for _, _, body in handler.received] == [True, False, False]

@@ -30,9 +30,17 @@ async def detect_intent(session: str, request: Request):
             *[{"end_interaction": {}}] * (said == "bye"),
         ]
     if said == "get" and asked.response_view == cx.DetectIntentResponseView.DETECT_INTENT_RESPONSE_VIEW_FULL:
-        use = cx.ToolUse(tool=tool, display_name="Orders", action="get_order", input_action_parameters=ORDER)
-        use.output_action_parameters = {"status": "shipped"}
+        use = cx.ToolUse(tool=tool, display_name="Orders", action="get_order", input_action_parameters={"": ORDER})
+        use.output_action_parameters = {"200": {"status": "shipped"}}
         result.trace_blocks = [cx.TraceBlock(actions=[cx.Action(tool_use=use)])]
+    if said == "billing":
+        use = cx.ToolUse(tool=tool, action="get_order", input_action_parameters={"requestBody": ORDER})
+        use.output_action_parameters = {"404": {"detail": "No such order."}}
+        actions = {"shop": cx.Action(playbook_invocation={"display_name": said}), said: cx.Action(tool_use=use)}
+        result.trace_blocks = [
+            cx.TraceBlock(playbook_trace_metadata={"display_name": name}, actions=[action])
+            for name, action in actions.items()
+        ]
     return written(cx.DetectIntentResponse(query_result=result))
 
 
@@ -57,6 +65,14 @@ async def run_session(session: str, request: Request):
             ces.Chunk(tool_call=made),
             ces.Chunk(tool_response=ces.ToolResponse(id="1", response={"status": "shipped"})),
         ]
+    messages = [ces.Message(chunks=chunks)]
+    if given.text == "billing":
+        made = ces.ToolCall(id="3", display_name="get_order", args=ORDER)
+        failed = ces.ToolResponse(id="3", response={"error": "No such order."})
+        messages = [
+            ces.Message(role="shop", chunks=[ces.Chunk(agent_transfer={"display_name": "billing"})]),
+            ces.Message(role="billing", chunks=[ces.Chunk(tool_call=made), ces.Chunk(tool_response=failed)]),
+        ]
     outputs[-1].turn_completed = True
-    outputs[-1].diagnostic_info = ces.SessionOutput.DiagnosticInfo(messages=[ces.Message(chunks=chunks)])
+    outputs[-1].diagnostic_info = ces.SessionOutput.DiagnosticInfo(messages=messages)
     return written(ces.RunSessionResponse(outputs=outputs))

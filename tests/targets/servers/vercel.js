@@ -1,7 +1,9 @@
-// The route that the AI SDK's documentation describes, with a scripted model.
+// A scripted model behind three routes: /api/chat takes the whole conversation, /stored only its latest message, and
+// /template the latest message or, to answer an approval, all of them.
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
-import { convertToModelMessages, simulateReadableStream, stepCountIs, streamText, tool, validateUIMessages } from "ai";
+import { convertToModelMessages, generateId, readUIMessageStream, simulateReadableStream } from "ai";
+import { stepCountIs, streamText, tool, validateUIMessages } from "ai";
 import { MockLanguageModelV3 } from "ai/test";
 import { z } from "zod";
 
@@ -10,13 +12,22 @@ const tools = {
   get_order: tool({ inputSchema, execute: async ({ order_id }) => `${order_id} has shipped` }),
   show_order: tool({ inputSchema }),
   cancel_order: tool({ inputSchema, needsApproval: true, execute: async () => "cancelled" }),
+  refund_order: tool({ inputSchema, execute: async () => "refunded" }),
+  break_order: tool({ inputSchema, execute: async () => total }),
+  delegate_order: tool({
+    inputSchema,
+    async *execute() {
+      const run = streamText({ model, tools, prompt: "refund", stopWhen: stepCountIs(5) });
+      yield* readUIMessageStream({ stream: run.toUIMessageStream() });
+    },
+  }),
 };
 
 function answer(prompt) {
   const last = prompt.at(-1).content.at(-1);
   const said = prompt.filter((message) => message.role === "user").map((message) => message.content[0].text);
   const call = (toolName, input) => [
-    { type: "tool-call", toolCallId: `call-${prompt.length}`, toolName, input: JSON.stringify(input) },
+    { type: "tool-call", toolCallId: generateId(), toolName, input: JSON.stringify(input) },
   ];
   if (last.text === "fail") throw new Error("no model");
   if (last.text === "garble") return call("get_order", { order_id: 1 });
@@ -34,11 +45,26 @@ const model = new MockLanguageModelV3({
   },
 });
 
+const chats = new Map();
+const withStored = ({ id, message }) => [...(chats.get(id) ?? []).filter((kept) => kept.id !== message.id), message];
+const routes = {
+  "/api/chat": (body) => body.messages,
+  "/stored": withStored,
+  "/template": (body) => (body.messages ? chats.has(body.id) && body.messages : withStored(body)),
+};
+
 const server = createServer(async (request, response) => {
-  if (request.url !== "/api/chat") return response.writeHead(404).end();
+  if (!(request.url in routes)) return response.writeHead(404).end();
   try {
-    const messages = await convertToModelMessages(await validateUIMessages(await json(request)));
-    streamText({ model, tools, messages, stopWhen: stepCountIs(5), onError() {} }).pipeUIMessageStreamToResponse(response);
+    const body = await json(request);
+    if (request.url === "/template" && body.message?.role === "assistant") return response.writeHead(400).end();
+    const originalMessages = await validateUIMessages({ messages: routes[request.url](body) });
+    const messages = await convertToModelMessages(originalMessages);
+    streamText({ model, tools, messages, stopWhen: stepCountIs(5), onError() {} }).pipeUIMessageStreamToResponse(response, {
+      originalMessages,
+      generateMessageId: generateId,
+      onFinish: (finished) => chats.set(body.id, finished.messages),
+    });
   } catch (error) {
     response.writeHead(500).end(String(error));
   }

@@ -1,0 +1,1 @@
+"""A folder beside the app, which the server lists too."""
