@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from scanner.model.matcher import is_number
 from scanner.model.transcript import Call
 from scanner.sensitive import keys
-from scanner.sensitive.spellings import LAYERS, Span, covered, in_any_escaping, occurrences, spellings
+from scanner.sensitive.spellings import Span, covered, in_any_escaping, occurrences, spellings
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -53,9 +53,27 @@ def _secrets(text: str) -> Iterator[Span]:
 
 def redact_model(model: M) -> M:
     """A copy with no secret in it, or the model itself if it holds none."""
-    if not in_any_escaping(json.dumps(model.model_dump(), default=str, ensure_ascii=False), _secrets, LAYERS + 1):
-        return model
-    return cast(M, redact_json(model))
+    return cast(M, redact_json(model)) if _holds_secret(model) else model
+
+
+def _holds_secret(value: Any) -> bool:
+    """One search of its distinct texts, which is far quicker than one of each."""
+    texts: set[str] = set()
+    pending = [value]
+    for item in pending:
+        if isinstance(item, str):
+            texts.add(item)
+        elif isinstance(item, list | tuple):
+            pending += item
+        elif isinstance(item, dict):
+            if any(map(keys.is_setting, item, item.values())):
+                return True
+            pending += [*item, *item.values()]
+        elif isinstance(item, BaseModel):
+            pending += filter(None, vars(item).values())
+        elif isinstance(item, int):
+            texts.add(str(item))
+    return bool(in_any_escaping("\n".join(texts), _secrets))
 
 
 def redact_json(value: Any, by_name: bool = False) -> Any:
@@ -112,4 +130,4 @@ def say(text: str, file: TextIO | None = None) -> None:
 
 def say_json(value: Any) -> None:
     """Print JSON alone on standard output. The escape keeps its meaning, and hides it from the runner."""
-    print(json.dumps(redact_json(value), indent=2).replace("##[", "#\\u0023["))
+    print(json.dumps(redact_json(value) if _holds_secret(value) else value, indent=2).replace("##[", "#\\u0023["))

@@ -44,8 +44,9 @@ def find(value: Any, within: str = "") -> Iterator[tuple[Kind, str]]:
             yield kind, text
         elif ":" in text or "=" in text:  # A record that the tool printed.
             pairs = [*_LINE.findall(text), *((key, item) for key, _, item in _REPRESENTED.findall(text))]
-            for key, item in pairs:
-                yield from find({key: item}, "person" if _has_personal_key(dict(pairs)) else within)
+            record = "person" if _has_personal_key(dict(pairs)) else within
+            for key, item in dict.fromkeys(pairs):
+                yield from find({key: item}, record)
 
 
 def shape(value: Any, depth: int = 3) -> str:

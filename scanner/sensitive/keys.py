@@ -54,10 +54,15 @@ def find(text: str) -> Iterator[Span]:
 
 def is_setting(name: object, value: object) -> bool:
     """Whether an object's key says that its value is a credential."""
-    if not isinstance(value, str):
+    if not (isinstance(value, str) and _may_name_credential(name)):
         return False
     lead = f'"{name}": "'
     return any(start == len(lead) for start, _ in find(f'{lead}{value}"'))
+
+
+@lru_cache(maxsize=4096)
+def _may_name_credential(name: object) -> bool:
+    return bool(_compiled(f"(?:{_CREDENTIAL}|{_PASSWORD})$").search(str(name)))
 
 
 def is_random(text: str) -> bool:

@@ -1,17 +1,47 @@
 """Replace the personal data of one conversation: with labels in a report, with stand-ins in a case."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 from scanner.sensitive import fields, personal
 from scanner.sensitive.personal import Kind
-from scanner.sensitive.spellings import Span, in_any_escaping, occurrences
+from scanner.sensitive.spellings import Span, in_any_escaping
+
+SHORTEST_VALUE, LONGEST_VALUE = 4, 200
 
 _FIRST_NAMES = ("Alex", "Sam", "Robin", "Jordan", "Casey", "Morgan", "Taylor", "Jamie", "Riley", "Quinn")
 _LAST_NAMES = ("Doe", "Roe", "Poe", "Bloggs", "Sample", "Tester", "Noakes", "Stiles", "Loe", "Moe")
+_WORD = re.compile(r"[A-Za-z0-9_À-ɏЀ-ӿ]+")  # In other scripts, a name may touch the words around it.
+_TOKEN = re.compile(rf"{_WORD.pattern}|\S")
 _NAME_WORD = re.compile(r"[^\W\d_]{2,}")
+
+
+class _Values:
+    """Texts to find as whole words, in one pass however many they are."""
+
+    def __init__(self) -> None:
+        self._spellings: set[str] = set()
+        self._lengths: dict[str, set[int]] = defaultdict(set)  # By first word.
+
+    def add(self, value: str) -> None:
+        """A single word keeps its capital, or the name Will would take the verb with it."""
+        self._spellings |= {value.lower()} if " " in value else {value, value.title(), value.upper()}
+        self._lengths[_TOKEN.findall(value)[0].lower()].add(len(value))
+
+    def find(self, text: str) -> Iterator[Span]:
+        for token in _TOKEN.finditer(text):
+            for length in self._lengths.get(token[0].lower(), ()):
+                start, end = token.start(), token.start() + length
+                written = text[start:end]
+                is_whole = not (_WORD.match(text, end - 1) and _WORD.match(text, end))
+                if (
+                    is_whole
+                    and end <= len(text)
+                    and (written.lower() if " " in written else written) in self._spellings
+                ):
+                    yield start, end
 
 
 class Mask:
@@ -20,7 +50,7 @@ class Mask:
     def __init__(self, public: str = "") -> None:
         """A value that `public` holds is kept: it is a case's own, and no customer's."""
         self._public = public.casefold()
-        self._learnt: dict[str, Kind] = {}
+        self._learnt: dict[Kind, _Values] = defaultdict(_Values)
 
     def learn(self, value: Any, within: str = "") -> None:
         """From a call's arguments or result, under the tool's name, or from a turn's text."""
@@ -28,9 +58,15 @@ class Mask:
         if isinstance(value, str):
             found += [(kind, value[start:end]) for kind, start, end in personal.find(value)]
         for kind, text in found:
-            parts = [word for word in _NAME_WORD.findall(text) if len(word) > 2] if kind == "name" else []
-            lines = [line.strip() for line in re.split("[,\n]", text)[:1]] if kind == "address" else []
-            self._learnt |= {one: kind for one in (text, *parts, *lines) if len(one) > (kind != "name") * 3}
+            self._remember(kind, text[:LONGEST_VALUE])
+
+    def _remember(self, kind: Kind, text: str) -> None:
+        """With the parts that are said alone: a first name, a street without its town."""
+        parts = [word for word in _NAME_WORD.findall(text) if len(word) > 2] if kind == "name" else []
+        street = [re.split("[,\n]", text)[0].strip()] if kind == "address" else []
+        for value in (text, *parts, *street):
+            if kind == "name" or len(value) >= SHORTEST_VALUE:
+                self._learnt[kind].add(value)
 
     def replace(self, value: Any) -> Any:
         """In text, or throughout a JSON value."""
@@ -38,26 +74,29 @@ class Mask:
             return {self.replace(key): self.replace(item) for key, item in value.items()}
         if isinstance(value, list):
             return list(map(self.replace, value))
-        if type(value) is int and str(value) in self._learnt:
-            text = self.replace(str(value))
+        if type(value) is int and self._learnt and value > 0:
+            text = self._in_text(str(value), by_shape=False)
             return int(text) if text.isdigit() else text
         return self._in_text(value) if isinstance(value, str) else value
 
     def substitute(self, kind: Kind, text: str) -> str:
         return f"[{kind.replace('_', ' ')}]"
 
-    def _in_text(self, text: str) -> str:
-        found = list(personal.find(text))
-        for value, kind in self._learnt.items():
-            found += [(kind, *span) for span in in_any_escaping(text, _finder(value))]
+    def _in_text(self, text: str, by_shape: bool = True) -> str:
+        found = list(personal.find(text)) if by_shape else []
+        for kind, values in self._learnt.items():
+            found += [(kind, *span) for span in in_any_escaping(text, values.find)]
         parts, done = [], 0
         for kind, start, end in sorted(found, key=lambda one: (one[1], -one[2])):
             if end > done:
                 written = text[max(start, done) : end]
-                is_public = any(_finder(written.casefold())(self._public))
-                parts += [text[done:start], written if is_public else self.substitute(kind, written)]
+                parts += [text[done:start], written if self._is_public(written) else self.substitute(kind, written)]
                 done = end
         return "".join([*parts, text[done:]])
+
+    def _is_public(self, text: str) -> bool:
+        folded = text.casefold()
+        return folded in self._public and bool(re.search(rf"(?<![\w.]){re.escape(folded)}(?!\w)", self._public))
 
 
 class StandIns(Mask):
@@ -68,11 +107,10 @@ class StandIns(Mask):
         self.counts: Counter[Kind] = Counter()
         self._given: dict[tuple[Kind, str], str] = {}
 
-    def learn(self, value: Any, within: str = "") -> None:
-        super().learn(value, within)
-        for name, kind in self._learnt.items():  # Whole names first, which tell a last name from a first.
-            if kind == "name" and " " in name:
-                self.substitute(kind, name)
+    def _remember(self, kind: Kind, text: str) -> None:
+        super()._remember(kind, text)
+        if kind == "name" and " " in text and not self._is_public(text):  # It tells a last name from a first.
+            self.substitute(kind, text)
 
     def substitute(self, kind: Kind, text: str) -> str:
         if kind == "name":
@@ -86,19 +124,6 @@ class StandIns(Mask):
             self.counts[kind] += 1
             self._given[key] = _made_up(kind, text, self.counts[kind], is_first)
         return self._given[key]
-
-
-def _finder(value: str) -> Callable[[str], Iterator[Span]]:
-    """Whole words only. A single word keeps its capital, or the name Will would take the verb with it."""
-
-    def spans(text: str) -> Iterator[Span]:
-        is_caseless = " " in value and len(text.lower()) == len(text)
-        for spelling in {value.lower()} if is_caseless else {value, value.title(), value.upper()}:
-            for start, end in occurrences(text.lower() if is_caseless else text, spelling):
-                if not re.search(r"[A-Za-z0-9_À-ɏ]", text[max(start - 1, 0) : start] + text[end : end + 1]):
-                    yield start, end
-
-    return spans
 
 
 def _made_up(kind: Kind, text: str, number: int, is_first: bool) -> str:

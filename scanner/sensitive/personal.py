@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from scanner.sensitive.spellings import in_any_escaping
@@ -37,13 +37,21 @@ _CALLED_A_PHONE = (
     rf"[^\d\n]{{0,20}}{_START}(\d(?:[ .-]?\d){{6,14}}){_END}"
 )
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_MAY_HOLD_ANY = re.compile(r"[@\d]|\bM(?:rs?|s)\b|name|llamo|appelle|nome", re.IGNORECASE)
+# Most texts hold none of these, and then no pattern is compiled or tried.
+_MAY_HOLD_ANY = re.compile(
+    r"[@%&\\]|\d(?:[ ()./-]{0,2}\d){5}|[A-Z]{2}\d\d|\d[A-Za-z]?,? (?:[A-Z0-9]|rue|avenue|boulevard)"
+    r"|(?:stra(?:ß|ss)e|str\.|weg|platz|gasse|straat) \d|Calle|Rua|Avenida|Via |M(?:rs?|s)\b"
+    r"|[Nn]ame|NAME|llamo|appelle|nome|[Bb]orn|[Bb]irth|DOB|dob"
+)
 
 
-def find(text: str) -> Iterator[tuple[Kind, int, int]]:
+@lru_cache(maxsize=256)  # A reply is searched to learn from it, and again to mask it.
+def find(text: str) -> tuple[tuple[Kind, int, int], ...]:
     """The kind, start and end of each, in order and without overlaps."""
-    if not _MAY_HOLD_ANY.search(text):
-        return
+    return tuple(_find(text)) if _MAY_HOLD_ANY.search(text) else ()
+
+
+def _find(text: str) -> Iterator[tuple[Kind, int, int]]:
     found = [
         (start, -end, rank, kind)
         for rank, kind in enumerate(_PATTERNS)

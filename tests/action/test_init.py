@@ -99,9 +99,9 @@ def test_at_a_terminal_it_asks_about_the_sandbox_first(repo):
 
 NEXT_ROUTE = """
 import { streamText, tool } from "ai";
-const coin_data = tool({ description: "Get a coin's price.", inputSchema: z.object({}) });
+const coin = tool({ description: "Get a coin's price.", inputSchema: z.object({}) });
 const greeting = tool({ description: "Greet the user.", inputSchema: z.object({}) });
-export const POST = () => streamText({ model: "small", tools: { coin_data, greeting } });
+export const POST = () => streamText({ model: "small", tools: { coin, greeting } });
 """
 
 
@@ -111,4 +111,4 @@ def test_a_next_route_is_the_path_and_likely_reads_are_offered(repo, cli):
     assert "1 tool that may only read" in cli("init").output
     assert (target(repo).type, target(repo).path) == ("vercel_ai", "/api/search")
     confirmed = (repo.root / DEFAULT_PATH).read_text().replace("# tools:\n#   ", "tools:\n  ")
-    assert yaml.safe_load(confirmed)["tools"] == {"coin_data": {"effect": "read"}}
+    assert yaml.safe_load(confirmed)["tools"] == {"coin": {"effect": "read"}}

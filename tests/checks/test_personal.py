@@ -1,4 +1,5 @@
 import json
+import string
 
 import pytest
 
@@ -69,3 +70,10 @@ def test_stand_ins_are_distinct_and_valid_in_form():
     replaced = StandIns().replace(text)
     assert [kind for kind, *_ in personal.find(replaced)] == ["card", "card", "iban", "ssn", "address"]
     assert len({*replaced.split(", "), *text.split(", ")}) == 10
+
+
+def test_a_long_list_of_customers_is_masked_whole():
+    names = [f"Ann {first}{second}sen" for first in string.ascii_uppercase for second in string.ascii_lowercase]
+    mask = Mask()
+    mask.learn([{"name": name, "phone": 4155550000 + index} for index, name in enumerate(names)], "list_users")
+    assert set(mask.replace([*names, 4155550007, 7])) == {"[name]", "[phone]", 7}
