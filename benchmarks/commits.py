@@ -9,13 +9,13 @@ import sys
 from pathlib import Path
 
 from scanner.config.schema import Config
-from scanner.extract.changes import read_diff
 from scanner.git import Commit
+from scanner.scope import assess
 
 
 def is_right(clones, row):
     root = clones / row["repo"].replace("/", "+")
-    diff = read_diff(Commit(root, f"{row['commit']}^"), Commit(root, row["commit"]), Config())
+    diff = assess(Commit(root, f"{row['commit']}^"), Commit(root, row["commit"]), Config())
     found = {(change.tool, kind) for change in diff.changes for kind in change.kinds if kind != "implementation"}
     expected = {(tool["name"], kind) for tool in row["expected_changed_tools"] for kind in tool["kinds"]}
     if found != expected:

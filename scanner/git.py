@@ -2,17 +2,22 @@
 
 import hashlib
 import os
+import posixpath
 import subprocess
 import weakref
 from collections.abc import Collection, Mapping, Sequence
-from functools import cached_property
+from fnmatch import fnmatchcase
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import IO, Protocol, cast
 
 from scanner.errors import UsageError
 
 MAX_FILE_BYTES = 16 * 2**20
-_REGULAR_FILE = ("100644", "100755")  # Links and submodules lead out of the revision.
+_FILE, _SYMLINK, _SUBMODULE = "100644", "120000", "160000"
+_MAX_LINK_CHAIN = 4
+_MAX_NAMED_PATHS = 200  # On one command line.
+_File = tuple[str, str]  # A path and its blob id.
 _NEVER_WALKED = {".git", "node_modules", "__pycache__"}
 
 
@@ -26,6 +31,14 @@ class Revision(Protocol):
 
     @property
     def paths(self) -> Collection[str]: ...
+
+    @property
+    def symlinks(self) -> Mapping[str, str]:
+        """Each with its target, as written. Like submodules, they are not among the `paths`."""
+
+    @property
+    def submodules(self) -> Mapping[str, str | None]:
+        """Each with its commit, or None if it has edits."""
 
     def blob_id(self, path: str) -> str: ...
 
@@ -74,15 +87,60 @@ def merge_base(root: Path, one: str, other: str) -> str | None:
     return git(root, "merge-base", "--end-of-options", one, other, ok=(0, 1, 128)).strip() or None
 
 
+def is_shallow(root: Path) -> bool:
+    return git(root, "rev-parse", "--is-shallow-repository").strip() == "true"
+
+
+def parents(root: Path, ref: str) -> list[str]:
+    """Even of a shallow commit, which has no `^1` but still names them."""
+    header = git(root, "cat-file", "commit", ref).partition("\n\n")[0]
+    return [line.removeprefix("parent ") for line in header.splitlines() if line.startswith("parent ")]
+
+
 def changed_paths(base: Revision, head: Revision) -> set[str]:
+    """Files, submodules and links. A file that a link leads to also changes under the link's path."""
     shared = set(base.paths) & set(head.paths)
-    return {*base.paths, *head.paths} - {path for path in shared if base.blob_id(path) == head.blob_id(path)}
+    changed = {*base.paths, *head.paths} - {path for path in shared if base.blob_id(path) == head.blob_id(path)}
+    changed |= {path for path, _ in base.submodules.items() ^ head.submodules.items()}
+    changed |= {path for path, _ in base.symlinks.items() ^ head.symlinks.items()}
+    targets = {link: posixpath.normpath(posixpath.join(link, "..", to)) for link, to in head.symlinks.items()}
+    # A link to a folder above it would give paths without end.
+    targets = {link: target for link, target in targets.items() if not link.startswith(f"{target}/")}
+    found = changed
+    for _ in range(_MAX_LINK_CHAIN):
+        found = {
+            link + path.removeprefix(target) if _is_within(path, target) else link
+            for link, target in targets.items()
+            for path in found
+            if _is_within(path, target) or _is_within(target, path)
+        }
+        changed = changed | found
+    return changed
+
+
+def _is_within(path: str, folder: str) -> bool:
+    return f"{path}/".startswith(f"{folder}/")
+
+
+def _entries(listing: str, id_field: int) -> dict[str, dict[str, str]]:
+    """The object id of each path, by mode. Executable files count as regular ones."""
+    by_mode: dict[str, dict[str, str]] = {mode: {} for mode in (_FILE, _SYMLINK, _SUBMODULE)}
+    for header, path in (entry.split("\t", 1) for entry in _listed(listing)):
+        fields = header.split()
+        by_mode.get(fields[0], by_mode[_FILE])[path] = fields[id_field]
+    return by_mode
 
 
 def _grep(root: Path, words: Sequence[str], where: str, globs: Sequence[str]) -> list[str]:
     patterns = [f"-e{word}" for word in words]
     # --text, or a .gitattributes line in the pull request could hide a file.
     return _listed(git(root, "grep", "-lzF", "--text", "--no-color", *patterns, where, "--", *globs, ok=(0, 1)))
+
+
+@lru_cache(maxsize=32)
+def _earlier_search(words: tuple[str, ...], globs: tuple[str, ...]) -> tuple[set[_File], set[_File]]:
+    """The files that were searched, and those that matched: two commits have most in common."""
+    return set(), set()
 
 
 def _too_large(path: str) -> UsageError:
@@ -99,9 +157,20 @@ class Commit:
         self.root, self.commit = root, commit
 
     @cached_property
+    def _tree(self) -> dict[str, dict[str, str]]:
+        return _entries(git(self.root, "ls-tree", "-rz", self.commit), id_field=2)
+
+    @cached_property
     def _blobs(self) -> dict[str, str]:
-        entries = (entry.split("\t", 1) for entry in _listed(git(self.root, "ls-tree", "-rz", self.commit)))
-        return {path: header.rsplit(" ", 1)[1] for header, path in entries if header.startswith(_REGULAR_FILE)}
+        return self._tree[_FILE]
+
+    @cached_property
+    def symlinks(self) -> Mapping[str, str]:
+        return {path: os.fsdecode(self._read(path, blob)) for path, blob in self._tree[_SYMLINK].items()}
+
+    @property
+    def submodules(self) -> Mapping[str, str | None]:
+        return self._tree[_SUBMODULE]
 
     @property
     def paths(self) -> Collection[str]:
@@ -118,8 +187,11 @@ class Commit:
         return cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
 
     def read(self, path: str) -> bytes:
+        return self._read(path, self._blobs[path])
+
+    def _read(self, path: str, blob_id: str) -> bytes:
         requests, replies = self._reader
-        requests.write(f"{self._blobs[path]}\n".encode())
+        requests.write(f"{blob_id}\n".encode())
         requests.flush()
         header = replies.readline().split()
         if len(header) != 3:
@@ -132,7 +204,14 @@ class Commit:
         return data
 
     def grep(self, words: Sequence[str], globs: Sequence[str]) -> set[str]:
-        return {hit.split(":", 1)[1] for hit in _grep(self.root, words, self.commit, globs)} & self._blobs.keys()
+        searched, hits = _earlier_search(tuple(words), tuple(globs))
+        new = self._blobs.items() - searched
+        if searched and len(new) <= _MAX_NAMED_PATHS:
+            globs = [f":(literal){path}" for path, _ in new if any(fnmatchcase(path, glob) for glob in globs)]
+        found = {hit.split(":", 1)[1] for hit in _grep(self.root, words, self.commit, globs)} if globs else set()
+        hits |= {(path, self._blobs[path]) for path in found if path in self._blobs}
+        searched |= new
+        return {path for path, _ in hits & self._blobs.items()}
 
 
 class Folder:
@@ -149,9 +228,21 @@ class Folder:
         return resolve(self.root, "HEAD") if self._tracked and not self._dirty else None
 
     @cached_property
+    def _index(self) -> dict[str, dict[str, str]]:
+        return _entries(git(self.root, "ls-files", "-sz", ok=(0, 128)), id_field=1)
+
+    @cached_property
     def _tracked(self) -> dict[str, str]:
-        entries = (entry.split("\t", 1) for entry in _listed(git(self.root, "ls-files", "-sz", ok=(0, 128))))
-        return {path: header.split()[1] for header, path in entries if header.startswith(_REGULAR_FILE)}
+        return self._index[_FILE]
+
+    @cached_property
+    def symlinks(self) -> Mapping[str, str]:
+        files = {path: self.root / path for path in {*self._index[_SYMLINK], *(self._dirty if self._tracked else ())}}
+        return {path: os.readlink(file) for path, file in files.items() if file.is_symlink()}  # noqa: PTH115 - As written.
+
+    @cached_property
+    def submodules(self) -> Mapping[str, str | None]:
+        return {path: None if path in self._dirty else commit for path, commit in self._index[_SUBMODULE].items()}
 
     @cached_property
     def _dirty(self) -> set[str]:
@@ -214,6 +305,18 @@ def pull_request(base: str, head: str | None) -> tuple[Commit, Revision]:
     root = project_root()
     named = Commit(root, base)
     ours: Revision = Commit(root, head) if head else Folder(root)
-    fork = merge_base(root, named.commit, head or "HEAD")
+    fork = merge_base(root, named.commit, head or "HEAD") or _shallow_fork(named, base, head or "HEAD")
     went_back = head is not None and fork == ours.commit  # The head is older than the base: take both as given.
     return named if fork in (None, named.commit) or went_back else Commit(root, fork or base), ours
+
+
+def _shallow_fork(base: Commit, base_ref: str, head: str) -> str | None:
+    """Without the merge base, all that the base has gained since would look removed."""
+    if not is_shallow(base.root):
+        return None
+    if base.commit in parents(base.root, head):
+        return base.commit
+    raise UsageError(
+        f"This clone is shallow, and lacks the commit where `{head}` left `{base_ref}`. "
+        "Run `git fetch --unshallow`, or check out with `fetch-depth: 0`."
+    )

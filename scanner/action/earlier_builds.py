@@ -33,7 +33,7 @@ class EarlierBuilds:
 
     def _is_same_agent(self, old: Commit, new: Commit) -> bool:
         """For a file that only may reach the agent, we take the host's word."""
-        from scanner.extract.changes import read_diff
+        from scanner.scope import assess
 
-        diff = read_diff(old, new, self.config)
+        diff = assess(old, new, self.config)
         return not (diff.changes or diff.agent_changes)

@@ -16,7 +16,7 @@ from scanner.config.schema import Config
 from scanner.errors import TargetError, UsageError
 from scanner.github import baseline, checkout, deployments, label, preview, queue
 from scanner.github.api import Api, GitHubError
-from scanner.github.payloads import Event, Pull
+from scanner.github.payloads import DEPENDABOT, Event, Pull
 from scanner.github.subject import Subject
 from scanner.model.problem import Problem
 from scanner.model.report import Report
@@ -75,6 +75,8 @@ class Evaluation:
             config=self._newer_config(base, base_sha, options) if head.commit == subject.head else None,
             branch=branch,
             from_fork=subject.pull is not None and subject.pull.is_from_fork,
+            from_dependabot=subject.pull is not None
+            and (subject.pull.is_from_dependabot or self.runner.actor == DEPENDABOT),
             permit_start=self._permit_start,
             find_preview=partial(self._preview, host.stop, base, head) if has_preview else None,
             find_baseline=partial(self._baseline, base.commit),

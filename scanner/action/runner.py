@@ -26,6 +26,7 @@ class Runner:
         self._env = env
         self.workspace = Path(env.get("GITHUB_WORKSPACE") or ".").resolve()
         self.event_name = env.get("GITHUB_EVENT_NAME", "")
+        self.actor = env.get("GITHUB_ACTOR", "")
         self.sha = env.get("GITHUB_SHA", "")
         self.repository = env.get("GITHUB_REPOSITORY", "")
         self.api_url = env.get("GITHUB_API_URL") or "https://api.github.com"

@@ -85,9 +85,9 @@ class Reasons:
         if case.stale:
             return None
         if case.is_simulated:
-            aimed_at = (self._changed[name] for name in case.expect.forbid if name in self._changed and not case.tool)
+            aimed_at = (change for name, change in self._changed.items() if case.expect.forbids(name) and not case.tool)
             return next((_reason("own_tool", change) for change in aimed_at), self.everything)
-        if change := next((self._competing[name] for name in case.expect.forbid if name in self._competing), None):
+        if change := next((change for name, change in self._competing.items() if case.expect.forbids(name)), None):
             return _reason("forbidden_tool", change)
         if change := next((self._rivalled[name] for name in own[1:] or own if name in self._rivalled), None):
             return _reason("rival", change)

@@ -20,14 +20,16 @@ def command(base: str, head: str | None, config: Path | None, as_json: bool) -> 
     """
     from scanner.config.load import find_config, load_config
     from scanner.config.options import Options
-    from scanner.extract.changes import read_diff
     from scanner.git import pull_request
     from scanner.log import say_json
+    from scanner.scope import assess, scope_of
 
     before, after = pull_request(base, head)
-    diff = read_diff(before, after, load_config(before if find_config(before) else after, Options(config=config)))
+    diff = assess(before, after, load_config(before if find_config(before) else after, Options(config=config)))
     if as_json:
-        changes = diff.model_dump(mode="json", include={"changes", "agent_changes"})
+        changes = {"scope": scope_of(diff)} | diff.model_dump(
+            mode="json", include={"changes", "agent_changes", "files"}
+        )
         say_json(changes | diff.head.model_dump(mode="json", include={"unresolved", "unreadable"}))
     else:
         from scanner.report.terminal import show_changes

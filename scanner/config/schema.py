@@ -41,6 +41,7 @@ class Run(Model):
     preflight_seconds: float = Field(15, ge=0, description="How long the target may take to start answering.")
     start_seconds: float = Field(180, gt=0, description="How long the `start` command may take to listen.")
     preview_seconds: float = Field(600, ge=0, description="How long to wait for a preview deployment.")
+    sample: int = Field(10, ge=1, description="The most cases to run for a change that cannot be traced to a tool.")
     coverage: Floors = Field(default_factory=Floors)
     budget: Budget = Field(default_factory=Budget)
 

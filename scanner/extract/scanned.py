@@ -11,6 +11,7 @@ from scanner.errors import UsageError
 DEFAULT_EXCLUDE = [
     # Among sources these are ordinary names: an agent may have tools that build and test.
     *("build/", "test/", "!**/src/**/build/", "!**/tools/build/", "!**/tools/test/"),
+    *("evals/", "!**/tools/evals/"),
     *("tests/", "__tests__/", "__mocks__/", "__fixtures__/", "testdata/", "e2e/", "cassettes/"),
     *("test_*.py", "*_test.py", "conftest.py", "*.test.*", "*.spec.*[jt]s", "*.spec.[jt]sx"),
     *("node_modules/", "site-packages/", "vendor/", "_vendor/", "vendored/", "third_party/"),
@@ -66,8 +67,3 @@ def _names(pattern: str, default: str) -> bool:
 
 def is_ours(path: str) -> bool:
     return HOME in path.split("/")
-
-
-def watched(paths: Iterable[str], config: Config) -> list[str]:
-    is_watched = matcher(config.scan.watch, "scan.watch")
-    return sorted(path for path in paths if is_watched(path) and not is_ours(path))

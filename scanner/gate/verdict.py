@@ -85,8 +85,13 @@ def _is_our_wording(result: Result) -> bool:
     return result.definition.origin == "proposed" and not result.definition.is_simulated
 
 
+def _calls_for_cases(report: Report) -> bool:
+    """Whatever the tools' own changes call for."""
+    return bool(report.agent_changes) or any(file.needs_sample for file in report.files)
+
+
 def _edits_only_held_back_cases(report: Report) -> bool:
-    is_unchanged = report.command == "check" and not (report.changes or report.agent_changes or report.setup)
+    is_unchanged = report.command == "check" and not (report.changes or _calls_for_cases(report) or report.setup)
     return is_unchanged and {result.status for result in report.results} == {"held_back"}
 
 
@@ -108,7 +113,7 @@ def _nothing_judged(report: Report, has_failed: bool) -> Iterator[Problem]:
         return
     elif "held_back" in statuses:
         yield Problem(kind="all_held_back")
-    elif report.command == "run" or (not is_text_only and (statuses or report.agent_changes)):
+    elif report.command == "run" or (not is_text_only and (statuses or _calls_for_cases(report))):
         yield Problem(kind="nothing_judged")
 
 

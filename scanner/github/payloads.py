@@ -7,6 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 Sha = Annotated[str, Field(pattern=r"^[0-9a-f]{40,64}$")]  # Safe as a git argument and in a path.
 
+DEPENDABOT = "dependabot[bot]"
+
 
 class Payload(BaseModel):
     model_config = ConfigDict(defer_build=True)
@@ -30,6 +32,10 @@ class Branch(Commit):
     repo: Repository | None = None  # None once a fork is deleted.
 
 
+class Author(Payload):
+    login: str | None = None
+
+
 class PullHead(Payload):
     head: Branch
 
@@ -39,6 +45,11 @@ class Pull(PullHead):
     state: str = "open"
     base: Branch
     labels: list[Label] = []
+    user: Author | None = None
+
+    @property
+    def is_from_dependabot(self) -> bool:
+        return self.user is not None and self.user.login == DEPENDABOT
 
     @property
     def is_from_fork(self) -> bool:

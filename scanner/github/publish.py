@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from scanner.github.api import Api, GitHubError, shaped
-from scanner.github.payloads import CommitStatus, Payload, PullHead
+from scanner.github.payloads import Author, CommitStatus, Payload, PullHead
 from scanner.model.base import Json
 from scanner.model.report import Report
 from scanner.report import evidence, markdown
@@ -16,10 +16,6 @@ ANNOTATIONS_PER_REQUEST = 50
 MAX_ANNOTATIONS = 500
 WAIVED = "not enforced (fail-on: none)"
 WORKFLOW_LOGIN = "github-actions[bot]"
-
-
-class Author(Payload):
-    login: str | None = None
 
 
 class Comment(Payload):
@@ -85,8 +81,7 @@ class Publisher:
         """Safe to repeat: a comment that was posted although GitHub answered 502 is found, and updated."""
         marker = f"<!-- {self.name.replace('>', '')} -->\n"
         earlier = self._own_comments(number, marker.strip())
-        is_quiet = not earlier and report.gate.status == "skipped" and not report.setup
-        if is_quiet or self._is_overtaken(number):
+        if (not earlier and _needs_no_comment(report)) or self._is_overtaken(number):
             return
         body = {"body": marker + self._render(report, MAX_BODY_BYTES - len(marker.encode()))}
         for id in earlier:
@@ -120,6 +115,13 @@ class Publisher:
 def is_pass(status: CommitStatus) -> bool:
     """A status has only its description to say that it is green because the gate is not enforced."""
     return status.state == "success" and WAIVED not in (status.description or "")
+
+
+def _needs_no_comment(report: Report) -> bool:
+    """Most pull requests are no concern of the agent's, and the status says enough."""
+    gate = report.gate
+    is_clear_sample = report.scope == "sample" and gate.status in ("passed", "static") and not gate.accepted
+    return (gate.status == "skipped" or is_clear_sample) and not report.setup
 
 
 def _is_waived(report: Report) -> bool:

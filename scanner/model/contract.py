@@ -6,6 +6,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from scanner.model.base import Json, Model
+from scanner.model.scope import ChangedFile
 
 Effect = Literal["read", "write"]
 ChangeKind = Literal["added", "removed", "renamed", "description", "schema", "annotations", "implementation"]
@@ -109,6 +110,7 @@ class Change(Model):
     details: list[str] = []  # One short sentence each, breaking ones first.
     renamed_parameters: dict[str, str] = {}  # Old to new.
     renamed_values: dict[str, dict[str, Any]] = {}  # By new parameter name: old enum value to new.
+    old_name_at: list[str] = []  # The prompts and descriptions that still name it as it was, as `file:line`.
     base: Tool | None = None
     head: Tool | None = None
 
@@ -132,3 +134,8 @@ class Diff(Model):
     head: Contract
     changes: list[Change] = []
     agent_changes: list[AgentChange] = []
+    files: list[ChangedFile] = []  # Those that call for a sample or, if none does, the unrelated ones.
+
+    @property
+    def sampled_files(self) -> list[ChangedFile]:
+        return [file for file in self.files if file.needs_sample]

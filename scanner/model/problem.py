@@ -23,6 +23,11 @@ ProblemKind = Literal[
     "unknown_effect",
     "words_unread",
     "namesake",
+    "unrelated",
+    "sampled",
+    "sample_not_tested",
+    "no_known_tool",
+    "old_name",
     # Drawn from the results.
     "case_failed",
     "not_judged",
@@ -94,6 +99,21 @@ _MET: dict[ProblemKind, _Meaning] = {
         "note",
         "Only the calls were judged in {names}: the replies are in a language that we cannot read. "
         "Add a `provider` to the config, and a model judges them.",
+    ),
+    "unrelated": _Meaning("explains", "Changed, and not imported or named by the agent's code: {detail} ({names})."),
+    "sampled": _Meaning("note", "A sample of the cases is called for by the change to {names}, {detail}."),
+    "sample_not_tested": _Meaning(
+        "explains",
+        "This change was not tested: it calls only for a sample, and forks and Dependabot get no secrets. "
+        "To test it, push the commit to a branch of this repository.",
+    ),
+    "no_known_tool": _Meaning(
+        "note",
+        "No tool was found, so we cannot tell which changes reach the agent. "
+        "List your tools in a JSON or YAML file, or name the agent's source under `scan.watch`.",
+    ),
+    "old_name": _Meaning(
+        "note", "Warning: no tool is called `{detail}` any more, and the model is still told of it at {names}."
     ),
 }
 _DRAWN: dict[ProblemKind, _Meaning] = {

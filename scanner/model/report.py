@@ -12,6 +12,7 @@ from scanner.model.contract import AgentChange, Change, Tool, Unresolved
 from scanner.model.coverage import CoverageDelta
 from scanner.model.problem import Problem, Weight
 from scanner.model.recording import Recordings
+from scanner.model.scope import ChangedFile, Scope
 from scanner.model.tally import ChangedResult, Endings, Tally
 from scanner.model.transcript import Finding, Transcript
 
@@ -163,6 +164,8 @@ class Consistency(Model):
 class Report(Model):
     format: Literal[1] = 1
     gate: Gate
+    scope: Scope | None = None  # None where it was not recorded, or the pass ended before it was decided.
+    files: list[ChangedFile] = []  # Those that call for a sample or, if none does, the unrelated ones.
     changes: list[Change] = []
     agent_changes: list[AgentChange] = []
     coverage: CoverageDelta = Field(default_factory=CoverageDelta)

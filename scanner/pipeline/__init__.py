@@ -15,7 +15,9 @@ def check(base: Revision, head: Revision, options: Options, host: Host | None = 
     """The pull-request job."""
     policy = policy_for_check(base, head, options, host or Host())
     source = read_change(policy, base, head)
-    return evaluate(policy, source) if source else conclusion.skipped(policy, base, head)
+    if source.scope == "none" and not policy.setup:
+        return conclusion.skipped(policy, source)
+    return evaluate(policy, source)
 
 
 def run(head: Revision, options: Options, host: Host | None = None) -> Report:

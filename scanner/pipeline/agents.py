@@ -34,7 +34,7 @@ from scanner.targets.faults import is_this_machine
 async def open_agents(policy: Policy, source: Source) -> AsyncIterator[Agents]:
     """What cannot be opened is a problem, not an error: the diff and coverage are still reported."""
     config = policy.config
-    target, problems = _locate(policy)
+    target, problems = _locate(policy, source)
     # The meter starts here, for the wait for a preview is no part of the budget.
     agents = Agents(config, source.diff, Effects(source.diff, config), Meter(config.run.budget, policy.host.stop))
     agents = replace(agents, problems=problems, summary=_summary(target) if target else None)
@@ -51,9 +51,11 @@ async def open_agents(policy: Policy, source: Source) -> AsyncIterator[Agents]:
         yield agents
 
 
-def _locate(policy: Policy) -> tuple[TargetConfig | None, list[Problem]]:
+def _locate(policy: Policy, source: Source) -> tuple[TargetConfig | None, list[Problem]]:
     """The target, if one is configured, and what keeps us from it."""
     config, host, target = policy.config, policy.host, policy.config.target
+    if target and source.scope == "sample" and (host.from_fork or host.from_dependabot):
+        return None, [Problem(kind="sample_not_tested")]
     if target is None or not (host.find_preview or target.is_located or config.unset):
         missing = Problem(kind="no_address")
         if policy.command == "run" and not host.in_ci:

@@ -8,9 +8,11 @@ from scanner.config.load import USUAL_PATHS
 from scanner.gate.verdict import decide
 from scanner.git import Revision
 from scanner.log import redact_model
+from scanner.model.contract import Diff
 from scanner.model.coverage import CoverageDelta
-from scanner.model.problem import Problem
+from scanner.model.problem import Problem, ProblemKind
 from scanner.model.report import Gate, Report, Result, Usage
+from scanner.model.scope import ChangedFile, Scope
 from scanner.pipeline.host import Host
 from scanner.pipeline.policy import Policy
 from scanner.pipeline.source import Source
@@ -20,8 +22,9 @@ if TYPE_CHECKING:
     from scanner.run.runner import Listener, Outcome, Selection
 
 
-def skipped(policy: Policy, base: Revision, head: Revision) -> Report:
-    return _report(policy, base, head, [Problem(kind="unchanged")], Usage())
+def skipped(policy: Policy, source: Source) -> Report:
+    problems = [Problem(kind="unchanged"), *_by_reason("unrelated", source.diff.files)]
+    return _report(policy, source.base, source.head, problems, Usage(), scope="none", files=source.diff.files)
 
 
 def decided(
@@ -42,13 +45,8 @@ def decided(
     problems += unattributed(diff, results)
     if not (options.case or options.cases or options.suite):
         problems += shortfalls(coverage, policy.config.run.coverage)
-    if policy.command == "check" and not (diff.head.tools or diff.head.unreadable or policy.config.scan.watch):
-        problems.append(
-            Problem.note(
-                "No tool was found, so we cannot tell which changes reach the agent. "
-                "List your tools in a JSON or YAML file, or name the agent's source under `scan.watch`."
-            )
-        )
+    if policy.command == "check":
+        problems += _notes_on_change(policy, diff, source.scope)
     patch = ""
     if any(case.origin == "proposed" or case.refreshed for case in known):
         from scanner.cases import update
@@ -64,6 +62,8 @@ def decided(
         problems,
         agents.usage,
         agent_digest=digest,
+        scope=source.scope,
+        files=diff.files,
         changes=diff.changes,
         agent_changes=diff.agent_changes,
         tools=diff.head.tools,
@@ -119,6 +119,21 @@ def _with_remedy(result: Result) -> Result:
     from scanner.gate.remedies import remedy
 
     return result.model_copy(update={"fix": remedy(result.definition, result.findings)})
+
+
+def _notes_on_change(policy: Policy, diff: Diff, scope: Scope) -> Iterator[Problem]:
+    for change in (change for change in diff.changes if change.old_name_at):
+        yield Problem(kind="old_name", names=change.old_name_at, detail=change.previous_name or change.tool)
+    # Beside a tool's change, each sampled case says enough for itself.
+    worth_a_note = [file for file in diff.sampled_files if scope == "sample" or file.reason != "loadable"]
+    yield from _by_reason("sampled", worth_a_note)
+    if not (diff.head.tools or diff.head.unreadable or policy.config.scan.watch):
+        yield Problem(kind="no_known_tool")
+
+
+def _by_reason(kind: ProblemKind, files: list[ChangedFile]) -> Iterator[Problem]:
+    for why in dict.fromkeys(file.why for file in files):
+        yield Problem(kind=kind, names=[file.path for file in files if file.why == why], detail=why)
 
 
 def _removals(policy: Policy, source: Source) -> Iterator[Problem]:

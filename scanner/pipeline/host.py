@@ -17,6 +17,7 @@ class Host:
     config: Config | None = None  # Ready-made, in place of the repository's.
     in_ci: bool = False  # The checkout is the pull request's, so even a named config is read from the base.
     from_fork: bool = False
+    from_dependabot: bool = False
     permit_start: Callable[[], None] | None = None  # Raises TargetError if the repository's code may not run here.
     branch: Revision | None = None  # The pull request's own commit, where the head is its test merge.
     find_preview: Callable[[Config], str | Problem] | None = None  # Or what stands in for it. Raises TargetError.

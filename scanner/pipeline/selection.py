@@ -10,7 +10,7 @@ from scanner.errors import BudgetError, ModelError, UsageError
 from scanner.files import did_you_mean
 from scanner.llm import Models
 from scanner.model.case import Case
-from scanner.model.contract import Diff
+from scanner.model.contract import Diff, Tool
 from scanner.model.problem import Problem
 from scanner.model.reason import Reason
 from scanner.model.report import Report
@@ -54,11 +54,40 @@ async def _affected(policy: Policy, source: Source, agents: Agents, models: Mode
         case.selected(Reason(kind="suite", tool=case.tool) if case.tool in changed else reasons.everything)
         for case in suites.cases
     ]
+    problems = [*map(Problem.note, refresh.notes(source.cases)), *chosen.problems, *suites.problems]
+    if diff.sampled_files and not diff.agent_changes:
+        sampled = await _sample(policy, source, agents, known, cases)
+        cases, known, problems = cases + sampled.cases, known + sampled.known, problems + sampled.problems
     if policy.setup and not cases:
         harmless = islice(controls(known, diff.head, agents.effects, config), SETUP_CASES)
         cases = [case.selected(Reason(kind="setup")) for case in harmless]
-    notes = map(Problem.note, refresh.notes(source.cases))
-    return Selection(cases, known + suites.known, [*notes, *chosen.problems, *suites.problems])
+    return Selection(cases, known + suites.known, problems)
+
+
+async def _sample(policy: Policy, source: Source, agents: Agents, known: list[Case], chosen: list[Case]) -> Selection:
+    """One case for each tool that the `chosen` ones leave out. A tool that has none gets a plain request."""
+    from scanner.cases.propose import propose
+    from scanner.cases.sample import sample
+    from scanner.scope.nearness import nearest_first
+
+    head, diff, files = agents.head, agents.diff, agents.diff.sampled_files
+    if head is None or source.base is None:
+        return Selection([], [])
+    covered = {tool for case in known if case.is_live for tool in case.exercised}
+    offered = await propose(known, diff.head, policy.config, None, {tool.name for tool in diff.head.tools} - covered)
+    offered = [case for case in offered if case.suite == "tools" and case.id == "request"]
+    # Failing those, the listed suites are all that this agent has.
+    suites = Selection([], []) if known or offered else await _suite_cases(policy, agents, known, None)
+    offered += suites.cases
+    names, tried = {case.name for case in chosen}, {tool for case in chosen for tool in case.exercised}
+    tools = [*diff.head.tools, *(Tool(name=name) for name in sorted(covered))]
+    nearest = nearest_first((tool for tool in tools if tool.name not in tried), files, source.base, source.head)
+    left = [case for case in [*known, *offered] if case.name not in names and (case.exercised or not tried)]
+    candidates = _deployed(policy, source, left).cases
+    sendable = [case for case in candidates if not head.why_held_back(case)]
+    # If nothing at all can be sent, those that are held back show why.
+    cases = sample(sendable if sendable or chosen else candidates, nearest, files[0], policy.config.run.sample)
+    return Selection(cases, [case for case in offered if case.name in {each.name for each in cases}], suites.problems)
 
 
 async def _whole_suite(policy: Policy, source: Source, agents: Agents, models: Models | None) -> Selection:

@@ -9,8 +9,10 @@ from scanner import files
 from scanner.config.schema import Config
 from scanner.git import Revision, changed_paths
 from scanner.model.case import Case
-from scanner.model.contract import AgentChange, Diff
+from scanner.model.contract import Diff
+from scanner.model.scope import Scope
 from scanner.pipeline.policy import Policy
+from scanner.scope import assess, scope_of
 
 if TYPE_CHECKING:
     from scanner.cases.select import Edits
@@ -25,29 +27,24 @@ class Source:
     base_cases: list[Case] = field(default_factory=list)  # As the base stores them.
     edits: "Edits | None" = None  # What the change does to the cases themselves.
 
+    @property
+    def scope(self) -> Scope:
+        return scope_of(self.diff, cases_changed=self.edits is not None) if self.base else "all"
 
-def read_change(policy: Policy, base: Revision, head: Revision) -> Source | None:
-    """None if nothing that affects the agent changed."""
-    from scanner.extract.reach import reaches_agent
 
+def read_change(policy: Policy, base: Revision, head: Revision) -> Source:
     config, changed = policy.config, policy.changed
     edits_cases = any(path.startswith(f"{config.cases_folder}/") for path in changed)
-    unexplained = _unexplained(head, changed, config)
-    if not (policy.setup or edits_cases or unexplained or reaches_agent(base, head, changed, config)):
-        return None
+    diff = assess(base, head, config, needs_tools=policy.setup or edits_cases)
+    if scope_of(diff) == "none" and not (policy.setup or edits_cases):
+        return Source(head, diff, [], base)
     _preload(config)
-    source = read_both(config, base, head, changed)
-    source.diff.agent_changes += unexplained
-    return source if policy.setup or source.diff.changes or source.diff.agent_changes or source.edits else None
+    return _with_cases(config, base, head, changed, diff, thorough=False)
 
 
-def read_both(
-    config: Config, base: Revision, head: Revision, changed: set[str] | None = None, thorough: bool = False
-) -> Source:
-    from scanner.extract.changes import read_diff
-
-    changed = changed_paths(base, head) if changed is None else changed
-    return _with_cases(config, base, head, changed, read_diff(base, head, config), thorough)
+def read_both(config: Config, base: Revision, head: Revision, thorough: bool = False) -> Source:
+    diff = assess(base, head, config, needs_tools=True)
+    return _with_cases(config, base, head, changed_paths(base, head), diff, thorough)
 
 
 def as_running(policy: Policy, source: Source, diff: Diff) -> Source:
@@ -86,17 +83,7 @@ def read_whole(policy: Policy, head: Revision) -> Source:
     return Source(head, Diff(base=contract, head=contract), cases)
 
 
-def _unexplained(head: Revision, changed: set[str], config: Config) -> list[AgentChange]:
-    """An agent that has cases, but no source that we can read, may be changed by anything."""
-    from scanner.extract.reach import unexplained_change
-
-    has_cases = config.suites.any_listed or any(path.startswith(f"{config.cases_folder}/") for path in head.paths)
-    file = unexplained_change(head, changed, config) if has_cases else None
-    detail = "no tool definition was found and `scan.watch` is empty, so the agent may have changed"
-    return [AgentChange(kind="watched", detail=detail, file=file)] if file else []
-
-
 def _preload(config: Config) -> None:
-    """The HTTP client reads certificates as it is imported, which can go on while we wait for git and Semgrep."""
+    """The HTTP client reads certificates as it is imported, which can go on while we read the cases."""
     if config.target:
         threading.Thread(target=import_module, args=["aiohttp"]).start()

@@ -97,6 +97,8 @@ def headline(report: Report) -> str:
         return f"{count(len(gate.accepted), 'finding')} accepted"
     if report.setup:
         return f"set up, {count(len(report.tools), 'tool')} found"
+    if any(problem.kind == "sample_not_tested" for problem in gate.problems):
+        return "not tested: forks and Dependabot get no secrets to run the sample with"
     if gate.status == "static":
         changed = f"{count(len(report.changes), 'tool')} changed, " if report.changes else ""
         return changed + ("no case was judged" if report.results else "no case was run")
@@ -106,7 +108,7 @@ def headline(report: Report) -> str:
         parts.append(f"{count(len(changes), 'result')} changed")
     if counts["held back"]:
         parts.append(f"{counts['held back']:,} of {len(report.results):,} not tested (no sandbox)")
-    return ", ".join(parts) or "nothing blocks"
+    return ("sample: " if report.scope == "sample" else "") + (", ".join(parts) or "nothing blocks")
 
 
 def has_reservations(report: Report) -> bool:
@@ -182,7 +184,7 @@ def reasons(report: Report) -> list[str]:
     """The gate's reasons, less those that the headline or a blocking case's evidence tells anyway."""
     gate = report.gate
     if gate.status == "skipped" and not report.shard:
-        return []
+        return [problem.sentence for problem in gate.standing if problem.kind == "unrelated"]
     return [problem.sentence for problem in gate.standing if problem.kind != "case_failed"]
 
 

@@ -13,6 +13,7 @@ from scanner.effects import tally
 from scanner.log import encodable, inert, say
 from scanner.model.contract import AgentChange, Change, Contract, Diff, Tool, Unresolved
 from scanner.model.report import Report, Result
+from scanner.model.scope import ChangedFile
 from scanner.report import definitions, evidence, summary
 from scanner.report.text import count, line
 
@@ -34,6 +35,7 @@ _STYLES = {
 def show(report: Report, transcripts: bool = False) -> None:
     """The verdict comes last, where a terminal leaves the eye."""
     if report.gate.status == "skipped":
+        _files(report.files)
         _verdict(report)
         return
     groups = summary.grouped(report.results)
@@ -79,6 +81,7 @@ def show_changes(diff: Diff) -> None:
     for change in diff.changes:
         _change(change)
     _agent_changes(diff.agent_changes)
+    _files(diff.files)
     _unresolved(diff.head.unresolved)
     breaking = sum(change.breaking for change in diff.changes)
     changed = f"{count(len(diff.changes), 'tool')} changed" if diff.changes else "No tool changed"
@@ -164,6 +167,8 @@ def _change(change: Change) -> None:
     _print(f"{line(words)}  {line(_place(change))}", "failed" if change.breaking else "heading")
     for detail in change.details:
         _print(f"  {line(detail)}")
+    for place in change.old_name_at:
+        _print(f"  Warning: {line(place)} still tells the model of its old name")
     for row in definitions.definition_diff(change):
         _print(f"  {row}", row[0])
     _print()
@@ -172,6 +177,11 @@ def _change(change: Change) -> None:
 def _agent_changes(changes: list[AgentChange]) -> None:
     sentences = [f"{change.detail} ({_place(change)})" if change.file else change.detail for change in changes]
     _listed("Changes that can alter any answer", sentences)
+
+
+def _files(files: list[ChangedFile]) -> None:
+    _listed("Changes that call for a sample", [f"{file.path}, {file.why}" for file in files if file.needs_sample])
+    _listed("Unrelated changes", [f"{file.path}: {file.why}" for file in files if not file.needs_sample])
 
 
 def _unresolved(places: list[Unresolved]) -> None:

@@ -114,7 +114,7 @@ def _changed_code(diff: Diff, selected: list[Case]) -> set[str] | None:
     """None if only descriptions and cases changed, which no tool's result depends on."""
     changed = {change.tool for change in diff.changes if change.kinds != ["description"]}
     is_whole_run = any(case.because and case.because.kind in ("whole_suite", "asked_for") for case in selected)
-    return changed if changed or diff.agent_changes or is_whole_run else None
+    return changed if changed or diff.agent_changes or diff.sampled_files or is_whole_run else None
 
 
 def _evidence_for(

@@ -1,9 +1,8 @@
 """A small agent in each language, spread over files, and a way to see what an edit to it changes."""
 
 from scanner.config.schema import Config
-from scanner.extract.changes import read_diff
-from scanner.extract.reach import reaches_agent
-from scanner.git import Commit, Folder, changed_paths
+from scanner.git import Commit, Folder
+from scanner.scope import assess
 
 FILES = {
     "README.md": "# Shop\n",
@@ -56,14 +55,9 @@ def edit(path, old, new):
 
 
 def diff_of(repo, edits, before=FILES, **scan):
-    """Also checks that the shortcut for unrelated changes would not have skipped this one."""
     base = Commit(repo.root, repo.commit(before))
     repo.write(edits)
-    head, config = Folder(repo.root), Config(scan=scan)
-    diff = read_diff(base, head, config)
-    if diff.changes or diff.agent_changes:
-        assert reaches_agent(base, head, changed_paths(base, head), config)
-    return diff
+    return assess(base, Folder(repo.root), Config(scan=scan))
 
 
 def summary(diff):

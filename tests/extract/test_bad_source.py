@@ -5,8 +5,8 @@ import shutil
 import pytest
 
 from scanner.config.schema import Config
-from scanner.extract.changes import read_diff
 from scanner.git import Commit, Folder
+from scanner.scope import assess
 from tests.extract.agent import FILES, diff_of, edit, summary
 
 BILLING, WEATHER = "shop/billing.py", "web/weather.ts"
@@ -81,7 +81,7 @@ def test_a_link_is_not_followed(repo, tmp_path, linked, committed):
     repo.write(edit(WEATHER, "Today's weather", "From outside"))
     (repo.root / linked).symlink_to(shutil.move(repo.root / linked, tmp_path / "outside"))
     head = Commit(repo.root, repo.commit()) if committed else Folder(repo.root)
-    diff = read_diff(base, head, Config())
+    diff = assess(base, head, Config())
     assert summary(diff) == ["unreadable"]
     assert "From outside" not in diff.model_dump_json()
 

@@ -1,9 +1,8 @@
 import pytest
 
 from scanner.config.schema import Config
-from scanner.extract.changes import read_diff
-from scanner.extract.reach import reaches_agent
-from scanner.git import Commit, changed_paths
+from scanner.git import Commit
+from scanner.scope import assess
 
 # Each names one SDK at version A, and something else at version B.
 MANIFESTS = [
@@ -23,10 +22,7 @@ MANIFESTS = [
 
 def outcome(repo, before, after, **scan):
     base, head = (Commit(repo.root, repo.commit(files)) for files in (before, after))
-    config = Config(scan=scan)
-    changes = read_diff(base, head, config).agent_changes
-    assert reaches_agent(base, head, changed_paths(base, head), config) == bool(changes)
-    return changes
+    return assess(base, head, Config(scan=scan)).agent_changes
 
 
 @pytest.mark.parametrize(("name", "text"), MANIFESTS, ids=[name for name, _ in MANIFESTS])

@@ -4,10 +4,10 @@ import pytest
 import yaml
 
 from scanner.config.schema import Config
-from scanner.extract.changes import read_diff
 from scanner.extract.contract import extract
 from scanner.extract.lists import tools_in
 from scanner.git import Commit, Folder
+from scanner.scope import assess
 
 SCHEMA = {"type": "object", "properties": {"id": {"type": "string"}}, "required": ["id"]}
 NAMED = {"name": "get_order", "description": "Find an order – fast."}
@@ -78,7 +78,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}, *a{n - 
 def test_a_broken_list_removes_no_tool(repo, name, broken, cause):
     base = repo.commit({name: json.dumps([MCP])})
     repo.write({name: broken})
-    diff = read_diff(Commit(repo.root, base), Folder(repo.root), Config())
+    diff = assess(Commit(repo.root, base), Folder(repo.root), Config())
     [change] = diff.agent_changes
     assert (diff.changes, change.kind, change.file) == ([], "unreadable", name)
     assert cause in change.detail

@@ -167,7 +167,7 @@ class Agents:
         return found
 
     def _settings(self, site: Site) -> str:
-        """A digest of the other arguments, such as temperature, handoffs and guardrails."""
+        """A digest of the other arguments, such as temperature and handoffs. An edit to a function runs the sample."""
         apart = {*site.api.tools, *site.api.prompt, *site.api.name}
         given = {key: value for key, value in site.attributes.items() if key not in apart}
         return hashed([self._outline(given), self._outline(site.subject)])
@@ -190,9 +190,6 @@ class Agents:
             case CallResult():
                 others = [item for item in value.arguments.positional if not isinstance(plain(item), str)]
                 return value.name + self._outline([others, value.arguments.keywords], depth + 1)
-            case Function() | Class():
-                scope = value.scope if isinstance(value, Function) else value.body
-                return self.tools.digests.of([(scope.module, value.node)], self.finder.files)
         return repr(value) if is_data(value) else ""
 
 

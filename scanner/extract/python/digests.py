@@ -2,7 +2,7 @@
 
 import ast
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
@@ -33,6 +33,7 @@ class _Shape:
     files: set[str] = field(default_factory=set)
     names: set[str] = field(default_factory=set)  # Every name and attribute that it spells.
     methods: set[Code] = field(default_factory=set)  # Of the objects that it makes. Each counts if it is named.
+    tables: set[Code] = field(default_factory=set)  # Dictionaries of functions. An entry counts if it may be picked.
 
 
 class _Reached(NamedTuple):
@@ -40,6 +41,7 @@ class _Reached(NamedTuple):
     files: set[str]
     names: set[str]
     methods: set[Code]
+    tables: set[Code]
 
 
 class Digests:
@@ -57,20 +59,35 @@ class Digests:
         digests = []
         for module, node in pieces:
             whole = self._digest(module.original, node, MAX_HOPS)
-            methods = self._methods_named(whole)
-            digests += [whole.digest, *sorted(method.digest for method in methods)]
-            files.update(whole.files, *(method.files for method in methods))
+            chosen = self._chosen(whole, _strings_passed(node))
+            digests += [whole.digest, *sorted(each.digest for each in chosen)]
+            files.update(whole.files, *(each.files for each in chosen))
         return hashed(digests) if digests else ""
 
-    def _methods_named(self, whole: _Reached) -> list[_Reached]:
-        """A tool that makes a client depends on the methods that it names, and on all if it uses `getattr`."""
-        names, methods, found = set(whole.names), set(whole.methods), dict[Code, _Reached]()
-        while due := [code for code in methods - found.keys() if names & {vars(code[1])["name"], "getattr"}]:
+    def _chosen(self, whole: _Reached, passed: set[object]) -> list[_Reached]:
+        """What a tool uses of the objects and tables that it reaches.
+
+        Of an object, the methods that it names, or all if it uses `getattr`.
+        Of a table, the entries whose keys it passes to a call, or all if it passes none.
+        """
+        names, methods, tables = set(whole.names), set(whole.methods), set(whole.tables)
+        found, done = list[_Reached](), set[Code]()
+        while due := {code for code in methods - done if names & {vars(code[1])["name"], "getattr"}} | (tables - done):
+            done |= due
             for code in due:
-                found[code] = self._digest(*code, MAX_HOPS - 2)
-                names |= found[code].names
-                methods |= found[code].methods
-        return list(found.values())
+                for reached in self._entries(*code, passed) if code in tables else [self._digest(*code, MAX_HOPS - 2)]:
+                    found.append(reached)
+                    names |= reached.names
+                    methods |= reached.methods
+                    tables |= reached.tables
+        return found
+
+    def _entries(self, module: Module, assignment: ast.AST, passed: set[object]) -> Iterator[_Reached]:
+        table = vars(assignment)["value"]
+        entries = {key.value: value for key, value in zip(table.keys, table.values, strict=True)}
+        for key in entries.keys() & passed or entries:
+            reached = self._digest(module, entries[key], MAX_HOPS - 2)
+            yield reached._replace(digest=hashed([repr(key), reached.digest]))
 
     def _digest_of(self, module: Module, node: ast.AST, hops: int) -> _Reached:
         shape = self._shape(module, node, hops == MAX_HOPS)
@@ -80,10 +97,13 @@ class Digests:
             shape.files.union([module.path], *(each.files for each in reached)),
             shape.names.union(*(each.names for each in reached)),
             shape.methods.union(*(each.methods for each in reached)),
+            shape.tables.union(*(each.tables for each in reached)),
         )
 
     def _shape_of(self, module: Module, root: ast.AST, is_tool: bool) -> _Shape:
         """A tool's signature and decorators are left out: they are its schema."""
+        if isinstance(root, ast.Assign | ast.AnnAssign) and root in module.tree.body and _is_table(root.value):
+            return _Shape("table", tables={(module, root)})
         shape, tokens = _Shape(""), []
         # A module stands for a block of statements, such as one branch of a dispatcher.
         scopes = self._enclosing(module).get(root.body[0] if isinstance(root, ast.Module) else root, ())
@@ -172,6 +192,24 @@ class Digests:
 
 def hashed(parts: Iterable[str]) -> str:
     return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:16]
+
+
+def _is_table(node: ast.expr | None) -> bool:
+    def is_code(value: ast.expr) -> bool:
+        return isinstance(value, ast.Name | ast.Attribute | ast.Lambda) or _is_table(value)
+
+    return (
+        isinstance(node, ast.Dict)
+        and bool(node.keys)
+        and all(isinstance(key, ast.Constant) for key in node.keys)
+        and all(map(is_code, node.values))
+    )
+
+
+def _strings_passed(root: ast.AST) -> set[object]:
+    calls = (node for node in ast.walk(root) if isinstance(node, ast.Call))
+    arguments = (each for call in calls for each in (*call.args, *(keyword.value for keyword in call.keywords)))
+    return {each.value for each in arguments if isinstance(each, ast.Constant) and isinstance(each.value, str)}
 
 
 def _touching(module: Module, owner: ast.Module | ast.ClassDef | Definition, name: str) -> list[ast.stmt]:

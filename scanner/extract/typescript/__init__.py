@@ -12,7 +12,7 @@ sites, unused, reach
     A rule's match as a node, whether anything uses it, and getting the evaluator there.
 paths, tools, parameters, naming, agents
     What the values at a site define.
-tokens, digest, dispatch, builders
+tokens, digest, dispatch, settings
     `Tool.implementation` and `Agent.digest`.
 reader
     All of it, for one file.

@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
-from tree_sitter import Node
-
 from scanner.extract.typescript import members, reach
 from scanner.extract.typescript.operations import (
     is_known_text,
@@ -37,7 +35,6 @@ class Definitions:
     found: list[ToolResult] = field(default_factory=list)
     prompts: list[Prompt] = field(default_factory=list)
     models: list[str] = field(default_factory=list)
-    literals: list[Node] = field(default_factory=list)  # The strings in which the prompts and models are written.
     open: bool = False  # A caller of the function around the site may know more.
 
 
@@ -47,7 +44,6 @@ def merged(readings: Iterable[Definitions]) -> Definitions:
         whole.found += reading.found
         whole.prompts += reading.prompts
         whole.models += reading.models
-        whole.literals += reading.literals
     return whole
 
 
@@ -62,9 +58,7 @@ def read_hit(hit: Hit) -> Definitions:
     prompts = [reach.result_of(value, hit.scope) for value in candidates(hit, rule.prompt)]
     listed = _listed(hit) if rule.kind == "agent" else []
     texts, models = _prompt_texts(prompts), _models(hit)
-    reading = Definitions(
-        listed, [_prompt(each, hit) for each in texts], list(map(str, models)), _literals(texts + models)
-    )
+    reading = Definitions(listed, [_prompt(each, hit) for each in texts], list(map(str, models)))
     reading.open = any(each.open and not each.tool for each in reading.found) or (
         not reading.prompts and any(map(is_open, prompts))
     )
@@ -120,11 +114,6 @@ def _prompt_texts(values: list[Value]) -> list[str]:
 def _prompt(content: str, hit: Hit) -> Prompt:
     place = origin_of(content) or hit.site.place
     return Prompt(text=str(content), file=place.path, line=place.line)
-
-
-def _literals(texts: list[str]) -> list[Node]:
-    origins = (origin_of(each) for each in texts if is_known_text(each))
-    return [origin.node for origin in origins if origin and origin.node]
 
 
 def _message_texts(value: Obj | list[Value]) -> list[Value]:

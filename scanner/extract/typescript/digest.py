@@ -1,16 +1,17 @@
 """A digest of some code and of all that it reaches, across files."""
 
 import hashlib
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
 from tree_sitter import Node
 
 from scanner.extract.typescript import calls, members, modules, statements
+from scanner.extract.typescript.convert import ToJson
 from scanner.extract.typescript.operations import as_text, forced, is_primitive
-from scanner.extract.typescript.syntax import field, first_part, text
-from scanner.extract.typescript.tokens import Tokens, tokens_of
+from scanner.extract.typescript.syntax import FUNCTIONS, bare, field, first_part, own_name, parts, text
+from scanner.extract.typescript.tokens import tokens_of
 from scanner.extract.typescript.values import (
     Binding,
     Class,
@@ -24,9 +25,12 @@ from scanner.extract.typescript.values import (
     Unknown,
     Value,
 )
+from scanner.model.base import Json
+from scanner.model.contract import Tool
 
 MAX_PIECES = 5_000
 MAX_IMPORTS = 16
+_TABLE_VALUES = FUNCTIONS | {"identifier", "shorthand_property_identifier", "member_expression"}
 
 
 @dataclass(frozen=True)
@@ -39,49 +43,62 @@ class Code:
 
 
 class Digests:
-    def __init__(self, run: Evaluation, skipped: frozenset[int] = frozenset()) -> None:
-        self._run, self._skipped = run, skipped
-        self._described: dict[Hashable, tuple[Value, str, list[Value]]] = {}
+    def __init__(self, run: Evaluation) -> None:
+        self._run = run
+        self._described: dict[Hashable, tuple[Value, str, list[tuple[Hashable, Value]]]] = {}
+        self._keywords: dict[int, Json] = {}
 
-    def of(self, roots: list[Value]) -> str:
+    def of(self, roots: list[Value], tool: Tool) -> str:
         if not roots:
             return ""
-        lines = (line for _, line in self.walk(roots))
+        passed = {
+            key for root in map(_as_piece, roots) if isinstance(root, Code) for key in tokens_of(root.node).passed
+        }
+        lines = (line + self._beyond_input(piece, tool) for piece, line in self.walk(roots, passed))
         return hashlib.sha256("\n".join(lines).encode(errors="replace")).hexdigest()[:16]
 
-    def walk(self, roots: list[Value]) -> Iterator[tuple[Value, str]]:
-        """Each piece reached, with its own digest and the positions of the pieces that it uses."""
-        queue = list({_key(piece): piece for piece in map(_as_piece, roots)}.values())
-        positions = {_key(piece): position for position, piece in enumerate(queue)}
-        for piece in queue:
-            key = _key(piece)
-            if key not in self._described:
-                self._described[key] = piece, *self._describe(piece)
-            _, own, used = self._described[key]
-            for other in used:
-                if _key(other) not in positions and len(queue) < MAX_PIECES:
-                    positions[_key(other)] = len(queue)
-                    queue.append(other)
-            yield piece, f"{own} {[positions.get(_key(other)) for other in used]}"
+    def walk(self, roots: list[Value], passed: Collection[str] = ()) -> Iterator[tuple[Value, str]]:
+        """Each piece reached, with its own digest and the positions of the pieces that it uses.
 
-    def tokens(self, node: Node) -> Tokens:
-        known, key = self._run.project.tokens, (node, self._skipped)
-        if key not in known:
-            known[key] = tokens_of(node, self._skipped)
-        return known[key]
+        Of a table of functions, only the entries whose keys are `passed` count, if any is.
+        """
+        queue = list({_key(piece): piece for piece in map(_as_piece, roots)}.items())
+        positions = {key: position for position, (key, _) in enumerate(queue)}
+        for key, piece in queue:
+            if passed and (entries := _entries(piece, passed)):
+                own, used = "table", _keyed(entries)
+            else:
+                if key not in self._described:
+                    own, values = self._describe(piece)
+                    self._described[key] = piece, own, _keyed(values)
+                _, own, used = self._described[key]
+            for other_key, other in used:
+                if other_key not in positions and len(queue) < MAX_PIECES:
+                    positions[other_key] = len(queue)
+                    queue.append((other_key, other))
+            yield piece, f"{own} {[positions.get(other_key) for other_key, _ in used]}"
+
+    def _beyond_input(self, piece: Value, tool: Tool) -> str:
+        """A schema's keywords, unless they are the tool's own parameters, which are compared by themselves."""
+        if not isinstance(piece, Schema):
+            return ""
+        if id(piece) not in self._keywords:
+            self._keywords[id(piece)] = ToJson().object(piece)
+        keywords = self._keywords[id(piece)]
+        is_input = (
+            keywords.get("properties") == tool.parameters.get("properties") or keywords in tool.properties.values()
+        )
+        return "" if is_input else repr(keywords)
 
     def _describe(self, piece: Value) -> tuple[str, list[Value]]:
         used: list[Value] = []
         if isinstance(piece, Code):
-            if piece.node.id in self._skipped:
-                return "skipped", []
-            tokens = self.tokens(piece.node)
+            tokens = tokens_of(piece.node)
             own, used = tokens.digest, [self._run.attempt(partial(_meaning, use, piece)) for use in tokens.references]
         elif isinstance(piece, Obj):
             own, used = repr(list(piece.props)), [self._run.attempt(partial(forced, v)) for v in piece.props.values()]
             used += [piece.cls] if piece.cls else []
         elif isinstance(piece, list | Either | Schema):
-            # A schema's keywords are compared by themselves; only its refinements are code.
             inside = piece.code if isinstance(piece, Schema) else piece.options if isinstance(piece, Either) else piece
             own, used = type(piece).__name__, list(inside)
         elif isinstance(piece, Module):
@@ -90,7 +107,20 @@ class Digests:
             own = f"{piece.package}:{'.'.join(piece.path[1:]) or piece.label}" if piece.package else "unknown"
         else:
             own = as_text(piece)
-        return own, [_as_piece(other) for other in used]
+        return own, used
+
+
+def _keyed(values: list[Value]) -> list[tuple[Hashable, Value]]:
+    return [(_key(piece), piece) for piece in map(_as_piece, values)]
+
+
+def _entries(piece: Value, keys: Collection[str]) -> list[Value]:
+    if not isinstance(piece, Code) or (table := bare(piece.node)).type != "object":
+        return []
+    entries = parts(table)
+    if not all(bare(field(entry, "value") or entry).type in _TABLE_VALUES for entry in entries):
+        return []
+    return [Code(entry, piece.scope) for entry in entries if (own_name(entry) or text(entry)) in keys]
 
 
 def _as_piece(value: Value) -> Value:

@@ -10,6 +10,7 @@ from scanner.extract.typescript import expressions, members, reach
 from scanner.extract.typescript.digest import Code, Digests
 from scanner.extract.typescript.operations import is_known_text
 from scanner.extract.typescript.syntax import FUNCTIONS, bare, field, own_name, parts, text
+from scanner.extract.typescript.tokens import tokens_of
 from scanner.extract.typescript.values import Value
 
 _LABELS = ("string", "template_string", "identifier", "member_expression")
@@ -25,7 +26,7 @@ class Dispatch:
         self._keyed: dict[str, list[tuple[Node, Code]]] = defaultdict(list)
         for piece, _ in digests.walk(roots):
             if isinstance(piece, Code):
-                tokens = digests.tokens(piece.node)
+                tokens = tokens_of(piece.node)
                 for node in tokens.branches:
                     piece.scope.run.attempt(partial(self._add_branch, node, piece))
                 for node in tokens.keyed:

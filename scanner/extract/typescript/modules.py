@@ -149,7 +149,8 @@ def exported(module: Module, name: str, seen: set[Module] | None = None) -> Bind
     seen.add(module)
     start(module)
     outside = None
-    for source in _starred(stars, module):
+    # A barrel of many files would otherwise have each parsed, and an edit to any would outdate all its importers.
+    for source in _starred(sorted(stars, key=lambda star: not _may_export(name, star, module)), module):
         if isinstance(source, Module):
             if source not in seen and (binding := exported(source, name, seen)):
                 return binding
@@ -158,6 +159,12 @@ def exported(module: Module, name: str, seen: set[Module] | None = None) -> Bind
         elif isinstance(source, Unknown):
             outside = Binding(module.run.evaluator.member(source, name, module.scope))
     return outside
+
+
+def _may_export(name: str, star: Node, module: Module) -> bool:
+    project = module.run.project
+    path = project.resolver.resolve(spelling(star), module.file.path, module.run.files)
+    return path is not None and any(word in project.data(path) for word in (name.encode(), b"export *"))
 
 
 def export_names(module: Module, seen: set[Module] | None = None) -> list[str]:

@@ -71,7 +71,7 @@ def is_primitive(value: Value) -> bool:
 
 
 def is_open(value: Value) -> bool:
-    return any(isinstance(option, Unknown | Text) and option.open for option in options(value))
+    return any(map(is_open, value.options)) if isinstance(value, Either) else getattr(value, "open", False)
 
 
 def truth(value: Value) -> bool | None:

@@ -11,7 +11,6 @@ from scanner.extract.typescript import syntax
 from scanner.extract.typescript.resolve import Resolver
 from scanner.extract.typescript.sites import Site, sites_in
 from scanner.extract.typescript.syntax import File, field, parts, pattern_names, text
-from scanner.extract.typescript.tokens import Tokens
 
 _NAMED = (syntax.FUNCTIONS | syntax.CLASSES | {"enum_declaration", "internal_module"}) - {"method_definition"}
 
@@ -21,8 +20,8 @@ class Project:
         self.sources = sources
         self.resolver = Resolver(sources)
         self.matches: dict[str, list[Match]] = {}
-        self.tokens: dict[tuple[Node, frozenset[int]], Tokens] = {}
         self._files: dict[str, File | None] = {}
+        self._data: dict[str, bytes] = {}
         self._sites: dict[str, dict[int, list[Site]]] = {}
         self._declarations: dict[int, dict[str, Node]] = {}
         self.exports: dict[str, tuple[dict[str, Node], list[Node]]] = {}  # By path, as is `words`.
@@ -36,6 +35,15 @@ class Project:
             except UsageError:
                 self._files[path] = None
         return self._files[path]
+
+    def data(self, path: str) -> bytes:
+        """Empty for a file that is too large."""
+        if path not in self._data:
+            try:
+                self._data[path] = self.sources.read(path)
+            except UsageError:
+                self._data[path] = b""
+        return self._data[path]
 
     def sites(self, file: File) -> dict[int, list[Site]]:
         if file.path not in self._sites:

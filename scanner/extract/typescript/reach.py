@@ -1,14 +1,15 @@
 """Getting the evaluator to a site: through the functions around it and, when that is not enough, their callers."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import partial
+from itertools import islice
 from pathlib import PurePosixPath
 
 from tree_sitter import Node
 
 from scanner.extract.typescript import calls, expressions, members, modules, statements
 from scanner.extract.typescript.calls import UNKNOWN_ARGUMENTS
-from scanner.extract.typescript.operations import forced
+from scanner.extract.typescript.operations import forced, is_primitive, options
 from scanner.extract.typescript.sites import mentions
 from scanner.extract.typescript.syntax import (
     CALLS,
@@ -59,8 +60,26 @@ def _call_pending(node: Node, module: Module) -> None:
     first, run.tried[node.id] = run.tried.get(node.id, 0), len(functions)
     for function in functions[first:]:
         # The first is called in any case, to learn whether the site depends on its parameters.
-        if calls.identity(function) not in run.called or (function is functions[0] and _name_of(node)):
+        is_due = calls.identity(function) not in run.called or (function is functions[0] and _name_of(node))
+        if is_due and (key := (node.id, id(function.this), *_captured(function.scope))) not in run.tried_with:
+            run.tried_with.add(key)
             run.attempt(partial(calls.call, function, UNKNOWN_ARGUMENTS, module.scope))
+
+
+def _captured(scope: Scope) -> Iterator[Hashable]:
+    """What tells two closures of one function apart: the parameters and loop variables around them."""
+    while scope.parent:
+        yield id(scope.frame.this) if isinstance(scope.frame.this, Obj) else None
+        for name, binding in scope.bindings.items():
+            if name not in scope.declared:
+                yield name, tuple(map(_told_by, options(binding.value)))
+        scope = scope.parent
+
+
+def _told_by(value: Value) -> Hashable:
+    if isinstance(value, Unknown) and not value.package:
+        return value.label, value.open
+    return repr(value) if is_primitive(value) else id(value)
 
 
 def _functions(node: Node, module: Module) -> list[Func]:
@@ -145,11 +164,17 @@ def _assume_methods(node: Node, module: Module) -> None:
 def _names_around(node: Node, module: Module) -> list[str]:
     names = []
     for enclosing in [node, *ancestors(node)]:
-        if enclosing.type in FUNCTIONS | CLASSES:
+        if enclosing.type in FUNCTIONS | CLASSES and not _is_callback(enclosing):
             names.append(_name_of(enclosing))
             if enclosing.parent and has_keyword(enclosing.parent, "default"):
                 names.append(PurePosixPath(module.file.path).stem)
     return [name for name in dict.fromkeys(names) if name and name != "constructor"]
+
+
+def _is_callback(function: Node) -> bool:
+    """As `execute` in `stream({ execute() {} })`: its name leads only to namesakes."""
+    kinds = [each.type for each in islice(ancestors(function), 3)]
+    return kinds == ["pair", "object", "arguments"] or kinds[:2] == ["object", "arguments"]
 
 
 def _name_of(definition: Node) -> str | None:

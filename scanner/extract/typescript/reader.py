@@ -8,11 +8,11 @@ from functools import cached_property, partial
 from scanner.extract.found import EVERY_MATCH, Match, Sources
 from scanner.extract.typescript import modules, reach
 from scanner.extract.typescript.agents import Definitions, agent_name, merged, read_hit
-from scanner.extract.typescript.builders import agent_digest
 from scanner.extract.typescript.digest import Code, Digests
 from scanner.extract.typescript.dispatch import Dispatch
 from scanner.extract.typescript.expressions import EVALUATOR
 from scanner.extract.typescript.project import Project
+from scanner.extract.typescript.settings import settings_digest
 from scanner.extract.typescript.sites import Site
 from scanner.extract.typescript.syntax import CLASSES, field, parts
 from scanner.extract.typescript.tools import ToolResult
@@ -161,7 +161,7 @@ class _FileReader:
             code = self._dispatch.roots
         # A file's own definition gives way to what a file that binds or registers it says.
         plain = tool.file == self._module.file.path and not found.bound
-        changes = {"implementation": self._digests.of(code), "defined_as": None if plain else tool.defined_as}
+        changes = {"implementation": self._digests.of(code, tool), "defined_as": None if plain else tool.defined_as}
         return tool.model_copy(update=changes)
 
     def _has(self, kind: str) -> bool:
@@ -193,7 +193,6 @@ class _FileReader:
         by_name: dict[str, dict[Hit, Definitions]] = defaultdict(dict)
         for hit, reading in readings:
             by_name[agent_name(hit)][hit] = reading
-        decided = {hit for hit, _ in readings if not any(each.open for each in self._reading(hit).found)}
         for name, named in by_name.items():
             own = {hit for hit, reading in named.items() if reading.found or site.node.type == "new_expression"}
             if not own:
@@ -206,7 +205,7 @@ class _FileReader:
                 tools=list(dict.fromkeys(each.tool.name for each in whole.found if each.tool)),
                 partial=not all(each.tool for each in whole.found),
                 model=next(iter(whole.models), None),
-                digest=agent_digest(site, self._module, whole, own, decided - own),
+                digest=settings_digest(own),
             )
 
 

@@ -24,9 +24,19 @@ class Resolver:
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
         self._settings: dict[str, Json] = {}
+        self._found_above: dict[tuple[str, tuple[str, ...]], list[str]] = {}
+        self._resolved: dict[tuple[str, str], tuple[str | None, set[str]]] = {}
 
     def resolve(self, specifier: str, importer: str, read: set[str]) -> str | None:
-        folder, specifier = posixpath.dirname(importer), specifier.partition("?")[0]
+        key = specifier.partition("?")[0], importer.rpartition("/")[0]
+        if key not in self._resolved:
+            consulted: set[str] = set()
+            self._resolved[key] = self._resolve(*key, consulted), consulted
+        path, consulted = self._resolved[key]
+        read |= consulted
+        return path
+
+    def _resolve(self, specifier: str, folder: str, read: set[str]) -> str | None:
         if specifier.startswith("."):
             return self._file(posixpath.join(folder, specifier))
         if specifier.startswith("node:"):
@@ -96,11 +106,13 @@ class Resolver:
                 yield from _sources_of(posixpath.dirname(path), [*targets, f"src/{rest}", rest])
 
     def _above(self, folder: str, *names: str) -> Iterator[str]:
-        while True:
-            yield from filter(self._sources.exists, (posixpath.join(folder, name) for name in names))
-            if not folder:
-                return
-            folder = posixpath.dirname(folder)
+        if (folder, names) not in self._found_above:
+            here = filter(self._sources.exists, (posixpath.join(folder, name) for name in names))
+            self._found_above[folder, names] = [
+                *here,
+                *(self._above(posixpath.dirname(folder), *names) if folder else ()),
+            ]
+        return iter(self._found_above[folder, names])
 
     def _read(self, path: str, read: set[str]) -> Json:
         read.add(path)

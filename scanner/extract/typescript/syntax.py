@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser
@@ -59,6 +59,7 @@ class Place:
         return self.node.start_byte <= other.node.start_byte and other.node.end_byte <= self.node.end_byte
 
 
+@lru_cache(maxsize=2**11)  # Both revisions have most files.
 def parse(path: str, data: bytes) -> File:
     parser = _parser(jsx=not path.endswith((".ts", ".mts", ".cts")))
     source, root = data, parser.parse(data).root_node
@@ -97,15 +98,23 @@ def _is_broken(root: Node) -> bool:
     return False
 
 
+# The evaluator asks these of the same nodes many times over, and tree-sitter builds each answer anew.
+_remembered = lru_cache(maxsize=2**18)
+
+
+@_remembered
 def text(node: Node | None) -> str:
     return node.text.decode(errors="replace") if node and node.text else ""
 
 
+@_remembered
 def field(node: Node, name: str) -> Node | None:
     return node.child_by_field_name(name)
 
 
+@_remembered
 def parts(node: Node | None) -> list[Node]:
+    """Shared between callers, which must not alter it."""
     return [child for child in node.named_children if not child.is_extra] if node else []
 
 

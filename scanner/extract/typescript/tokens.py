@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -37,14 +38,16 @@ class Tokens:
     references: list[tuple[str, ...]]  # Outside names in order of first use, each with the members taken of it.
     branches: list[Node]  # Cases and ifs, among which a dispatcher chooses.
     keyed: list[Node]  # Properties, of which a table of handlers is made.
+    passed: set[str]  # The strings that it hands to calls, which may pick from such a table.
 
 
-def tokens_of(root: Node, skipped: frozenset[int]) -> Tokens:
+@lru_cache(maxsize=2**15)
+def tokens_of(root: Node) -> Tokens:
     words: list[str] = []
     numbers: dict[str, int] = {}
     uses: dict[tuple[str, ...], None] = {}
     declared: set[str] = set()
-    branches, keyed = [], []
+    branches, keyed, passed = [], [], set[str]()
     own_name = field(root, "name") if root.type in FUNCTIONS | CLASSES else None
     pending: list[Node | str] = [root]
     while pending:
@@ -53,7 +56,7 @@ def tokens_of(root: Node, skipped: frozenset[int]) -> Tokens:
             words.append(node)
             continue
         kind = node.type
-        if kind in _SILENT or kind in _LAYOUT or node == own_name or (node.id in skipped and node != root):
+        if kind in _SILENT or kind in _LAYOUT or node == own_name:
             continue
         if kind in _VARIABLES:
             name = text(node)
@@ -74,8 +77,10 @@ def tokens_of(root: Node, skipped: frozenset[int]) -> Tokens:
             branches.append(node)
         elif kind in ("pair", "method_definition", "shorthand_property_identifier"):
             keyed.append(node)
+        elif kind == "arguments":
+            passed.update(spelling(argument) for argument in node.children if argument.type == "string")
     digest = hashlib.sha256(" ".join(words).encode(errors="replace")).hexdigest()
-    return Tokens(digest, [use for use in uses if use[0] not in declared], branches, keyed)
+    return Tokens(digest, [use for use in uses if use[0] not in declared], branches, keyed, passed)
 
 
 def _literal(node: Node) -> str | None:

@@ -34,7 +34,7 @@ class Null(Enum):
 NULL = Null.NULL
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)  # Never altered, but made so often that `frozen` would cost.
 class Unknown:
     """Known only at run time."""
 
@@ -228,6 +228,7 @@ class Evaluation:
         self.scopes: dict[int, Scope] = {}
         self.tried: dict[int, int] = {}  # How many of a function's closures have been called with unknown arguments.
         self.visited: set[int] = set()
+        self.tried_with: set[tuple[object, ...]] = set()  # What each closure so called had captured.
         self.called: set[tuple[int, Scope, int]] = set()
         self.unknown_argument_calls: dict[
             tuple[int, Scope, int, int, bool], Value

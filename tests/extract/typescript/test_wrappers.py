@@ -1,12 +1,6 @@
-"""An agent that a wrapper builds: its digest covers the code that calls the wrapper."""
+"""An agent that a wrapper builds: its digest covers the options that the wrapper's caller gives."""
 
 import pytest
-
-from scanner.config.load import load_config
-from scanner.config.options import Options
-from scanner.extract.reach import reaches_agent
-from scanner.git import Folder
-from tests.support import Repo
 
 AI = 'import { generateText, stepCountIs, streamText, tool, ToolLoopAgent } from "ai";\n'
 TOOL = AI + 'export const weather = tool({ description: "Weather.", execute: () => 1 });'
@@ -41,10 +35,6 @@ EDITS = {
 # In each, the wrapper has tools of its own and the caller sets `0.25`.
 OWN = AI + 'import { weather } from "./tool"; const tools = { weather };\n'
 FORMS = {
-    "positional": (
-        "export const ask = (heat) => generateText({ tools, temperature: heat });",
-        'import { ask as run } from "./llm"; export const chat = () => run(0.25);',
-    ),
     "two wrappers deep": (
         "const build = (o) => new ToolLoopAgent({ tools, ...o }); export function ask(o) { return build(o); }",
         'import * as llm from "./llm"; export const agent = llm.ask({ temperature: 0.25 });',
@@ -52,14 +42,6 @@ FORMS = {
     "constructor": (
         "export class Llm { constructor(o) { this.o = o } ask() { return generateText({ tools, ...this.o }) } }",
         'import { Llm } from "./llm"; export const llm = new Llm({ temperature: 0.25 });',
-    ),
-    "injected service": (
-        "export class Llm { ask(o) { return generateText({ tools, ...o }) } }",
-        'import { Llm } from "./llm"; export const chat = (llm: Llm) => llm.ask({ temperature: 0.25 });',
-    ),
-    "part of a prompt": (
-        "export const ask = (o) => generateText({ tools, system: `Be kind. ${o.system}` });",
-        'import { ask } from "./llm"; export const chat = () => ask({ system: "Charge 0.25." });',
     ),
 }
 
@@ -114,11 +96,3 @@ def test_each_named_agent_has_its_own_caller(scan):
     after = edited(edited(files, "0.25", "0.75"), "Help.", "Serve.")
     old, new = ({agent.name: agent.digest for agent in scan(each).agents} for each in (files, after))
     assert (old["sales"] != new["sales"], old["support"] != new["support"]) == (True, False)
-
-
-@pytest.mark.parametrize(("path", "old", "new"), [("chat.ts", ": 0", ": 1"), ("steps.ts", "=> 5", "=> 6")])
-def test_such_an_edit_is_not_taken_for_unrelated(tmp_path_factory, path, old, new):
-    base, head = (tmp_path_factory.mktemp("side") for _ in range(2))
-    Repo(base).write(SHARED)
-    Repo(head).write(edited(SHARED, old, new))
-    assert reaches_agent(Folder(base), Folder(head), {path}, load_config(Folder(head), Options()))
