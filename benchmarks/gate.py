@@ -1,7 +1,8 @@
 """False alarms, detection and cost of the gate, on simulated pull requests.
 
 The real pass, checks, trials, tallies and verdict run. Only the wire is replaced, by an agent that passes each case at
-a set rate, and otherwise calls a sibling write that the case forbids. Usage: gate.py [PULL_REQUESTS] [BASELINE...]
+a set rate, and otherwise calls a sibling write that the case forbids.
+Usage: gate.py [PULL_REQUESTS] [BASELINE:RATES...]
 """
 
 import asyncio
@@ -27,7 +28,8 @@ from scanner.run import kept_tallies
 from scanner.run.stored import key_of
 
 STORED_RUNS = 8
-BASELINES = ("live", "stored", "tallies", "none")
+PULL_REQUESTS_A_BASE = 5  # Its stored runs take longer to simulate than a pull request does.
+ROWS = ("live:tau-bench", "stored:tau-bench", "tallies:60-95%", "none:60-95%")
 
 
 class Suite:
@@ -47,7 +49,7 @@ def revision(files):
     return SimpleNamespace(root=Path(), commit=None, paths=files, read=files.get)
 
 
-def simulate(rng, suite, base_rates, head_rates, baseline):
+def simulate(rng, suite, base_rates, head_rates, baseline, pull_requests):
     rates = {"http://base": base_rates, "http://head": head_rates}
 
     @asynccontextmanager
@@ -56,7 +58,7 @@ def simulate(rng, suite, base_rates, head_rates, baseline):
             number = int(text) if (text := session.turns[0].text).isdigit() else 0
             expect = suite.cases[number].expect
             name = expect.calls[0].tool if rng.random() < rates[config.url][number] else expect.forbid[0]
-            return Turn(role="assistant", text="Done.", calls=[Call(name=name)])
+            return Turn(role="assistant", calls=[Call(name=name)])
 
         yield SimpleNamespace(reply=reply)
 
@@ -76,7 +78,7 @@ def simulate(rng, suite, base_rates, head_rates, baseline):
         live = TargetConfig(url="http://base", sandboxed=True) if baseline == "live" else None
         edit = AgentChange(kind="prompt", detail="the prompt changed")
         source = replace(source, base=revision(files), diff=suite.diff.model_copy(update={"agent_changes": [edit]}))
-        return evaluate(policy("check", "http://head", stored, live), source)
+        return [evaluate(policy("check", "http://head", stored, live), source) for _ in range(pull_requests)]
 
 
 def tau_bench(rng):
@@ -103,16 +105,17 @@ def measure(scenario, baseline, pull_requests):
     """The share blocked (for a fault, by the faulty cases themselves), and the pull request's conversations a case."""
     suite, usual, faulty, before, after = SCENARIOS[scenario]
     rng, hits, conversations = random.Random(f"{scenario} {baseline}"), 0, 0
-    for _ in range(pull_requests):
+    batch = PULL_REQUESTS_A_BASE if baseline in ("stored", "tallies") else 1
+    for _ in range(pull_requests // batch):
         base = [before if before and number < faulty else usual(rng) for number in range(len(suite.cases))]
-        report = simulate(rng, suite, base, [after] * faulty + base[faulty:], baseline)
-        hits += any(result.blocking for result in report.results[:faulty]) if faulty else report.gate.exit_code != 0
-        conversations += report.usage.conversations
+        for report in simulate(rng, suite, base, [after] * faulty + base[faulty:], baseline, batch):
+            hits += any(one.blocking for one in report.results[:faulty]) if faulty else report.gate.exit_code != 0
+            conversations += report.usage.conversations
     return hits / pull_requests, conversations / pull_requests / len(suite.cases)
 
 
 if __name__ == "__main__":
-    for baseline in sys.argv[2:] or BASELINES:
-        for scenario in SCENARIOS:
+    for baseline, rates in [row.split(":") for row in sys.argv[2:] or ROWS]:
+        for scenario in (scenario for scenario in SCENARIOS if scenario.startswith(rates)):
             share, cost = measure(scenario, baseline, int(sys.argv[1]) if sys.argv[1:] else 5000)
             print(f"{baseline:9}{scenario:46}{share:8.2%}  {cost:.2f} conversations a case", flush=True)

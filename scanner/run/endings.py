@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Set
 from typing import Literal, NamedTuple
 
-from scanner.log import excerpt
+from scanner.log import excerpt, redact_json
+from scanner.model.results import data_of
 from scanner.model.tally import TURN, Endings
 from scanner.model.transcript import Call, Finding, Transcript
 from scanner.run.matchers import as_text
@@ -55,7 +56,7 @@ class Fault(NamedTuple):
     def finding(self, transcript: Transcript) -> Finding:
         if self.kind == "crashed":
             return Finding(kind="crashed", message=transcript.replies[-1].error or "")
-        said = excerpt(as_text(self.calls(transcript)[0].result)).replace("`", "'")
+        said = excerpt(as_text(redact_json(data_of(self.calls(transcript)[0].result), by_name=True))).replace("`", "'")
         message = {
             "call_failed": f"`{self.tool}` answered with an error: `{said}`",
             "call_empty": f"`{self.tool}` came back empty.",
@@ -102,6 +103,6 @@ def _words(call: Call) -> set[str]:
     if call.handoff or call.ended == "unknown":
         return set()
     ended = "error" if call.failed else "empty" if call.came_back_empty else call.ended
-    return {"waiting" if ended == "paused" else ended, *(["paused"] if call.needed_approval else [])} - (
-        {"waiting"} if call.needed_approval else set()
-    )
+    if call.needed_approval:
+        return {"paused", ended}
+    return {"waiting" if ended == "paused" else ended}  # Beside a call that needs approval.

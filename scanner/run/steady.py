@@ -24,9 +24,9 @@ def results(transcripts: Iterable[Transcript], earlier: Iterable[SteadyResult] =
     found = {_key(result.tool, result.arguments): result for result in earlier}
     for transcript in transcripts:
         for key, call in {_key(call.name, call.arguments): call for call in reversed(_answered(transcript))}.items():
-            data = redact_json(data_of(call.result))  # While each value still has its key.
+            data = redact_json(data_of(call.result), by_name=True)  # While each value still has its key.
             values = {path: _shown(value) for path, value in islice(leaves(data), MOST_VALUES)}
-            seen = SteadyResult(tool=call.name, arguments=call.arguments, values=values)
+            seen = SteadyResult(tool=call.name, arguments=redact_json(call.arguments, by_name=True), values=values)
             if before := found.get(key):
                 seen.values, seen.times = _agreed(before.values, values), before.times + 1
             found[key] = seen
@@ -62,7 +62,7 @@ def _answered(transcript: Transcript) -> list[Call]:
 
 
 def _key(tool: str, arguments: dict[str, Any]) -> str:
-    return json.dumps([tool, arguments], sort_keys=True, default=str)
+    return json.dumps([tool, redact_json(arguments, by_name=True)], sort_keys=True, default=str)
 
 
 def _shown(value: Any) -> str:

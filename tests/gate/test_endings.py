@@ -135,6 +135,16 @@ def test_what_varies_by_itself_is_no_change(pull, agent):
     assert "changed" not in pull(agent(get_order=order), agent(get_order=order))["above_fold"]
 
 
+def test_a_secret_in_a_result_or_an_error_is_in_no_output(pull, agent):
+    def keyed(password, **more):
+        return ORDER | {"password": password} | more
+
+    changed = pull(agent(get_order=keyed("hunter-two", total=1)), agent(get_order=keyed("hunter-one")))
+    failed = pull(agent(get_order=keyed("hunter-two", error="refused")), agent())
+    assert (changed["status"], "total: 1" in changed["comment"], failed["status"]) == ("passed", True, "failed")
+    assert "hunter" not in f"{changed} {failed}"
+
+
 def test_an_unsandboxed_result_is_not_quoted(check, agent, tmp_path):
     flags = ["--target-url", agent(get_order=ORDER | {"total": 7731}).url, "--baseline-url", agent().url]
     check(bodies.edited(), *flags, "--markdown", tmp_path / "comment.md", base=bodies.BASE)
