@@ -18,7 +18,7 @@ from scanner.report import saved
 @output_flags
 @json_flag
 def command(before: Path, after: Path, as_json: bool, **flags: Any) -> None:
-    """Show what was fixed, regressed or still fails between two saved runs. Exits 1 on a regression.
+    """Show what was fixed, regressed or still fails between two saved runs. Exits 1 on a regression or a new failure.
 
     \b
     Example:

@@ -1,4 +1,6 @@
-"""Two saved runs, case by case."""
+"""Two saved runs, case by case, by the gate's own standard of evidence."""
+
+from collections.abc import Iterator
 
 from scanner.gate.verdict import decide
 from scanner.model.blocking import BlockingRule
@@ -6,40 +8,72 @@ from scanner.model.problem import Problem
 from scanner.model.report import Baseline, Report, Result
 from scanner.model.tally import Tally
 from scanner.run import odds
-from scanner.run.stored import tally_of
 
-_RULE = BlockingRule(any_regression=True, only_regressions=True)
+_RULE = BlockingRule(any_regression=True)
+_FAILING = ("failed", "known_failure")
 
 
 def compare(before: Report, after: Report) -> Report:
-    """`after`, with `before` as its baseline. Only a regression blocks."""
-    earlier = {result.case: result for result in before.results if result.is_judged}
-    report = after.model_copy(deep=True, update={"changes": []})
-    report.baseline = Baseline(kind="stored", commit=before.head_commit, created=before.created)
-    report.coverage.base = before.coverage.head
-    paired = [result for result in report.results if result.case in earlier]
-    is_steady = all(odds.is_steady([tally_of(result) for result in side]) for side in (earlier.values(), paired))
-    for result in report.results:
-        _pair(result, earlier.get(result.case), len(paired), is_steady)
+    """`after`, with `before` as its baseline. A regression blocks, and so does a new case that blocked in `after`."""
+    earlier = {_key(result): result for result in before.results if result.is_judged}
+    shared = [result for result in after.results if _key(result) in earlier]
+    is_steady = all(odds.is_steady([_record(result) for result in side]) for side in (earlier.values(), shared))
+    results = [_paired(result, earlier.get(_key(result)), len(shared), is_steady) for result in after.results]
+    report = after.model_copy(
+        update={
+            "results": results,
+            "changes": [],
+            "baseline": Baseline(kind="earlier", commit=before.head_commit, created=before.created),
+            "coverage": after.coverage.model_copy(update={"base": before.coverage.head}),
+        }
+    )
     problems = [problem for problem in after.gate.met if problem.weight == "incomplete"]
-    if dropped := len(earlier) - len(paired):
-        problems.append(Problem.note(f"The later run lacks {dropped} of the earlier run's cases."))
-    if not paired:
-        problems.append(Problem(kind="no_shared_case"))
-    return decide(report, problems, _RULE.fail_on)
+    return decide(report, [*problems, *_gaps(before, report, earlier, bool(shared))], _RULE.fail_on)
 
 
-def _pair(result: Result, earlier: Result | None, cases: int, is_steady: bool) -> None:
-    """By the gate's own standard of evidence. A fix is a regression in reverse."""
-    then, now = tally_of(earlier) if earlier else Tally(), Tally(passes=result.passes, trials=result.trials)
-    fails_now = result.status in ("failed", "known_failure")
-    failed_before = earlier is not None and earlier.status in ("failed", "known_failure")
-    result.base_passes, result.base_trials = then.passes, then.trials
-    result.base_transcript = earlier.transcript if earlier else None
-    was_violation, is_violation = (earlier.violated, result.violated) if earlier else (False, False)
-    result.fixed = result.status == "passed" and odds.is_fixed(then, now, cases, is_steady, was_violation)
-    has_dropped = odds.has_dropped(then, now, cases, is_steady, odds.CONFIRMED)
-    result.regression = fails_now and not failed_before and (has_dropped or is_violation)
-    if fails_now:
-        result.status = "known_failure" if failed_before else "failed"
-    result.blocking = _RULE.blocks(result)
+def _key(result: Result) -> tuple[str, bool]:
+    """An edited case and its base form share a name."""
+    return result.case, result.definition.origin == "base"
+
+
+def _record(result: Result) -> Tally:
+    return result.tally or Tally(passes=result.passes, trials=result.trials)
+
+
+def _paired(result: Result, earlier: Result | None, cases: int, is_steady: bool) -> Result:
+    paired = result.model_copy()
+    paired.base_transcript, paired.base_endings = (earlier.transcript, earlier.endings) if earlier else (None, {})
+    if earlier is None:
+        paired.base_passes = paired.base_trials = 0
+        paired.regression = paired.fixed = False
+        return paired
+    then = _record(earlier)
+    paired.base_passes, paired.base_trials = then.passes, then.trials
+    failed_before, paired.fixed, paired.regression, paired.blocking = earlier.status in _FAILING, False, False, False
+    if result.status == "passed" and failed_before:
+        now = Tally(passes=result.passes, trials=result.trials)
+        paired.fixed = odds.is_fixed(then, now, cases, is_steady, earlier.violated)
+    elif result.status in _FAILING and failed_before:
+        paired.status = "known_failure"
+    elif result.status in _FAILING:
+        now = Tally(passes=result.passes, trials=result.trials)
+        has_dropped = odds.has_dropped(then, now, cases, is_steady, odds.CONFIRMED)
+        paired.status, paired.regression = "failed", result.regression or result.violated or has_dropped
+        paired.blocking = paired.regression and _RULE.blocks(paired)
+    return paired
+
+
+def _gaps(before: Report, report: Report, earlier: dict[tuple[str, bool], Result], shares: bool) -> Iterator[Problem]:
+    if not shares:
+        yield Problem(kind="no_shared_case")
+    if report.created.timestamp() < before.created.timestamp():
+        yield Problem(kind="newer_first")
+    present = set(map(_key, report.results))
+    gone = [result for key, result in earlier.items() if key not in present]
+    if failing := [result.case for result in gone if result.status in _FAILING]:
+        yield Problem(kind="not_run_again", names=failing)
+    if len(gone) > len(failing):
+        yield Problem.note(f"The later run lacks {len(gone) - len(failing)} of the earlier run's passing cases.")
+    unsure = [one.case for one in report.results if one.status == "failed" and one.base_passes and not one.regression]
+    if unsure:
+        yield Problem(kind="too_few_trials", names=unsure)

@@ -10,11 +10,14 @@ from scanner.model.report import FailOn, Gate, GateStatus, Report, Result
 def decide(report: Report, met: Iterable[Problem], fail_on: FailOn, accept: bool = False) -> Report:
     """The report with its gate. `met` is what the stages met and the results do not show."""
     met = list(met)
-    failures = [*(one for one in met if one.weight == "blocks"), *(_failure(r) for r in report.results if r.blocking)]
+    failures = [
+        *(one for one in met if one.weight == "blocks"),
+        *(_failure(r, report) for r in report.results if r.blocking),
+    ]
     gaps = _each_once([*(one for one in met if one.weight == "incomplete"), *_unjudged(report)])
     explanations = [one for one in met if one.weight == "explains"]
     untested = [*untested_tools(report)] if report.target and not report.shard else []
-    caveats = [one for one in untested if one.weight == "caveat"]
+    caveats = [one for one in [*met, *untested] if one.weight == "caveat"]
     if report.target and not (report.shard or gaps):
         gaps = [one for one in untested if one.is_red] or [*_nothing_judged(report, bool(failures))]
         if gaps:  # An error that does not count by itself may still be why nothing was evaluated.
@@ -44,10 +47,10 @@ def _when_clear(report: Report, given: list[Problem], accept: bool) -> tuple[Gat
     return "static", [Problem(kind="text_only" if report.target.tool_calls == "off" else "definitions_only")]
 
 
-def _failure(result: Result) -> Problem:
+def _failure(result: Result, report: Report) -> Problem:
     record = f"{result.passes}/{result.trials}"
     if result.base_trials:
-        record = f"base {result.base_passes}/{result.base_trials}, now {record}"
+        record = f"{report.sides[0]} {result.base_passes}/{result.base_trials}, now {record}"
     cause = f": {result.findings[0].message}" if result.findings else "."
     form = " in the form that this change edits or deletes" if result.definition.origin == "base" else ""
     detail = f"{'regressed' if result.regression else 'failed'}{form} ({record} passed){cause}"

@@ -11,7 +11,6 @@ from scanner.model.report import FailOn, Result
 class BlockingRule:
     fail_on: FailOn = "high"
     any_regression: bool = False  # A regression blocks whatever its severity.
-    only_regressions: bool = False
 
     def blocks(self, result: Result) -> bool:
         return result.status == "failed" and self.would_block(
@@ -22,7 +21,7 @@ class BlockingRule:
         self, case: Case, severity: Severity | None = None, *, regression: bool = False, violated: bool = False
     ) -> bool:
         """If the case failed. A judge may grade the failure with another `severity` than the case's."""
-        if case.standing == "advisory" or (self.only_regressions and not regression):
+        if case.standing == "advisory":
             return False
         if regression and self.any_regression:
             return True

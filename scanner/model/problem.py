@@ -17,6 +17,9 @@ ProblemKind = Literal[
     "tool_removed",
     "missing_shard",
     "no_shared_case",
+    "newer_first",
+    "not_run_again",
+    "too_few_trials",
     "pass_carried_over",
     "no_pass_to_carry",
     "unchanged",
@@ -81,6 +84,11 @@ _MET: dict[ProblemKind, _Meaning] = {
     "missing_shard": _Meaning("incomplete", "No report came from shard {detail}. Run it again."),
     "no_shared_case": _Meaning(
         "incomplete", "The two runs share no judged case. Replay the first with `run --baseline`."
+    ),
+    "newer_first": _Meaning("caveat", "The report given as before is the newer one. If that is a slip, swap the two."),
+    "not_run_again": _Meaning("caveat", "Failed before, and did not run this time: {names}."),
+    "too_few_trials": _Meaning(
+        "caveat", "Passed before and fails now, but the agent is too unsteady for so few trials to tell: {names}."
     ),
     "pass_carried_over": _Meaning("explains", _NO_QUEUE_PREVIEW + " {detail} is green, and is carried over."),
     "no_pass_to_carry": _Meaning("incomplete", _NO_QUEUE_PREVIEW + " {detail}"),

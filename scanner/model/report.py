@@ -128,7 +128,8 @@ class TargetSummary(Model):
 
 
 class Baseline(Model):
-    kind: Literal["live", "stored", "tallies"]  # tallies: those that `update` kept.
+    # tallies: those that `update` kept. earlier: the first of two reports that are compared.
+    kind: Literal["live", "stored", "tallies", "earlier"]
     commit: str | None = None
     created: datetime | None = None
 
@@ -192,3 +193,9 @@ class Report(Model):
     usage: Usage = Field(default_factory=Usage)
     shard: tuple[int, int] | None = None
     recordings: Recordings | None = None  # Of `run`, for `check` to replay.
+
+    @property
+    def sides(self) -> tuple[str, str]:
+        """What to call the baseline and the agent under test."""
+        is_pull_request = self.command == "check" and not (self.baseline and self.baseline.kind == "earlier")
+        return ("base", "this PR") if is_pull_request else ("before", "now")

@@ -79,7 +79,7 @@ def score(result: Result, report: Report) -> str:
     now = f"{result.passes}/{result.trials}"
     if not result.base_trials:
         return f"passed {now}"
-    before, after = ("base", "this PR") if report.command == "check" else ("before", "now")
+    before, after = report.sides
     return f"{before} {result.base_passes}/{result.base_trials} → {after} {now}"
 
 

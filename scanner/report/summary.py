@@ -137,7 +137,7 @@ def context(report: Report) -> list[str]:
     """What was compared with what, and how far the result can be trusted."""
     head = f"`{report.head_commit[:7]}`" if report.head_commit else "working tree"
     facts = []
-    if report.base_commit:
+    if report.base_commit and report.sides[0] == "base":
         facts.append(f"{head} against `{report.base_commit[:7]}`")
     elif report.head_commit:
         facts.append(head)
@@ -166,7 +166,8 @@ def _baseline(baseline: Baseline, compared: datetime) -> str:
         return "live baseline"
     if baseline.kind == "tallies":
         return "committed tallies as baseline"
-    words = f"stored baseline `{baseline.commit[:7]}`" if baseline.commit else "stored baseline"
+    words = "compared with the run" if baseline.kind == "earlier" else "stored baseline"
+    words += f"{' of' if baseline.kind == 'earlier' else ''} `{baseline.commit[:7]}`" if baseline.commit else ""
     if baseline.created is None:
         return words
     then, now = (time.replace(tzinfo=time.tzinfo or UTC) for time in (baseline.created, compared))

@@ -71,3 +71,27 @@ def test_a_comparison_does_not_inherit_what_a_run_accepted(repo, ask, agent, tmp
     assert ask("run", "--target-url", agent(get_order=None).url, "--accept", "-o", after)["gate"]["accepted"]
     report = ask("compare", before, after)
     assert (report["status"], report["gate"].get("accepted", [])) == ("failed", [])
+
+
+def test_a_comparison_hides_neither_a_new_failure_nor_an_old_one(repo, ask, agent, tmp_path):
+    repo.commit(shop.files())
+    before, after = tmp_path / "before.json", tmp_path / "after.json"
+    url = agent(find_parcel=None, issue_refund=None).url
+    ask("run", "--sandboxed", "--target-url", url, "--case", "get_order", "--case", "find_parcel", "-o", before)
+    ask("run", "--sandboxed", "--target-url", url, "--case", "get_order", "--case", "issue_refund", "-o", after)
+    report = ask("compare", before, after)
+    problems = {problem["kind"]: problem["names"] for problem in report["gate"]["problems"]}
+    assert (report["exit"], problems) == (
+        1,
+        {"case_failed": ["issue_refund/usual"], "not_run_again": ["find_parcel/usual"]},
+    )
+    assert "newer_first" in {problem["kind"] for problem in ask("compare", after, before)["gate"]["problems"]}
+
+
+def test_an_earlier_push_is_not_called_the_base(check, repo, ask, cli, agent, tmp_path):
+    before, after = tmp_path / "before.json", tmp_path / "after.json"
+    check(EVERYTHING, "--target-url", agent().url, "--sandboxed", "--case", "*/usual", "-o", before)
+    flags = ["--target-url", agent(get_order=None).url, "--sandboxed", "--case", "*/usual", "-o", after]
+    ask("check", "--base", "HEAD~", *flags)
+    shown = cli("compare", before, after).stdout
+    assert "before 1/1 → now 0/8" in shown and "base " not in shown
