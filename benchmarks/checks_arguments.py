@@ -1,7 +1,7 @@
-"""Argument matching on real models' calls: python benchmarks/checks_arguments.py DATA/bfcl RESULTS
+"""Argument matching on real models' calls: python benchmarks/checks_arguments.py DATA_FOLDER
 
-RESULTS holds BFCL's `*multiple_result.json` and `*live_simple_result.json` files, at any depth. A call is correct if
-it is among BFCL's accepted answers. Its case names the first accepted value of each argument, as a person would.
+Its `bfcl-results/` holds BFCL's `*_result.json` files, at any depth. A call is correct if it is among BFCL's accepted
+answers. Its case names the first accepted value of each argument, as a person would.
 """
 
 import re
@@ -10,7 +10,6 @@ from collections import Counter
 from pathlib import Path
 
 from bfcl import json_schema, rows
-from checks import half
 
 from scanner.model import matcher
 from scanner.model.case import Case, Expect, ExpectedCall
@@ -19,6 +18,7 @@ from scanner.model.transcript import Call, Transcript, Turn
 from scanner.run.checks import check
 from scanner.run.matchers import matches
 
+PARTS = {"multiple": "tuning", "live_simple": "tuning", "simple_python": "held out", "live_multiple": "held out"}
 WAYS = {"plain values": lambda name, value, schema: matcher.literal(value), "as generated": matcher.expectation}
 
 
@@ -52,25 +52,30 @@ def first(option):
     return list(map(first, option)) if isinstance(option, list) else option
 
 
-def real_calls(bfcl, results):
+def real_calls(data):
     """Each reply that is one call of the right tool, with that tool and its accepted answers."""
-    for category in ("multiple", "live_simple"):
-        questions = {row["id"]: row for row in rows(bfcl / f"BFCL_v4_{category}.json")}
-        answers = {row["id"]: row["ground_truth"][0] for row in rows(bfcl / f"possible_answer/BFCL_v4_{category}.json")}
-        for path in sorted(results.rglob(f"*{category}_result.json")):
-            for row in rows(path):
-                key = row["id"].replace("_function", "")
-                made = row["result"]
-                if key not in answers or not (isinstance(made, list) and len(made) == 1 and isinstance(made[0], dict)):
-                    continue
-                [(name, accepted)], [(called, arguments)] = answers[key].items(), made[0].items()
-                if called.replace(".", "_") == name.replace(".", "_"):
-                    [function] = [function for function in questions[key]["function"] if function["name"] == name]
-                    yield key, Tool(**json_schema(function)), accepted, Call.read(name, arguments)
+    questions, answers, parts, seen = {}, {}, {}, set()
+    for category, part in PARTS.items():
+        own = [row for row in rows(data / f"bfcl/BFCL_v4_{category}.json") if str(row["question"]) not in seen]
+        seen |= {str(row["question"]) for row in own}  # The categories share some questions.
+        questions |= {row["id"]: row for row in own}
+        parts |= {row["id"]: part for row in own}
+        answers |= {
+            row["id"]: row["ground_truth"][0] for row in rows(data / f"bfcl/possible_answer/BFCL_v4_{category}.json")
+        }
+    for path in sorted((data / "bfcl-results").rglob("*_result.json")):
+        for row in rows(path):
+            key, made = re.sub(r"^simple_(?=\d)", "simple_python_", row["id"].replace("_function", "")), row["result"]
+            if key not in questions or not (isinstance(made, list) and len(made) == 1 and isinstance(made[0], dict)):
+                continue
+            [(name, accepted)], [(called, arguments)] = answers[key].items(), made[0].items()
+            function = next((function for function in questions[key]["function"] if function["name"] == name), None)
+            if function and called.replace(".", "_") == name.replace(".", "_"):
+                yield (parts[key], key), Tool(**json_schema(function)), accepted, Call.read(name, arguments)
 
 
-def outcomes(bfcl, results):
-    for key, tool, accepted, call in real_calls(bfcl, results):
+def outcomes(data):
+    for key, tool, accepted, call in real_calls(data):
         named = first(accepted)
         # An argument that the case leaves free is no test of a matcher.
         is_correct = all(is_accepted(accepted[name], call.arguments.get(name, "")) for name in named)
@@ -82,13 +87,13 @@ def outcomes(bfcl, results):
                 id="it", group="bfcl", turns=["-"], expect=Expect(calls=[ExpectedCall(tool=tool.name, args=args)])
             )
             transcript = Transcript(turns=[Turn(role="user"), Turn(role="assistant", calls=[call])])
-            yield half(key), way, is_correct, check(case, transcript, Contract(tools=[tool])), (args, call.arguments)
+            yield key[0], way, is_correct, check(case, transcript, Contract(tools=[tool])), (args, call.arguments)
 
 
-def swaps(bfcl, results):
+def swaps(data):
     """Whether each free text matches what models gave that parameter for questions with another answer."""
     expected, given = {}, {}
-    for key, tool, accepted, call in real_calls(bfcl, results):
+    for key, tool, accepted, call in real_calls(data):
         for name, value in first(accepted).items():
             wanted = matcher.expectation(name, value, tool.properties.get(name))
             if isinstance(value, str) and wanted != value and is_accepted(accepted[name], call.arguments.get(name)):
@@ -97,12 +102,15 @@ def swaps(bfcl, results):
     for (key, name), (wanted, options) in expected.items():
         for value, others in given[name].items():
             if not any(is_accepted(options, other) for other in others):
-                yield half(key), matches(wanted, value), (wanted, value)
+                yield key[0], matches(wanted, value), (wanted, value)
 
 
-def main(bfcl, results):
-    swapped = Counter((part, passes) for part, passes, _ in swaps(bfcl, results))
-    counts = Counter((part, way, is_correct, not found) for part, way, is_correct, found, _ in outcomes(bfcl, results))
+def main(data):
+    if not (data / "bfcl-results").is_dir():
+        print("Argument matching is skipped: there is no bfcl-results folder.")
+        return
+    swapped = Counter((part, passes) for part, passes, _ in swaps(data))
+    counts = Counter((part, way, is_correct, not found) for part, way, is_correct, found, _ in outcomes(data))
     for part in ("tuning", "held out"):
         for way in WAYS:
             failed, passed, caught, missed = (
@@ -116,4 +124,4 @@ def main(bfcl, results):
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    main(Path(sys.argv[1]))

@@ -17,7 +17,7 @@ _FIXING_KEYWORDS = {"enum", "const", "format", "pattern"}
 # Parameters whose text a program reads, so that another wording is another value.
 _READ_BY_PROGRAM = re.compile(
     r"(id|uuid|key|code|token|password|sku|number|path|file|filename|dir|directory|folder|url|uri|email|username|command"
-    r"|cmd|sql|script|expression|regex|pattern|format|date|time|timestamp|timezone|status|currency|branch|version)s?"
+    r"|cmd|sql|script|expression|regex|pattern|format|date|time|timestamp|timezone|status|branch|version)s?"
 )
 _PROSE = re.compile(r"(?:[^\W_]|[ \n,.'’\"“”!?&:;()%$€£，。、？！-]|[\u0900-\u0e7f])+")
 _CODE = re.compile(r"\w\(|^[^ ]*(?:[0-9.:][^ ]|[^ ][0-9]|[a-z][A-Z])[^ ]*$|^[A-Z-]+$|^[a-z-]+$")

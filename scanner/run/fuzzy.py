@@ -22,7 +22,7 @@ _FILLERS = frozenset(
     "de del la el los las le les des du et y e o da do der die das und für para por pour 的 了 の を は が".split()
 )
 _NEGATIONS = frozenset("not no non never without t cannot except nicht kein sin não sem pas sans 不 没 无".split())  # noqa: SIM905
-_OTHER_PLACE = frozenset({"New", "North", "South", "East", "West"})  # York is not New York.
+_OTHER_PLACE = frozenset({"New", "North", "South", "East", "West"})
 _SHORT_FORMS = frozenset({"ave", "inc", "corp", "co", "apt", "dept", "univ"})
 
 
@@ -52,7 +52,9 @@ def resembles(expected: str, actual: str) -> bool:
     if "".join(word.text for word in wanted if not word.is_number) == "".join(word.text for word in given):
         return not any(word.is_number for word in wanted)
     missing, added = _unpaired(wanted, given)
-    if any(word.text in _NEGATIONS or word.written in _OTHER_PLACE for word in (*missing, *added)):
+    if any(word.text in _NEGATIONS for word in (*missing, *added)):
+        return False
+    if _names_another_place(wanted, missing) or _names_another_place(given, added):
         return False
     # "Miami" will do for "Miami, FL", but not "Miami, OH".
     if not added and "," in expected and [word for word in wanted if word not in missing] == _place(expected):
@@ -64,6 +66,12 @@ def resembles(expected: str, actual: str) -> bool:
     ):
         return False  # One name for another.
     return 1 - len(missing) / len(wanted) >= (KEPT_IF_REWORDED if added else KEPT_IF_SHORTER)
+
+
+def _names_another_place(words: list[_Word], unpaired: list[_Word]) -> bool:
+    """York is not New York."""
+    pairs = pairwise(words)
+    return any(one.written in _OTHER_PLACE and one in unpaired and other not in unpaired for one, other in pairs)
 
 
 def _as_formula(text: str) -> str:

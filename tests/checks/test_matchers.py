@@ -220,3 +220,8 @@ def test_pairing_is_as_large_as_any(edges):
 @pytest.mark.parametrize(("given", "passes"), [("2*x**2+1", True), ("2x^3 + 1", False), ("2x^2 + 1 + x", False)])
 def test_a_formula_may_be_spelt_another_way(given, passes):
     assert matches(matcher.expectation("function", "2x^2 + 1"), given) == passes
+
+
+def test_a_town_may_follow_a_name_though_it_starts_with_new():
+    assert matches({"fuzzy": "Museum of Modern Art"}, "Museum of Modern Art, New York")
+    assert not matches({"fuzzy": "York"}, "New York")
