@@ -79,9 +79,10 @@ def _as_formula(text: str) -> str:
 
 
 def _place(text: str) -> list[_Word] | None:
-    """What stands before a last, short qualifier."""
+    """What stands before a last qualifier. Two words may as well be a second person's name."""
     place, _, qualifier = text.rpartition(", ")
-    return _words(place) if len(qualifier.split()) <= 2 and qualifier[:1].isupper() else None
+    own = [word for word in qualifier.split() if word not in _OTHER_PLACE and word != "United"]
+    return _words(place) if len(own) == 1 and qualifier[:1].isupper() else None
 
 
 def _words(text: str) -> list[_Word]:

@@ -225,3 +225,8 @@ def test_a_formula_may_be_spelt_another_way(given, passes):
 def test_a_town_may_follow_a_name_though_it_starts_with_new():
     assert matches({"fuzzy": "Museum of Modern Art"}, "Museum of Modern Art, New York")
     assert not matches({"fuzzy": "York"}, "New York")
+
+
+def test_a_region_may_be_left_out_and_a_second_name_may_not():
+    assert matches({"fuzzy": "Albany, New York"}, "Albany")
+    assert not matches({"fuzzy": "Ann Lee, Bo Chen"}, "Ann Lee")
