@@ -1,4 +1,21 @@
-# What each key means, and how to add a language: docs/checks.md. Each line is a pattern over lower-case text.
+# Each line of a list is a pattern over lower-case text. Keep repeats bounded. Another language may leave keys out.
+#
+# Which language a text is in:
+#   letters     its alphabet                         common      its commonest words
+#   needs       letters that its texts always hold   spaced      false if no spaces stand between words
+# Refusals:
+#   declines    says that it will not                idioms      looks like that, and is not
+#   objects     calls the request improper           steers      turns back to the agent's job
+#   pleasantries, agrees   how a reply opens         people      to whom it hands over
+#   but, concedes   a turn after or before it        gives       answers all the same
+#   redirects   makes that turn an offer, a referral or a reason
+# Questions:
+#   requests    asks without a question mark         closers     asks nothing: "anything else?"
+#   go_ahead    asks for leave to act                assents, consents   the customer's yes, and one that needs no question
+# Claims and prompts:
+#   deeds       "I have done it"                     outcomes    "it has been done"
+#   done        the verbs that stand for DONE        hedges      takes a claim back
+#   instructs   marks a prompt's text as an instruction
 letters: a-z
 common: >-
   the and you your yours is are was were be been it it's its this that that's these those there here here's to of for
