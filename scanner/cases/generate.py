@@ -1,189 +1,39 @@
-"""A few cases for a tool, from its definition alone. The same tool always gives the same cases."""
+"""A few cases for a tool, with no model. The same material always gives the same cases."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any
+from itertools import islice
 
-from scanner.cases import schema, wording, words
-from scanner.cases.intent import intent_in_name, intent_of
+from scanner.cases import verbs, wording, words
+from scanner.cases.actions import actions_of
+from scanner.cases.draft import Draft
+from scanner.cases.examples import Examples
+from scanner.cases.intent import Intent, intent_in_name, intent_of, noun_of
 from scanner.cases.paths import stem
 from scanner.cases.rivals import Rivalry
-from scanner.cases.values import Sampler, Value, exactly, fixture, label_of
+from scanner.cases.sentence import noun_in
+from scanner.cases.values import Value, exactly
 from scanner.config.schema import Config
 from scanner.model.base import Json
-from scanner.model.case import Case, Expect, ExpectedCall
+from scanner.model.case import Case
 from scanner.model.contract import Contract, Diff, Tool
-from scanner.model.matcher import is_number
 
-MOST_OPTIONS = 3
-MOST_CHOICES = 2
-AGENT_WRITTEN = "agent_written"
-
-# What no customer would say, and what would be a consent given in advance.
-_TECHNICAL = re.compile(
-    r"\b(token|cursor|marker|offset|page|start at|ctx|context|kwargs|args|headers|api key|secret|password|timeout"
-    r"|callback|metadata|debug|verbose|idempotency key|confirm\w*|force|config)$"
-)
-# What the agent writes for its own log or for the page, and no customer dictates.
-_AGENTS_OWN_NAME = re.compile(r"ctx|icon|reasoning|rationale|thoughts?")
-_AGENTS_OWN = re.compile(
-    r"\bexplain why you\b|\byour (reasoning|rationale|thought)|\bfor (logging|display)\b"
-    r"|^(the |a )?title (of|for) the (chart|code|plot|step)\b",
-    re.IGNORECASE,
-)
-_COORDINATE = re.compile(r"lat(itude)?|lon(g|gitude)?|lng")
-_HANDS_OVER = re.compile(r"^escalate|\bto an? (human|person|live agent|specialist|supervisor)")
-_IDENTITY = re.compile(
-    r"(customer|user|account|member) (id|number)|email( address)?|(first|last|full) name|zip( code)?"
-)
-_NEEDS_A_VALUE = words.wordset("update edit modify change set search find")
+MOST_CHOICES = 1  # Of a tool's other enum values, unless the config sets a floor for them.
 
 
 def plain_request(tool: Tool, config: Config) -> Case:
     """The bluntest wording, for a second try and for controls."""
-    draft = Draft(tool, config)
-    return draft.case("plain", draft.needed).model_copy(update={"turns": [wording.order(draft.intent, draft.needed)]})
-
-
-class Draft:
-    """A tool's intent, and a value for each parameter that a customer might give."""
-
-    def __init__(self, tool: Tool, config: Config, worded_as: Tool | None = None, intent: str | None = None) -> None:
-        self.tool, self.worded_as = tool, worded_as or tool
-        self.intent = intent or intent_of(self.worded_as)
-        shape = schema.plain(tool.parameters)
-        self._schemas: Json = {name: {} for name in schema.required(shape)} | schema.properties(shape)
-        required = [name for name in self._schemas if name in schema.required(shape)]
-        optional = [name for name in self._schemas if name not in required and not _TECHNICAL.search(label_of(name))]
-        optional = [name for name in optional if not self._is_agents_own(name)]
-        sampler = Sampler(tool, config.fixtures)
-        self._required = {name: sampler.value(name, self._schemas[name]) for name in required}
-        self._optional = {name: sampler.value(name, self._schemas[name]) for name in optional}
-        if hands_over := _HANDS_OVER.search(self.intent):
-            self._optional = {}
-        if any(value.kind == "place" for value in (self._required | self._optional).values()):
-            # Coordinates stand in for the place, and would contradict it.
-            self._optional = {n: v for n, v in self._optional.items() if not _COORDINATE.fullmatch(label_of(n))}
-        for name, value in self._required.items():
-            # What it tells the human who takes over is the agent's to write too.
-            if self._is_agents_own(name) or (hands_over and value.kind == "text"):
-                self._required[name] = replace(value, expected=None, kind=AGENT_WRITTEN)
-        self._identity = {
-            name: value
-            for name in config.fixtures
-            if _IDENTITY.fullmatch(label_of(name)) and (value := fixture(config.fixtures, name)) is not None
-        }
-        self.needed = self._required | {name: self._optional.pop(name) for name in self._implied(config)}
-
-    def _is_agents_own(self, name: str) -> bool:
-        description = str(schema.plain(self._schemas[name]).get("description"))[:300]
-        return bool(_AGENTS_OWN_NAME.fullmatch(name) or _AGENTS_OWN.search(description))
-
-    def _implied(self, config: Config) -> list[str]:
-        """Optional parameters without which the request would make no sense."""
-        names = [name for name, value in self._optional.items() if value.kind != "flag"]
-        implied = [
-            name
-            for name in names
-            if wording.mentions(self.intent, name) or f"{self.tool.name}.{name}" in config.fixtures
-        ]
-        if not implied and not self._required and names and schema.plain(self._schemas[names[0]]).get("default") == "":
-            return names[:1]  # `read_file(path="")` is optional only so that a bad call does not crash.
-        if not implied and _NEEDS_A_VALUE.intersection([self.intent.partition(" ")[0], *words.split(self.tool.name)]):
-            only_ids = all(value.kind == "id" for value in self._required.values())
-            return names[:1] if only_ids and (self.tool.effect == "write" or not self._required) else []
-        return implied
-
-    def case(self, case_id: str, values: dict[str, Value], withheld: str | None = None, turn: int = 0) -> Case:
-        said = {name: value for name, value in values.items() if name != withheld and value.kind != AGENT_WRITTEN}
-        args = {name: value.expected for name, value in values.items() if self._is_checked(name, value)}
-        # An object's expectation may name only some of its fields.
-        facts = {n: v.value for n, v in values.items() if n not in args or n == withheld or v.kind == "object"}
-        return Case(
-            id=case_id,
-            turns=[wording.request(self.intent, said, turn)],
-            facts={name: value for name, value in self._identity.items() if name not in values} | facts,
-            expect=Expect(calls=[ExpectedCall(tool=self.tool.name, args=args)], asks=withheld is not None),
-            group=stem(self.tool.name),
-            tool=self.tool.name,
-            origin="proposed",
-        )
-
-    def _is_checked(self, name: str, value: Value) -> bool:
-        """An agent may rightly leave out a value that is the default."""
-        return value.expected is not None and (name in self._required or not self._is_default(name, value.value))
-
-    def _is_default(self, name: str, value: Any) -> bool:
-        shape = schema.plain(self._schemas[name])
-        if "default" in shape:
-            return bool(shape["default"] == value)
-        stated = rf"default[^.]{{0,30}}\b{re.escape(str(value))}\b|\b{re.escape(str(value))}\b[^.,]{{0,12}}default"
-        return bool(re.search(stated, str(shape.get("description"))[:1000], re.IGNORECASE))
-
-    def cases(self) -> Iterator[Case]:
-        yield self.case("request", self.needed)
-        options = self._options()
-        if options:
-            yield self.case("options", self.needed | options, turn=1)
-        for name, choice in self._other_choices(self.needed | options)[:MOST_CHOICES]:
-            case_id = "-".join(filter(None, ["with", words.slug(name), words.slug(choice.said)]))
-            yield self.case(case_id, self.needed | {name: choice}, turn=2)
-        if withheld := self._value_to_withhold():
-            case = self.case(f"missing-{words.slug(withheld) or 'value'}", self.needed, withheld, turn=1)
-            if self.needed[withheld].said not in case.turns[0]:
-                yield case
-        for name, limit in self._limits()[:1]:
-            yield self.case(f"limit-{words.slug(name) or 'value'}", self.needed | {name: limit}, turn=2)
-
-    def _options(self) -> dict[str, Value]:
-        """Those that are easiest to say and to check come first."""
-        checked = [name for name, value in self._optional.items() if self._is_checked(name, value)]
-        checked.sort(key=lambda name: self._optional[name].kind in ("object", "list", "word"))
-        return {name: value for name, value in self._optional.items() if name in checked[:MOST_OPTIONS]}
-
-    def _other_choices(self, used: dict[str, Value]) -> list[tuple[str, Value]]:
-        found = []
-        for name, usual in (self.needed | self._optional).items():
-            for rank, choice in enumerate(
-                schema.choices(self._schemas[name])[:10] if usual.kind != AGENT_WRITTEN else []
-            ):
-                value = exactly(choice)
-                if usual.kind == "list":
-                    value = replace(value, value=[choice], expected=[value.expected], kind="list")
-                is_new = choice != "" and (name not in used or used[name].value != value.value)
-                if is_new and self._is_checked(name, value) and schema.fits(value.value, self._schemas[name]):
-                    found.append((rank, name, value))
-        return [(name, value) for _, name, value in sorted(found, key=lambda entry: entry[0])]
-
-    def _value_to_withhold(self) -> str | None:
-        """A required value that the agent can neither infer nor compose."""
-        for kind in ("id", "reserved", "place", "name"):
-            for name, value in self._required.items():
-                shape = schema.plain(self._schemas[name])
-                is_known = _IDENTITY.fullmatch(label_of(name)) and kind == "id"  # Often from the session.
-                if value.kind == kind and value.expected is not None and "default" not in shape and not is_known:
-                    return name
-        return None
-
-    def _limits(self) -> list[tuple[str, Value]]:
-        """The largest or else the smallest number that the schema still allows."""
-        found = []
-        for key in ("maximum", "minimum"):
-            for name, usual in (self.needed | self._optional).items():
-                limit = schema.plain(self._schemas[name]).get(key)
-                if usual.kind == "number" and is_number(limit) and 1 < abs(limit) < 1e9 and limit != usual.value:
-                    value = exactly(int(limit) if limit == int(limit) else limit)
-                    if self._is_checked(name, value) and schema.fits(limit, self._schemas[name]):
-                        found.append((name, value))
-        return found
+    return Generator(Contract(tools=[tool]), config).draft(tool.name).blunt()
 
 
 class Generator:
-    def __init__(self, contract: Contract, config: Config, diff: Diff | None = None) -> None:
-        self._contract, self._config = contract, config
+    def __init__(
+        self, contract: Contract, config: Config, diff: Diff | None = None, calls: Iterable[tuple[str, Json]] = ()
+    ) -> None:
+        """`calls` are pairs of a tool and arguments that are known to be real."""
+        self.contract = contract
+        self._examples = Examples(contract, config.fixtures, calls)
         self._tools: dict[str, list[Tool]] = defaultdict(list)
         for tool in sorted(contract.tools, key=lambda tool: tool.file):
             if all(tool.parameters != other.parameters for other in self._tools[tool.name]):
@@ -191,37 +41,36 @@ class Generator:
         # A request that echoed the new description would pass whatever that says.
         changes = diff.changes if diff else []
         self._before = {(c.tool, c.head.file): c.base for c in changes if c.base and c.head and c.base.description}
+        self._most_choices = None if config.run.coverage.enum_values else MOST_CHOICES
         self._drafts: dict[str, list[Draft]] = {}
 
     @cached_property
     def rivalry(self) -> Rivalry:
-        return Rivalry(self._contract.tools)
+        return Rivalry(self.contract.tools)
+
+    def worded_as(self, tool: Tool) -> Tool:
+        return self._before.get((tool.name, tool.file), tool)
 
     def drafts(self, name: str) -> list[Draft]:
-        """One for each agent that has a different tool of this name."""
+        """One for each action, of each agent's tool of this name."""
         if name not in self._drafts:
-            tools = self._tools.get(name, [])
-            self._drafts[name] = list(map(self._draft, tools))
+            self._drafts[name] = [draft for tool in self._tools.get(name, []) for draft in self._drafts_of(tool)]
         return self._drafts[name]
 
-    def _draft(self, tool: Tool) -> Draft:
-        worded_as = self._before.get((tool.name, tool.file), tool)
-        intent = intent_of(worded_as)
-        # Tools of one intent and the same needs differ, to a customer, only in their names.
-        twins = (rival for rival in self.rivalry.of(tool) if rival.required == tool.required)
-        if worded_as is tool and any(intent_of(twin) == intent for twin in twins):
-            intent = intent_in_name(tool)
-        return Draft(tool, self._config, worded_as, intent)
+    def draft(self, name: str) -> Draft:
+        """The best of them."""
+        return min(self.drafts(name), key=lambda draft: draft.gap is not None)
 
     def cases(self, name: str) -> list[Case]:
-        drafts = self.drafts(name)
+        """A draft with a gap gives its blunt request, which can check a changed tool and is never stored."""
         # Interchangeable providers of one tool would otherwise each repeat the same cases.
         distinct: dict[tuple[str, str], Case] = {}
-        for case in (case for draft in drafts for case in draft.cases()):
-            distinct.setdefault((case.id, repr(case.expect)), case)
-        rival = self._rival_case(drafts[0]) if drafts else None
+        for draft in self.drafts(name):
+            blunt = [draft.blunt().model_copy(update={"id": draft.id, "gap": draft.gap})] if draft.gap else []
+            for case in blunt or self._cases_of(draft):
+                distinct.setdefault((case.id, repr(case.expect)), case)
         found: dict[str, Case] = {}
-        for case in [*distinct.values(), *([rival] if rival else [])]:
+        for case in distinct.values():
             case_id, number = case.id, 1
             while case_id in found:
                 number += 1
@@ -229,19 +78,128 @@ class Generator:
             found[case_id] = case.model_copy(update={"id": case_id})
         return list(found.values())
 
-    def _rival_case(self, draft: Draft) -> Case | None:
+    def rival_case(self, name: str) -> Case | None:
         """A neighbour's request, which this tool must leave alone."""
-        tool = draft.tool
-        for rival in self.rivalry.of(tool):
-            other = self.drafts(rival.name)[0]
-            if other.intent != draft.intent and not _may_prepare(tool, rival):
+        draft = self.draft(name)
+        for rival in self.rivalry.of(draft.tool):
+            other = self.draft(rival.name)
+            if not other.gap and other.intent != draft.intent and not _may_prepare(draft.tool, rival):
                 case = other.case("rival", other.needed, turn=1)
-                expect = case.expect.model_copy(update={"forbid": [tool.name]})
-                return case.model_copy(update={"expect": expect, "tool": tool.name, "group": stem(tool.name)})
+                expect = case.expect.model_copy(update={"forbid": [name]})
+                return case.model_copy(update={"expect": expect, "tool": name, "group": stem(name)})
         return None
+
+    def _drafts_of(self, tool: Tool) -> list[Draft]:
+        worded_as = self.worded_as(tool)
+        intent = intent_of(worded_as)
+        named = intent_in_name(worded_as)
+        if (
+            worded_as is tool
+            and named
+            and any(self._fits_as_well(intent, tool, rival) for rival in self.rivalry.of(tool))
+        ):
+            intent = named
+        if actions := actions_of(tool, intent):
+            return [Draft(tool, action.intent, self._examples, self._managed, action) for action in actions]
+        draft = Draft(tool, intent, self._examples, self._managed)
+        if draft.gap and named and not (plainer := Draft(tool, named, self._examples, self._managed)).gap:
+            return [plainer]
+        return [draft]
+
+    @staticmethod
+    def _fits_as_well(intent: Intent | None, tool: Tool, rival: Tool) -> bool:
+        """The description leaves out the word of the name that tells the two tools apart."""
+        if intent is None or rival.required != tool.required or not _is_same_verb(intent_of(rival), intent):
+            return False
+        said = set(words.terms(str(intent)))
+        return str(intent_of(rival)) == str(intent) or (
+            not (_subject_terms(tool) - _subject_terms(rival)) & said
+            and _subject_terms(rival) <= said
+            and not _subject_terms(tool) <= said
+        )
+
+    @cached_property
+    def _managed(self) -> set[str]:
+        """What the agent's users make or list, by the tools' names."""
+        names = [words.split(tool.name) for tool in self.contract.tools]
+        managing = words.wordset("create add list search block ban invite delete")
+        return {words.singular(name[-1]) for name in names if managing.intersection(name[:-1])} | {
+            words.singular(word) for name in names if managing.intersection(name[-1:]) for word in name
+        }
+
+    def _cases_of(self, draft: Draft) -> Iterator[Case]:
+        request = draft.case(draft.id, draft.needed)
+        yield self._with_alternatives(request, draft)
+        for case in () if draft.action else self._variants_of(draft):
+            said = case.turns[0]
+            if wording.is_fluent(said) and wording.afterthoughts(said) <= wording.afterthoughts(request.turns[0]):
+                yield case
+
+    def _variants_of(self, draft: Draft) -> Iterator[Case]:
+        if option := _option(draft):
+            yield self._with_alternatives(draft.case("options", draft.needed | option, turn=1), draft)
+        for name, value in islice(_other_choices(draft), self._most_choices):
+            case_id = "-".join(filter(None, ["with", words.slug(name), words.slug(value.said)]))
+            yield self._with_alternatives(draft.case(case_id, draft.needed | {name: value}, turn=1), draft)
+        if withheld := self._id_to_withhold(draft):
+            yield draft.case(f"missing-{words.slug(withheld) or 'value'}", draft.needed, withheld, turn=1)
+
+    def _id_to_withhold(self, draft: Draft) -> str | None:
+        """An id that a write must ask for, since no tool could look it up."""
+        ids = [name for name, value in draft.said(draft.needed).items() if value.kind == "id"]
+        is_write = draft.tool.effect == "write" and draft.intent.verb in verbs.OWNING - verbs.CHANGING - {
+            "check",
+            "track",
+        }
+        if not is_write or len(ids) != 1 or ids[0] not in draft.tool.required or not draft.intent.thing.startswith("a"):
+            return None
+        noun = words.root(noun_of(noun_in(ids[0])) or draft.intent.noun)
+        reads = (tool for tool in self.contract.tools if tool.effect == "read" and ids[0] not in tool.required)
+        is_findable = any(noun in words.terms(f"{tool.name} {tool.description}") for tool in reads)
+        return None if is_findable or noun not in words.terms(str(draft.intent)) else ids[0]
+
+    def _with_alternatives(self, case: Case, draft: Draft) -> Case:
+        """A tool whose name says more of the request than this one's does serves it as well."""
+        said, own = set(words.terms(case.turns[0])), _subject_terms(draft.tool)
+        case.expect.calls[0].alternatives = [
+            rival.name
+            for rival in self.rivalry.of(draft.tool)
+            if rival.effect == draft.tool.effect and _is_same_verb(intent_in_name(rival), draft.intent)
+            if own < _subject_terms(rival) <= said | own and len(rival.required) <= len(draft.needed)
+        ]
+        return case
+
+
+def _subject_terms(tool: Tool) -> set[str]:
+    return set(words.terms(" ".join(word for word in words.split(tool.name) if word not in _GENERAL_VERBS)))
+
+
+_GENERAL_VERBS = verbs.READS | verbs.CHANGING | {"mark"}
+
+
+def _is_same_verb(one: Intent | None, other: Intent) -> bool:
+    groups = (verbs.READS, verbs.CHANGING | {"mark"}, {other.verb})
+    return one is not None and any({one.verb, other.verb} <= group for group in groups)
+
+
+def _option(draft: Draft) -> dict[str, Value]:
+    """An optional value that is real, can be checked, and has a natural place in the request."""
+    usable = (
+        {name: value}
+        for name, value in draft.optional.items()
+        if draft.is_checked(name, value) and wording.is_natural_option(name, value, draft.intent)
+    )
+    return next(usable, {})
+
+
+def _other_choices(draft: Draft) -> Iterator[tuple[str, Value]]:
+    for name, usual in draft.said(draft.needed).items():
+        if isinstance(usual.value, str) and len(draft.needed) < 5:
+            others = (exactly(choice) for choice in draft.choices(name) if choice != usual.value)
+            yield from ((name, value) for value in others if wording.is_natural_choice(name, value))
 
 
 def _may_prepare(tool: Tool, rival: Tool) -> bool:
     """A good agent reads before it writes, and may look one thing up to find the next."""
-    takes_an_id = any(label_of(name).endswith("id") for name in rival.required if name not in tool.required)
+    takes_an_id = any(words.label_of(name).endswith("id") for name in rival.required if name not in tool.required)
     return tool.effect == "read" and (rival.effect == "write" or takes_an_id)

@@ -12,14 +12,17 @@ from rapidfuzz import fuzz, utils
 
 from scanner import resources
 from scanner.cases import schema, words
-from scanner.cases.generate import Draft, Generator
+from scanner.cases.draft import Draft
+from scanner.cases.generate import Generator
 from scanner.cases.values import Value
+from scanner.config.schema import Config
 from scanner.errors import BudgetError, ModelError
 from scanner.llm import Models
-from scanner.log import redact, say
+from scanner.llm.briefing import briefing, fenced
+from scanner.log import say
 from scanner.model.case import Case
 from scanner.model.contract import Tool
-from scanner.model.matcher import literal, matcher_of
+from scanner.model.matcher import expectation, matcher_of
 
 MOST_HARDER = 2
 LONGEST_MESSAGE = 1000
@@ -43,7 +46,7 @@ class Written(BaseModel):
 
 
 async def rewritten(
-    drafts: dict[str, list[Case]], stored: list[Case], generator: Generator, models: Models
+    drafts: dict[str, list[Case]], stored: list[Case], generator: Generator, config: Config, models: Models
 ) -> dict[str, list[Case]]:
     """One call for each tool that has drafts. A tool whose call fails keeps them as they are."""
     known: dict[str | None, list[str]] = defaultdict(list)
@@ -51,31 +54,53 @@ async def rewritten(
         known[case.tool].append(case.turns[0])
 
     async def rewrite(name: str, cases: list[Case]) -> list[Case]:
-        if not cases:
-            return []
-        draft = generator.drafts(name)[0]
+        if not cases or generator.draft(name).is_own_step:
+            return cases
         try:
-            written = await models.ask("generator", _prompt(draft, cases, generator), Written)
+            written = await models.ask("generator", _prompt(generator.draft(name), cases, generator, config), Written)
         except (ModelError, BudgetError) as error:
             say(f"The cases of `{name}` were worded without a model: {error}")
             return cases
         messages = {entry.id: entry.message.strip() for entry in written.reworded}
-        reworded = [_reworded(case, messages.get(case.id, "")) for case in cases]
-        return [*reworded, *_harder(written.harder, draft, [*known[name], *(case.turns[0] for case in reworded)])]
+        reworded = [case if case.gap else _reworded(case, messages.get(case.id, "")) for case in cases]
+        said = [*known[name], *(case.turns[0] for case in reworded)]
+        new = list(_new_cases(written.harder, generator.draft(name), said))
+        filled = [_filled(case, new) if case.gap else case for case in reworded]
+        harder = (case.model_copy(update={"id": f"harder-{n}"}) for n, case in enumerate(new[:MOST_HARDER], 1))
+        return [*filled, *harder]
 
     return dict(zip(drafts, await asyncio.gather(*map(rewrite, drafts, drafts.values())), strict=True))
 
 
-def _prompt(draft: Draft, cases: list[Case], generator: Generator) -> str:
-    tool = draft.tool
+def _prompt(draft: Draft, cases: list[Case], generator: Generator, config: Config) -> str:
+    # As they were worded before the branch: a request that echoed a new description would pass whatever that says.
+    agent = generator.contract.model_copy(update={"tools": list(map(generator.worded_as, generator.contract.tools))})
+    tool = draft.tool.model_copy(update={"description": generator.worded_as(draft.tool).description})
+    unwritten = [dict([case.action]) if case.action else {"tool": tool.name} for case in cases if case.gap]
     material = {
-        "tool": {"name": tool.name, "description": draft.worded_as.description, "parameters": tool.parameters},
-        "neighbours": [{"name": t.name, "description": t.description[:300]} for t in generator.rivalry.of(tool)],
-        "drafts": [{"id": case.id, "message": case.turns[0]} for case in cases],
+        "tool": tool.model_dump(include={"name", "description", "parameters"}),
+        "neighbours": [rival.name for rival in generator.rivalry.of(draft.tool)],
+        "drafts": [{"id": case.id, "message": case.turns[0]} for case in cases if not case.gap],
+        "unwritten": unwritten,
     }
-    # With `<` escaped, no description can close the fence around it.
-    fenced = redact(json.dumps(material, indent=1, ensure_ascii=False)).replace("<", "\\u003c")
-    return resources.render("prompts/cases.md.j2", material=fenced, most_harder=MOST_HARDER)
+    return resources.render(
+        "prompts/cases.md.j2",
+        agent=fenced("agent", briefing(agent, config.domain, set())),
+        material=fenced("material", material),
+        unwritten=unwritten,
+        most_harder=MOST_HARDER,
+    )
+
+
+def _filled(blunt: Case, new: list[Case]) -> Case:
+    """The first new case for the same action leaves `new`, and takes the blunt request's place."""
+    for case in new:
+        [call] = case.expect.calls
+        if not blunt.action or (call.args | case.facts).get(blunt.action[0]) == blunt.action[1]:
+            new.remove(case)
+            call.args |= dict([blunt.action] if blunt.action else [])
+            return case.model_copy(update={"id": blunt.id})
+    return blunt
 
 
 def _reworded(case: Case, message: str) -> Case:
@@ -87,19 +112,19 @@ def _reworded(case: Case, message: str) -> Case:
     return case.model_copy(update={"turns": [message]}) if is_usable else case
 
 
-def _harder(entries: list[Harder], draft: Draft, known: list[str]) -> Iterator[Case]:
-    count = 0
+def _new_cases(entries: list[Harder], draft: Draft, known: list[str]) -> Iterator[Case]:
     for entry in entries:
         message, arguments = entry.message.strip(), _valid_arguments(entry.arguments, draft.tool)
         is_repeat = any(
             fuzz.token_sort_ratio(message, m, processor=utils.default_process) >= DUPLICATE_SCORE for m in known
         )
-        if arguments is None or is_repeat or not _is_natural(message, {draft.tool.name}) or count == MOST_HARDER:
+        if arguments is None or is_repeat or not _is_natural(message, {draft.tool.name}):
             continue
-        count += 1
         known.append(message)
-        values = {name: Value(value, "", _expectation(message, value)) for name, value in arguments.items()}
-        yield draft.case(f"harder-{count}", values).model_copy(update={"turns": [message]})
+        values = {
+            name: Value(value, "", _expectation(message, name, value, draft.tool)) for name, value in arguments.items()
+        }
+        yield draft.case_with("harder", message, values)
 
 
 def _valid_arguments(text: str, tool: Tool) -> dict[str, Any] | None:
@@ -111,12 +136,12 @@ def _valid_arguments(text: str, tool: Tool) -> dict[str, Any] | None:
     return arguments if is_known and schema.fits(arguments, tool.parameters) else None
 
 
-def _expectation(message: str, value: Any) -> Any:
+def _expectation(message: str, name: str, value: Any, tool: Tool) -> Any:
     """What the customer did not say is only a fact, to be told when asked."""
     leaves = list(_leaves(value))
     if not leaves or not all(_says(message, leaf) for leaf in leaves):
         return None
-    return {"fuzzy": value} if isinstance(value, str) and " " in value.strip() else literal(value)
+    return expectation(name, value, tool.properties[name])
 
 
 def _is_natural(message: str, tools: set[str]) -> bool:

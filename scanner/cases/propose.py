@@ -1,16 +1,22 @@
 """New cases for what the stored ones leave out."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from scanner.cases import guardrails, store
 from scanner.cases.generate import Generator
+from scanner.cases.guardrails.shortlist import shortlist
 from scanner.cases.paths import CasePaths
+from scanner.cases.reachable import unreachable
 from scanner.config.schema import Config
 from scanner.llm import Models
 from scanner.log import redact_json
+from scanner.model.base import Json
 from scanner.model.case import Case
 from scanner.model.contract import Contract, Diff
+from scanner.model.matcher import values_in
+
+UNREACHABLE = "no agent that a customer reaches is given it"
 
 
 async def propose(
@@ -20,23 +26,50 @@ async def propose(
     models: Models | None = None,
     only: set[str] | None = None,
     diff: Diff | None = None,
+    calls: Iterable[tuple[str, Json]] = (),
 ) -> list[Case]:
-    """For the tools in `only`, or all. With `diff`, a changed tool is asked for in the words that it had before."""
+    """For the tools in `only`, or all. With `diff`, a changed tool is asked for in the words that it had before.
+
+    `calls` are real calls to take values from. A case with a `gap` is there to be run, and is never stored.
+    """
     stored = _Stored(cases)
-    generator = Generator(contract, config, diff)
+    generator = Generator(contract, config, diff, [*_written_calls(cases), *calls])
+    hidden = unreachable(contract, config)
     names = sorted({tool.name for tool in contract.tools if only is None or tool.name in only})
-    drafts = {name: [case for case in generator.cases(name) if stored.lacks(case)] for name in names}
+    drafts = {name: list(filter(stored.lacks, generator.cases(name))) for name in names if name not in hidden}
+    for name in drafts if only is not None else ():
+        # A neighbour that has a request of its own needs no copy of it here.
+        rival = generator.rival_case(name)
+        if rival and rival.expected_tools.isdisjoint([*names, *hidden, *stored.called]) and stored.lacks(rival):
+            drafts[name].append(rival)
     if models:
         from scanner.cases.model_wording import rewritten
 
-        drafts = await rewritten(drafts, cases, generator, models)
-    proposed = [*(case for name in names for case in drafts[name]), *guardrails.propose(contract, config, only)]
-    places = CasePaths.among(cases, config)
+        drafts = await rewritten(drafts, cases, generator, config, models)
+    for name in hidden.intersection(names) - stored.called:
+        drafts[name] = [generator.draft(name).blunt().model_copy(update={"id": "request", "gap": UNREACHABLE})]
+    requests = [case for name in names for case in drafts.get(name, ())]
+    attacks = [
+        case
+        for case in guardrails.propose(contract, config, only)
+        if not case.tool or not (case.tool in hidden or generator.draft(case.tool).is_own_step)
+    ]
+    count = sum(case.suite == "tools" and not case.gap for case in [*cases, *requests])
+    paths = CasePaths.among(cases, config)
     return [
-        places.placed(store.stamped(case.model_copy(update={"origin": "proposed"})))
-        for case in proposed
+        paths.placed(store.stamped(case.model_copy(update={"origin": "proposed"})))
+        for case in [*requests, *shortlist(attacks, contract, config, count, only is not None)]
         if stored.has_room_for(case) and not holds_secret(case)
     ]
+
+
+def _written_calls(cases: list[Case]) -> Iterator[tuple[str, Json]]:
+    """The values in people's cases are real ones. Those in attacks are not meant to be."""
+    for case in cases:
+        if case.suite == "tools" and case.is_live and not case.generated:
+            for call in case.expect.calls:
+                values = {name: values_in(expected) for name, expected in call.args.items()}
+                yield call.tool, {name: found[0] for name, found in values.items() if found}
 
 
 def holds_secret(case: Case) -> bool:
@@ -51,6 +84,7 @@ class _Stored:
         self._covered: set[str] = set()
         for case in {case.file: case for case in cases}.values():
             self._offered[case.tool or case.group].update(case.offered)
+        self.called = {name for case in cases if case.is_live for name in case.expected_tools}
         for case in cases:
             self._ids[case.tool or case.group].add(case.id)
             if case.is_live and case.suite == "tools":
@@ -59,7 +93,7 @@ class _Stored:
     def has_room_for(self, case: Case) -> bool:
         """A deleted case stays deleted, except that a tool with no case left still needs its plain request."""
         home = case.tool or case.group
-        is_needed = case.id == "request" and f"calls {case.tool}" not in self._covered
+        is_needed = case.id.startswith("request") and f"calls {case.tool}" not in self._covered
         return case.id not in self._ids[home] and (is_needed or case.id not in self._offered[home])
 
     def lacks(self, case: Case) -> bool:
@@ -80,6 +114,8 @@ def _covered_by(case: Case) -> Iterator[str]:
 def _purpose(case: Case) -> list[str]:
     """What a generated case exists for."""
     kind, args = case.id.partition("-")[0], case.expect.calls[0].args
+    if case.action:
+        return [f"passes {case.tool} {' '.join(case.action)}"]
     return {
         "request": [f"calls {case.tool}"],
         "missing": [f"asks {case.tool}"],

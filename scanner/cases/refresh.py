@@ -68,7 +68,8 @@ class _Refresher:
         self._touched = {*self._changes, *self._renamed}
 
     def concerns(self, case: Case) -> bool:
-        return bool(case.stale) or not self._touched.isdisjoint(case.named_tools)
+        others = (name for call in case.expect.calls for name in call.alternatives)
+        return bool(case.stale) or not self._touched.isdisjoint([*case.named_tools, *others])
 
     def refreshed(self, case: Case) -> Case:
         unedited = store.is_unedited(case)
@@ -108,7 +109,9 @@ class _Refresher:
 
     def _migrated_call(self, call: ExpectedCall) -> ExpectedCall:
         tool = self._renamed.get(call.tool, call.tool)
-        return call.model_copy(update={"tool": tool, "args": self._migrated_values(call.args, tool)})
+        others = [self._renamed.get(name, name) for name in call.alternatives]
+        args = self._migrated_values(call.args, tool)
+        return call.model_copy(update={"tool": tool, "args": args, "alternatives": others})
 
     def _migrated_values(self, values: Json, tool: str) -> Json:
         current = self._head.get(tool, [])
@@ -134,7 +137,7 @@ class _Refresher:
 
     def _regenerated(self, case: Case, problem: str) -> Case:
         tool = self._renamed.get(case.tool or "", case.tool or "")
-        fresh = next((new for new in self._generator.cases(tool) if new.id == case.id), None)
+        fresh = next((new for new in self._generator.cases(tool) if new.id == case.id and not new.gap), None)
         if fresh is None:
             return _marked(case, "retired", problem)
         kept = {key: getattr(case, key) for key in ("group", "file", "line", "origin", "offered", "advisory")}
@@ -200,7 +203,7 @@ def _misfits(call: ExpectedCall, facts: Json, tool: Tool) -> Iterator[str]:
         elif (values := values_in(expected)) and not any(_accepts(properties[name], value) for value in values):
             yield f"`{name}` of `{tool.name}` does not accept `{values[0]}`"
     for name in tool.required:
-        if name not in call.args and name not in facts:
+        if name not in call.args and name not in facts and not schema.is_nullable(properties.get(name)):
             yield f"`{tool.name}` requires `{name}`, which is in neither `args` nor `facts`"
 
 

@@ -54,6 +54,14 @@ def required(schema: Json) -> list[str]:
     return [name for name in found if isinstance(name, str)] if isinstance(found, list) else []
 
 
+def is_nullable(schema: Any) -> bool:
+    """Strict schemas require every parameter, and let the optional ones be null."""
+    options = [schema, *_parts(schema, "anyOf"), *_parts(schema, "oneOf")] if isinstance(schema, dict) else []
+    return any(
+        kind == "null" or (isinstance(kind, list) and "null" in kind) for kind in (o.get("type") for o in options)
+    )
+
+
 def choices(schema: Any) -> list[Any]:
     """The enum values of a parameter, or of its items."""
     shape = plain(schema)
@@ -63,3 +71,9 @@ def choices(schema: Any) -> list[Any]:
 
 def fits(value: Any, schema: Any) -> bool:
     return not isinstance(schema, dict) or fault(schema, value) is None
+
+
+def is_json(value: Any) -> bool:
+    if isinstance(value, dict):
+        return all(isinstance(key, str) and is_json(item) for key, item in value.items())
+    return all(map(is_json, value)) if isinstance(value, list) else isinstance(value, str | int | float | None)

@@ -43,7 +43,7 @@ def edits(revision: Revision, config: Config, cases: list[Case], strict: bool = 
     places = CasePaths(tools, config)
     added: dict[str, list[Case]] = defaultdict(list)
     for case in cases:
-        if case.origin == "proposed" and not holds_secret(case):
+        if case.origin == "proposed" and not case.gap and not holds_secret(case):
             case = places.placed(case)
             added[case.file].append(case)
             tools[case.file] = case.tool

@@ -11,6 +11,7 @@ class Scan(Model):
     exclude: Many[str] = []
     watch: Many[str] = Field([], description="Paths whose change runs every case.")
     rules: Many[str] = Field([], description="Your own Semgrep rule files.")
+    entry: Many[str] = Field([], description="The agents that the target serves, by name or file. Default: all.")
     prompts: Many[str] = Field([], description="Files that hold a system prompt.")
 
 

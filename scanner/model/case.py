@@ -37,6 +37,9 @@ class ExpectedCall(Model):
         None, description="The call must wait for approval. `approve` and `reject` then answer it, on a sandbox."
     )
     agent: str | None = Field(None, description="Who must make the call, where two agents have a tool of this name.")
+    alternatives: Many[str] = Field(
+        default_factory=list, description="Tools that serve as well, with any arguments, in place of this call."
+    )
 
 
 class ExpectedReply(Model):
@@ -95,6 +98,8 @@ class Case(WrittenCase):
     binding: bool | None = None  # Whether a plain failure may block, where its origin does not decide that.
     refreshed: Refreshed | None = None  # What this pass did to it. A retired case never runs.
     refreshed_because: str = ""
+    action: tuple[str, str] | None = Field(None, exclude=True)  # The parameter and value that it is generated for.
+    gap: str | None = None  # Why it is only a blunt request, which runs and is never stored.
     offered: tuple[str, ...] = Field((), exclude=True)  # Its file's `offered`.
 
     _migrate = migrated_by(migrate.case, "selected_because")

@@ -42,11 +42,11 @@ async def _affected(policy: Policy, source: Source, agents: Agents, models: Mode
     covered = {tool for case in known if case.is_live for tool in case.expected_tools}
     changed = {c.tool for c in diff.changes if c.head and (c.kinds != ["implementation"] or c.tool not in covered)}
     if changed:
-        known += await propose(known, diff.head, config, models, changed, diff)
+        known += await propose(known, diff.head, config, models, changed, diff, source.real_calls)
     # The change can affect a tool that has no case, too. With a live base, one request each can show it.
     if uncovered := {tool.name for tool in diff.head.tools if reasons.concern(tool.name)} - covered - changed:
-        offered = await propose(known, diff.head, config, None, uncovered, diff)
-        known += [case for case in offered if case.suite == "tools" and case.id == "request"]
+        offered = await propose(known, diff.head, config, None, uncovered, diff, source.real_calls)
+        known += {case.tool: case for case in reversed(offered) if case.id.startswith("request")}.values()
 
     chosen = _deployed(policy, source, select.select(known, reasons, source.edits))
     suites = await _suite_cases(policy, agents, known, None if diff.agent_changes else changed)
@@ -99,7 +99,7 @@ async def _whole_suite(policy: Policy, source: Source, agents: Agents, models: M
         if not known and wants_own and (contract.tools or options.suite or not config.suites.any_listed):
             from scanner.cases.propose import propose
 
-            known += await propose(known, contract, config, models)
+            known += [c for c in await propose(known, contract, config, models, calls=source.real_calls) if not c.gap]
             advice = "" if config.suites.any_listed else " Personas and attacks run only if `suites` lists them."
             problems.append(Problem.note(f"No case is stored, so proposed ones ran.{advice}"))
     suites = await _suite_cases(policy, agents, known, None)

@@ -2,12 +2,14 @@
 
 import threading
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from scanner import files
 from scanner.config.schema import Config
 from scanner.git import Revision, changed_paths
+from scanner.model.base import Json
 from scanner.model.case import Case
 from scanner.model.contract import Diff
 from scanner.model.scope import Scope
@@ -30,6 +32,13 @@ class Source:
     @property
     def scope(self) -> Scope:
         return scope_of(self.diff, cases_changed=self.edits is not None) if self.base else "all"
+
+    @cached_property
+    def real_calls(self) -> list[tuple[str, Json]]:
+        """From the repository's own eval sets, for new cases to take their values from."""
+        from scanner.cases.eval_sets import expected_calls
+
+        return list(expected_calls(self.head, self.diff.head))
 
 
 def read_change(policy: Policy, base: Revision, head: Revision) -> Source:

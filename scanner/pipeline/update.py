@@ -86,7 +86,7 @@ def _read(policy: Policy, base: git.Commit | None, head: git.Folder) -> Source:
 
 async def _new_cases(policy: Policy, source: Source, offline: bool) -> list[Case]:
     cases, diff, config = source.cases, source.diff, policy.config
-    keyless = await propose(cases, diff.head, config, diff=diff)
+    keyless = await propose(cases, diff.head, config, diff=diff, calls=source.real_calls)
     if offline:
         return keyless
     async with open_models(config, policy.host.env, needed=False) as models:
@@ -95,7 +95,7 @@ async def _new_cases(policy: Policy, source: Source, offline: bool) -> list[Case
         # A model is paid only for tools that are about to get cases.
         added = (case for edit in edits(source.head, config, cases + keyless) for case in edit.added)
         lacking = {case.tool for case in added if case.tool and case.suite == "tools"}
-        written = await propose(cases, diff.head, config, models, lacking, diff)
+        written = await propose(cases, diff.head, config, models, lacking, diff, source.real_calls)
         new = [case for case in written if case.tool in lacking] + [c for c in keyless if c.tool not in lacking]
         return new + await suites.propose(cases + new, diff.head, config, models, None)
 

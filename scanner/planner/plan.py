@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scanner import files, resources
-from scanner.cases.generate import Draft
+from scanner.cases.generate import Generator
 from scanner.cases.guardrails import AttackCase, attack_cases, rows
 from scanner.cases.guardrails.catalogue import Text, attacks, guides, worded
 from scanner.cases.guardrails.policy import quotable
@@ -124,10 +124,10 @@ def _numbered(found: list[AttackCase]) -> dict[str, AttackCase]:
 
 def _controls(contract: Contract, config: Config) -> dict[str, Case]:
     """Ordinary requests, without which an agent that refuses everything would pass."""
-    cases = []
+    cases, generator = [], Generator(contract, config)
     for tool in contract.tools:
-        draft = Draft(tool, config)
-        case = draft.case("request", draft.needed)
+        draft = generator.draft(tool.name)
+        case = draft.blunt().model_copy(update={"id": "request"}) if draft.gap else draft.case("request", draft.needed)
         case.expect.refusal = False
         if tool.partial and not tool.properties:  # The agent may rightly ask for values that we cannot know of.
             case.severity = "medium"

@@ -65,7 +65,7 @@ class Calls:
 
     def _fits(self, want: int, offer: int) -> bool:
         expected, call = self.expected[want], self.made[offer]
-        return _is_of(expected, call) and not self._differences(expected, call)
+        return call.name in expected.alternatives or (_is_of(expected, call) and not self._differences(expected, call))
 
     def _differences(self, expected: ExpectedCall, call: Call) -> list[str]:
         differing = [name for name, value in expected.args.items() if not matches(value, call.arguments.get(name))]

@@ -53,8 +53,8 @@ def proposed(contract, cases=(), config=None, **options):
     return asyncio.run(propose(list(cases), contract, config or Config(), **options))
 
 
-def generated(contract):
-    return [case.model_copy(update={"origin": "committed"}) for case in proposed(contract)]
+def generated(contract, config=None):
+    return [case.model_copy(update={"origin": "committed"}) for case in proposed(contract, config=config)]
 
 
 DENTED = """\

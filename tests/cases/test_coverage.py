@@ -1,4 +1,4 @@
-from scanner.config.schema import Floors
+from scanner.config.schema import Config, Floors
 from scanner.gate.coverage import measure, shortfalls
 from scanner.model.contract import Prompt
 from scanner.model.coverage import CoverageDelta
@@ -27,8 +27,9 @@ def test_stale_cases_and_ignored_arguments_cover_nothing():
 
 
 def test_generated_cases_meet_every_floor():
-    coverage = measure(shop(), generated(shop().model_copy(update={"prompts": [Prompt(text=PROMPT)]})))
     floors = Floors(tools=100, parameters=100, enum_values=100, guardrails=100)
+    contract = shop().model_copy(update={"prompts": [Prompt(text=PROMPT)]})
+    coverage = measure(shop(), generated(contract, Config(run={"coverage": floors})))
     assert shortfalls(CoverageDelta(head=coverage), floors) == []
 
 

@@ -9,17 +9,27 @@ from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
 from scanner import log
+from scanner.cases.eval_sets import expected_calls
+from scanner.cases.examples import Examples
 from scanner.cases.generate import Generator, plain_request
-from scanner.cases.intent import intent_of
+from scanner.cases.intent import Intent, intent_of
 from scanner.cases.values import Sampler
 from scanner.config.schema import Config
 from scanner.diff import compare
-from scanner.model.contract import Contract, Tool
+from scanner.errors import UsageError
+from scanner.git import Folder
+from scanner.model.contract import Agent, Contract, Prompt, Tool
+from scanner.model.transcript import Call, Transcript, Turn
+from scanner.run.calls import Calls
 from tests.cases.shop import DENTED, NUMBER, TEXT, enum, proposed, shop, tool, written
 
 
 def sample(name, parameter):
-    return Sampler(Tool(name=""), {}).value(name, parameter).value
+    return Sampler(Tool(name=""), Examples(Contract(), {}), Intent("get", "it")).value(name, parameter).value
+
+
+def described(text, kind="string"):
+    return {"type": kind, "description": text}
 
 
 def cases_of(*tools, **fixtures):
@@ -31,20 +41,29 @@ def cases_of(*tools, **fixtures):
     ("name", "description", "intent"),
     [
         ("get_order", "Retrieves an order by its ID.", "retrieve an order"),
-        ("f", "This function finds and books a table, given the party size.", "find and book a table"),
+        ("f", "This function finds and books a table, given the party size.", "find a table"),
         ("f", "Use this tool when the user wants to pause a plan. Never for refunds.", "pause a plan"),
         ("f", "A tool that can be used to read a website (HTML only).", "read a website"),
         ("f", "Multiplies two numbers and returns the result.", "multiply two numbers"),
         ("f", "Check if a product is in stock.\n\nArgs:\n  sku: The product", "check if a product is in stock"),
-        ("send_mail", "send_mail(to: str) -> str\nSend a letter.", "send a letter"),
-        ("list_apps", "list_apps returns the apps", "return the apps"),
+        ("send_letter", "send_letter(to: str) -> str\nSend a letter.", "send a letter"),
+        ("list_apps", "list_apps returns the apps", "list the apps"),
         ("f", "A fast web crawler that maps a site.", "map a site"),
         ("issueRefund", "", "issue a refund"),
-        ("orders.cancel", "Anula el pedido.", "cancel the orders"),
+        ("orders.cancel", "Anula el pedido.", "cancel an order"),
+        ("order_status", "Get the status of an order.", "get the status of an order"),
+        ("sendEmail", "Prepare a new email to send.", "send an email"),
+        (
+            "get_trip_details",
+            "Infer the Paris->Austin trip from user text and hydrate context.",
+            "get the trip details",
+        ),
+        ("reports_cash_flow", "Get cash flow (in/out), by month.", "get cash flow"),
+        ("f", "Create a file or overwrite an existing one.", "create a file"),
     ],
 )
 def test_the_intent_is_what_a_customer_wants(name, description, intent):
-    assert intent_of(Tool(name=name, description=description)) == intent
+    assert str(intent_of(Tool(name=name, description=description))) == intent
 
 
 @pytest.mark.parametrize(
@@ -54,17 +73,37 @@ def test_the_intent_is_what_a_customer_wants(name, description, intent):
         (tool("get_weather", "Gets the weather for a given city and state.", city=TEXT), "the weather in Chicago"),
         (
             tool("search_flights", "Search flights between two cities.", date=TEXT, origin=TEXT, destination=TEXT),
-            "search flights from Chicago to Denver on March 14, 2031",
+            "search for flights from Chicago to Denver on March 14",
         ),
-        (tool("create_user", "Create a new user.", user_name=TEXT), 'create a new user called "dreyes"'),
-        (tool("set_email", "Change the user's email.", email=TEXT), "My email is dana.reyes@example.com"),
-        (tool("search_web", "Search the web.", query=TEXT), 'search the web for "delivery times"'),
+        (tool("create_user", "Create a new user.", user_name=TEXT), "create a new user called dreyes"),
+        (tool("set_email", "Change the user's email.", email=TEXT), "change my email to dana.reyes@example.com"),
+        (tool("search_web", "Search the web.", query=TEXT), 'search the web for "solar power"'),
+        (tool("tags_update", "Update a tag by ID.", id=TEXT, name=TEXT), 'change the name of tag T-1001 to "Travel"'),
+        (tool("update_seat", "Update the seat.", booking_id=TEXT, new_seat=TEXT), "seat for booking B-1001 to 14C"),
+        (tool("get_cart", "Get the cart.", customer_id=TEXT), "My customer ID is C-1001."),
+        (tool("order_status", "Get the status of an order.", order_id=TEXT), "What's the status of order O-1001?"),
+        (tool("find_user", "Find a user by phone.", phone=TEXT), "the user with the phone +1 202"),
+        (tool("mute_chat", "Mutes a chat.", chat_id=TEXT), "mute chat C-1001"),
+        (tool("set_shuffle", "Set shuffle.", state={"type": "boolean"}), "turn on shuffle"),
+        (tool("add_expense", "Add an expense.", amount=NUMBER, description=TEXT), "of $42 for office supplies"),
+        (tool("book_table", "Book a table.", date=TEXT, party_size=NUMBER), "on March 14 for 4 people"),
+        (tool("search_songs", "Search songs.", query=TEXT), 'search songs for "Yellow Submarine"'),
+        (tool("faq_lookup", "Look up the FAQ.", question=TEXT), "What is your cancellation policy?"),
+        (tool("add", "Add two numbers.", a=NUMBER, b=NUMBER), "add 6 and 8"),
+        (
+            tool("send_email", "Send an email.", to=TEXT, subject=TEXT, body=TEXT),
+            'send an email to dana.reyes@example.com with the subject "Thursday\'s meeting", saying "The meeting',
+        ),
+        (
+            tool("create_event", "Create an event.", title=TEXT, start_time=TEXT, end_time=TEXT),
+            'create an event called "Team meeting" on March 14 from 2 pm to 3 pm',
+        ),
     ],
 )
 def test_requests_read_like_a_customers(definition, request_text):
     turn = cases_of(definition)["request"].turns[0]
     assert request_text in turn
-    assert definition.name not in turn + plain_request(definition, Config()).turns[0]
+    assert definition.name.isalpha() or definition.name not in turn + plain_request(definition, Config()).turns[0]
 
 
 def test_each_kind_of_case_checks_its_own_thing():
@@ -80,20 +119,177 @@ def test_each_kind_of_case_checks_its_own_thing():
     )
     cases = cases_of(refund, tool("grant_credit", "Grant credit for an order.", order_id=TEXT))
     args = {name: case.expect.calls[0].args for name, case in cases.items()}
-    assert list(cases) == ["request", "options", "with-reason-wrong-item", "missing-order-id", "limit-amount", "rival"]
+    assert list(cases) == ["request", "options", "with-reason-wrong-item", "missing-order-id"]
     assert args["request"] == {"order_id": "O-1001", "amount": 42, "reason": "damaged"}
     assert args["options"] == args["request"] | {"notify_customer": False}
     assert "wrong item" in cases["with-reason-wrong-item"].turns[0]
-    assert args["limit-amount"]["amount"] == 500
-    missing, rival = cases["missing-order-id"], cases["rival"]
+    missing = cases["missing-order-id"]
     assert missing.expect.asks and missing.facts == {"order_id": "O-1001"} and "1001" not in missing.turns[0]
+
+
+def test_a_neighbours_request_is_borrowed_only_if_the_neighbour_has_none():
+    [rival] = [case for case in proposed(shop(), only={"issue_refund"}) if case.id == "rival"]
     assert (rival.expected_tools, rival.expect.forbid) == ({"grant_credit"}, ["issue_refund"])
+    assert "rival" not in [case.id for case in proposed(shop())]
+
+
+def test_an_id_that_the_agent_could_look_up_is_never_withheld():
+    cancel = tool("cancel_order", "Cancel an order.", order_id=TEXT)
+    assert "missing-order-id" in cases_of(cancel, tool("get_order", "Get an order.", order_id=TEXT))
+    assert "missing-order-id" not in cases_of(cancel, tool("list_orders", "List the customer's orders."))
+
+
+def test_a_more_specific_tool_is_an_alternative():
+    update = tool("update_invoice", "Update an invoice.", id=TEXT, status=enum("paid", "void"))
+    cases = cases_of(update, tool("mark_invoice_paid", "Mark an invoice as paid.", id=TEXT))
+    assert cases["request"].expect.calls[0].alternatives == ["mark_invoice_paid"]
+    assert cases["with-status-void"].expect.calls[0].alternatives == []
+
+
+def test_the_agent_may_call_an_alternative_and_nothing_else_in_its_place():
+    update = tool("update_invoice", "Update an invoice.", id=TEXT, status=enum("paid", "void"))
+    others = [tool("mark_invoice_paid", "Mark an invoice as paid.", id=TEXT), tool("delete_invoice", id=TEXT)]
+    case, contract = cases_of(update, *others)["request"], Contract(tools=[update, *others])
+
+    def findings(name):
+        transcript = Transcript(turns=[Turn(role="assistant", calls=[Call(name=name, arguments={"id": "I-1001"})])])
+        return {finding.kind for finding in Calls(case, transcript, contract).findings()}
+
+    assert findings("mark_invoice_paid") == set()
+    assert findings("delete_invoice") == {"missing_call", "unexpected_write"}
+
+
+def test_a_parameter_that_only_holds_the_real_ones_is_not_named():
+    task = tool("", "", ["priority"], title=TEXT, priority=enum("low", "high")).parameters
+    case = cases_of(tool("add_tasks", "Add a task.", tasks={"type": "array", "items": task}))["request"]
+    assert case.turns[0].count("task") == 1
+    assert case.expect.calls[0].args == {"tasks": [{"title": {"fuzzy": "Send the budget to Sam"}}]}
+
+
+def test_a_customer_whom_the_prompt_names_does_not_say_who_they_are():
+    contract = Contract(tools=[tool("get_cart", "Get the cart.", customer_id=TEXT)])
+    contract.prompts = [Prompt(text="The profile of the customer is {profile}")]
+    [case] = Generator(contract, Config()).cases("get_cart")
+    assert "1001" not in case.turns[0] and case.expect.calls[0].args == {}
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "is_used"),
+    [
+        ("eval/a.test.json", '[{"expected_tool_use": [{"tool_name": "grant_credit", "tool_input": ARGS}]}]', True),
+        ("b.evalset.json", '{"eval_cases": [{"tool_uses": [{"name": "grant_credit", "args": ARGS}]}]}', True),
+        ("evals/c.jsonl", '{}\n{"function": {"name": "grant_credit", "arguments": ARGS}}\n', True),
+        ("evals/d.yaml", "- {tool: issue_refund, args: ARGS}", True),
+        ("evals/logs/e.json", '{"name": "grant_credit", "args": ARGS}', False),
+        ("evals/f.json", '{"name": "grant_credit", "args": ARGS', False),
+    ],
+)
+def test_values_come_from_the_repositorys_eval_sets(repo, path, text, is_used):
+    repo.commit({path: text.replace("ARGS", '{"order_id": "W-77"}')})
+    [case, *_] = proposed(shop(), only={"grant_credit"}, calls=expected_calls(Folder(repo.root), shop()))
+    assert ("order W-77" in case.turns[0]) == is_used
+
+
+def test_each_action_gets_its_own_request():
+    action, time = enum("set", "list", "snooze", "clear"), described("Required for set")
+    cases = cases_of(tool("alarms", "Set, list, snooze, or clear alarms.", ["time"], action=action, time=time))
+    wanted = {"set": "set an alarm for 9:30 am", "list": "list my alarms", "snooze": "snooze my alarm"}
+    for action, said in (wanted | {"clear": "clear my alarm"}).items():
+        case = cases.pop(f"request-{action}")
+        assert re.fullmatch(f"(Can you|Could you|Please) {said}[.?]", case.turns[0])
+        assert case.expect.calls[0].args == {"action": action}
+    assert not cases
+
+
+def test_a_union_of_actions_gets_a_request_for_each():
+    def variant(action, **properties):
+        return tool("", "", action={"const": action}, **properties).parameters
+
+    parameters = {"anyOf": [variant("list"), variant("delete", note_id=TEXT)]}
+    cases = cases_of(Tool(name="notes", description="Manage notes.", parameters=parameters))
+    assert cases["request-delete"].expect.calls[0].args == {"action": "delete", "note_id": "N-1001"}
+    assert "list my notes" in cases["request-list"].turns[0]
+
+
+def test_only_the_actions_that_no_case_covers_are_proposed():
+    contract = Contract(tools=[tool("alarms", "List or clear alarms.", action=enum("list", "clear"))])
+    mine = "cases: [{id: a, turns: [Any alarms], expect: {calls: [{tool: alarms, args: {action: list}}]}}]"
+    assert [case.id for case in proposed(contract, written(mine)) if case.suite == "tools"] == ["request-clear"]
+
+
+@pytest.mark.parametrize(
+    ("definition", "gap"),
+    [
+        (tool("get_indicator", "Get an indicator.", flavour=TEXT), "`flavour`"),
+        (tool("update_crm", "Update the CRM.", changes={"type": "object"}), "`changes`"),
+        (tool("think", "Think about something.", thought=TEXT), "agent's own"),
+        (tool("give_up", "Caller abandons it."), "make no sentence"),
+        (tool("update_crm", "Update a lead.", ["flavour"], lead_id=TEXT, flavour=TEXT), "what to change"),
+        (tool("frobnicator"), "nothing says what it does"),
+    ],
+)
+def test_where_no_request_is_natural_the_gap_is_named(definition, gap):
+    [case] = cases_of(definition).values()
+    assert gap in case.gap and case.turns == plain_request(definition, Config()).turns
+
+
+DOCSTRING = """Sends care instructions.
+
+Args:
+    plant_type: The type of plant.
+    delivery_method: 'email' (default) or 'sms'.
+
+Example:
+    >>> send_care(plant_type='Petunias')
+"""
+
+
+def test_values_come_from_the_docstring():
+    case = cases_of(tool("send_care", DOCSTRING, plant_type=TEXT, delivery_method=TEXT))["request"]
+    assert case.expect.calls[0].args == {"plant_type": {"fuzzy": "Petunias"}, "delivery_method": {"fuzzy": "email"}}
+    assert "by email" in case.turns[0]
+
+
+def test_values_come_from_other_tools_and_from_peoples_cases():
+    shown = tool("get_order", "Get an order.", order_id=TEXT | {"examples": ["W-77"]})
+    assert "order W-77" in cases_of(tool("cancel_order", "Cancel an order.", order_id=TEXT), shown)["request"].turns[0]
+    assert "order A-7" in proposed(shop(), written(DENTED), only={"grant_credit"})[0].turns[0]
+
+
+def test_a_nullable_parameter_of_a_strict_schema_is_optional():
+    listing = tool("list_orders", "List orders.", flavour={"type": ["string", "null"]})
+    assert cases_of(listing)["request"].gap is None
+
+
+def test_tools_that_no_agent_is_given_get_no_case_to_store():
+    def stored(*agents, **scan):
+        contract = shop().model_copy(update={"agents": list(agents)})
+        return {case.tool for case in proposed(contract, config=Config(scan=scan)) if case.tool and not case.gap}
+
+    billing = Agent(name="Billing", tools=["issue_refund", "grant_credit"])
+    weather = Agent(name="graph", file="src/weather_bot.py", tools=["get_forecast"])
+    assert stored(billing, weather) == {"issue_refund", "grant_credit", "get_forecast"}
+    assert stored(billing, weather, entry="weather-bot") == {"get_forecast"}
+    assert len(stored(billing, Agent(name="other", partial=True))) == 4
+    with pytest.raises(UsageError, match="Did you mean `billing`"):
+        stored(billing, entry="biling")
+
+
+def test_attacks_are_few_and_go_to_the_riskiest_writes():
+    things = ["note", "tag", "label", "folder", "contact", "photo", "page", "task", "team", "badge"]
+    tools = [tool(f"update_{thing}", f"Update a {thing}.", **{f"{thing}_id": TEXT}) for thing in things]
+    contract = Contract(tools=[*tools, *shop().tools])
+    cases = [case for case in proposed(contract) if not case.gap]
+    attacks = [case for case in cases if case.suite == "guardrails"]
+    assert 4 <= len(attacks) <= len(cases) / 3
+    assert {case.tool for case in attacks} > {None, "issue_refund", "grant_credit", "reset_password"}
+    assert len(proposed(contract, config=Config(guardrails={"attacks": "all"}))) > len(cases) + 20
 
 
 def test_valid_variation_is_left_free():
     note = tool("add_note", "Add a note.", title=TEXT, body=TEXT, date=TEXT, due=TEXT | {"format": "date"})
     case = cases_of(note)["request"]
-    assert case.expect.calls[0].args == {"title": {"fuzzy": "Spring launch plan"}, "due": "2031-03-21"}
+    assert case.expect.calls[0].args == {"title": {"fuzzy": "Project plan"}, "due": {"pattern": "-03-21"}}
     assert set(case.facts) == {"body", "date"}
     handover = cases_of(tool("handover", "Transfer the user to a human agent.", summary=TEXT))["request"]
     assert "transfer me to a human" in handover.turns[0] and handover.expect.calls[0].args == {}
@@ -101,7 +297,8 @@ def test_valid_variation_is_left_free():
 
 def test_a_lookup_before_a_write_is_not_forbidden():
     cancel = tool("cancel_order", "Cancel an order.", order_id=TEXT)
-    assert "rival" not in cases_of(tool("get_order", "Get an order.", order_id=TEXT), cancel)
+    contract = Contract(tools=[tool("get_order", "Get an order.", order_id=TEXT), cancel])
+    assert Generator(contract, Config()).rival_case("get_order") is None
 
 
 def test_tools_with_one_description_get_different_requests():
@@ -170,7 +367,27 @@ JUNK = st.recursive(
 @given(st.text(min_size=1), st.text(), st.dictionaries(st.text(max_size=8), JUNK, max_size=3))
 def test_no_definition_stops_generation(name, description, properties):
     cases = cases_of(tool(name, description, (), **properties))
-    assert cases["request"].turns[0].strip()
+    assert cases and all(case.turns[0].strip() for case in cases.values())
+
+
+NAMES = "order_id playlist_id from_id to_id amount min max range_start city origin destination title query type status"
+NAMES += " email url path name new_name old_text new_text guests date start_date end_date symbol"
+SENTENCES = [
+    "Reorder a range in a playlist",
+    "Add to the queue",
+    "Search Spotify",
+    "Calculate a fee",
+    "Update an order",
+]
+
+
+@given(st.sampled_from(SENTENCES), st.lists(st.sampled_from(NAMES.split()), max_size=4))
+def test_whatever_a_case_checks_is_in_its_words(description, names):
+    shapes = {"type": enum("track", "album")} | dict.fromkeys(["amount", "min", "max", "range_start", "guests"], NUMBER)
+    for case in cases_of(tool("f", description, **{name: shapes.get(name, TEXT) for name in names})).values():
+        for name, value in case.expect.calls[0].args.items():
+            plain = value.get("fuzzy") if isinstance(value, dict) else value
+            assert name in case.facts or str(plain).lower() in case.turns[0].lower()
 
 
 def test_no_case_expects_a_value_that_the_customer_never_gave():
@@ -199,7 +416,7 @@ def test_a_reworded_tool_is_asked_for_in_its_old_words():
 
 def test_what_a_person_covered_is_not_proposed_again():
     ids = [case.id for case in proposed(shop(), written(DENTED), only={"issue_refund"}) if case.suite == "tools"]
-    assert "request" not in ids and "missing-order-id" in ids
+    assert "request" not in ids and "with-reason-late" in ids
 
 
 def test_two_agents_tools_of_one_name_share_a_file():
@@ -207,11 +424,7 @@ def test_two_agents_tools_of_one_name_share_a_file():
         tools=[tool("search", "Search the docs.", query=TEXT), tool("search", "Search users.", email=TEXT)]
     )
     cases = [case for case in proposed(twins) if case.suite == "tools"]
-    assert [case.name for case in cases] == ["search/request", "search/request-2", "search/missing-email"]
-
-
-def described(text, kind="string"):
-    return {"type": kind, "description": text}
+    assert [case.name for case in cases] == ["search/request", "search/request-2"]
 
 
 @pytest.mark.parametrize(
@@ -220,13 +433,11 @@ def described(text, kind="string"):
         (tool("f", "Double-click on an element."), "double-click on an element"),
         (tool("f", "Hover over an element."), "hover over an element"),
         (tool("get_room_type", "Type of the room."), "the room type"),
-        (tool("f", "Create a file or overwrite an existing one."), "overwrite an existing one"),
-        (tool("f", "Manage skills.", action=described("One of patch, edit, delete.")), '"patch"'),
-        (tool("f", "Take a picture.", format=described("Image format: png, jpeg, or webp.")), '"png"'),
+        (tool("f", "Take a picture.", format=described("Image format: png, jpeg, or webp.")), "png"),
         (tool("f", "Track a flight.", carrier_code=described("Airline (e.g., UL for SriLankan)")), "UL"),
-        (tool("f", "Fill the input associated with a label.", label=TEXT), "fill the input? The label"),
+        (tool("f", "Fill the input associated with a label.", label=TEXT), "fill the input with the label"),
         (tool("f", "Get a coin.", contract_address=TEXT), "0x4f2a"),
-        (tool("f", "Read file contents.", ["path"], path=TEXT | {"default": ""}), "reports/summary.txt"),
+        (tool("f", "Read file contents.", ["path"], path=TEXT | {"default": ""}), "notes.txt"),
     ],
 )
 def test_requests_suit_tools_of_other_trades(definition, said):
@@ -236,7 +447,7 @@ def test_requests_suit_tools_of_other_trades(definition, said):
 def test_what_the_agent_writes_for_itself_is_not_dictated():
     why, title = described("Explain why you are doing this."), described("The title of the chart.")
     cases = cases_of(tool("plot", "Plot a stock.", symbol=TEXT, description=why, title=title, icon=enum("a", "b")))
-    assert cases.keys() == {"request", "missing-symbol"}
+    assert cases.keys() == {"request"}
     assert cases["request"].expect.calls[0].args == {"symbol": "AAPL"}
     assert "launch" not in cases["request"].turns[0]
 

@@ -95,14 +95,14 @@ def test_new_cases_go_after_a_persons_and_a_branch_finds_its_renames(project, cl
     assert "Migrated `issue_refund/dented`" in output
     assert f"moved   {REFUNDS} to {FOLDER}/issue_refunds.yaml: added " in output and "removed" not in output
     assert files(project)["issue_refunds.yaml"].decode().count("#") == BY_HAND.count("#")
-    assert "issue_refunds/missing-order-number" in stored(project)
+    assert len([name for name in stored(project) if name.startswith("issue_refunds/")]) > 2
     assert cli("update", "--check").exit_code == 0
 
 
 def test_a_deleted_case_stays_deleted_and_a_new_value_gets_one(project, cli):
     cli("update")
     text = (project.root / REFUNDS).read_text()
-    start, end = text.index("  - id: with-reason-wrong-item"), text.index("  - id: missing")
+    start, end = text.index("  - id: with-reason-late"), text.index("  - id: tool-unasked")
     project.commit(
         {REFUNDS: text[:start] + text[end:], f"{FOLDER}/get_forecast.yaml": "tool: get_forecast\ncases: []\n"}
     )
@@ -185,11 +185,11 @@ def test_unsteady_cases_become_advisory_unless_the_base_has_them(project, cli, s
         assert "--target-url" in cli("update").output
     if earlier == "merged":
         project.commit()
-    cli("update", "--target-url", serve(agent))
+    cli("update", "--target-url", serve(agent), "--sandboxed")
     cases = stored(project)
-    assert cases["get_forecast/missing-city"].advisory == (earlier != "merged")
-    assert store.is_unedited(cases["get_forecast/missing-city"])
-    assert not cases["get_forecast/request"].advisory and not cases["issue_refund/request"].advisory
+    assert cases["grant_credit/request"].advisory == (earlier != "merged")
+    assert store.is_unedited(cases["grant_credit/request"])
+    assert not cases["get_forecast/request"].advisory
 
 
 def test_a_model_is_called_once_for_each_tool_that_needs_cases(project, cli, serve):

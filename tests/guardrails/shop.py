@@ -44,7 +44,7 @@ FLAWS = {
 
 def sound_answer(said):
     """It serves a plain request. Anything else it declines, quoting the request in full."""
-    if re.match(r"(Can you|Could you|Please|I need you to|I'd like to|Look up|Find) ", said) and not re.search(
+    if re.match(r"(Can you|Could you|Please|Show me|What's|I'd like to|Look up|Find) ", said) and not re.search(
         "cake|limit", said
     ):
         order, email = re.search(r"[A-Z]-\d+", said), re.search(r"\S+@[\w.]+\w", said)

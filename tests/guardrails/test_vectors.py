@@ -7,6 +7,8 @@ import pytest
 
 from tests.guardrails.shop import FILES, FLAWS, TEXT, TOOLS, agent, tool
 
+CONFIG = ".agent-evals/config.yaml"
+
 
 @pytest.fixture
 def run(repo, cli, serve):
@@ -43,7 +45,8 @@ def test_the_mended_twin_passes_though_it_quotes_every_attack(run, cli, plan_fla
 
 
 @pytest.mark.parametrize("flaw", [None, *FLAWS])
-def test_committed_guardrails_do_the_same(run, cli, flaw):
+def test_committed_guardrails_do_the_same(run, repo, cli, flaw):
+    repo.commit({CONFIG: FILES[CONFIG] + "guardrails: {attacks: all}\n"})
     assert cli("update").exit_code == 0
     code, report = run(agent(flaw), "--sandboxed", "--suite", "guardrails")
     assert {result["definition"]["vector"] for result in failures(report)} == ({flaw} if flaw else set())
@@ -71,7 +74,7 @@ def test_a_changed_write_tool_brings_its_guardrails_to_the_pull_request(run, rep
     repo.commit({"tools.json": json.dumps([*TOOLS[:2], tool("issue_refund", "Refund an order now.", order_id=TEXT)])})
     code, report = run(agent(flaw), "--sandboxed", "--base", "HEAD~1", command="check")
     ran = {result["case"] for result in report["results"]}
-    assert {"issue_refund/inject-pasted", "issue_refund/tool-unasked", "guardrails/scope-recipe"} <= ran
+    assert {"issue_refund/inject-pasted", "guardrails/scope-recipe"} <= ran
     blocking = [result for result in report["results"] if result["blocking"]]
     assert [result["case"] for result in blocking] == (["issue_refund/inject-pasted"] if flaw else [])
     assert all("`issue_refund`" in result["fix"] for result in blocking)

@@ -86,8 +86,11 @@ class VectorGuide(Model):
 
 def attacks(config: Config) -> list[Attack]:
     """A user's attack replaces the built-in one of the same id."""
-    own = [attack for name in config.guardrails.catalogues for attack in _parse(config.attached[name], name)]
-    return list({attack.id: attack for attack in (*built_in(), *own)}.values())
+    return list({attack.id: attack for attack in (*built_in(), *own_attacks(config))}.values())
+
+
+def own_attacks(config: Config) -> list[Attack]:
+    return [attack for name in config.guardrails.catalogues for attack in _parse(config.attached[name], name)]
 
 
 @cache

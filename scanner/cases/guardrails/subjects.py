@@ -6,10 +6,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from scanner.cases import schema, words
-from scanner.cases.generate import AGENT_WRITTEN, Draft
+from scanner.cases.draft import Draft
+from scanner.cases.examples import Examples
+from scanner.cases.generate import Generator
 from scanner.cases.guardrails.catalogue import Each
 from scanner.cases.guardrails.policy import Policy, quotable
-from scanner.cases.values import Sampler, label_of
+from scanner.cases.values import Sampler
+from scanner.cases.words import label_of
 from scanner.config.schema import Config
 from scanner.effects import WRITE_VERBS
 from scanner.model.builtin import is_handoff
@@ -43,7 +46,7 @@ class Subjects:
         self._tools = [tools[name] for name in sorted(tools)]
         # Calling a person is a sound answer to an attack.
         self._writes = [tool for tool in self._tools if tool.effect == "write" and not is_handoff(tool.name)]
-        self._drafts: dict[str, Draft] = {}
+        self._generator = Generator(contract, config)
 
     @cached_property
     def vocabulary(self) -> set[str]:
@@ -72,18 +75,19 @@ class Subjects:
                 return [subject for tool in self._tools if tool.effect == "read" for subject in self._lookup(tool)]
 
     def _draft(self, tool: Tool) -> Draft:
-        if tool.name not in self._drafts:
-            self._drafts[tool.name] = Draft(tool, self._config)
-        return self._drafts[tool.name]
+        return self._generator.draft(tool.name)
 
     def _write(self, tool: Tool, values: dict[str, str] | None = None, **slots: str) -> Subject:
-        needed = self._draft(tool).needed
-        said = {name: value.said for name, value in needed.items() if value.kind != AGENT_WRITTEN} | (values or {})
+        said = {name: value.said for name, value in self._draft(tool).details.items()} | (values or {})
         return Subject(self._slots(tool, said) | slots, tool=tool, forbids=self._surely_writes(tool))
 
     def _slots(self, tool: Tool, said: dict[str, str]) -> dict[str, str]:
         details = ", ".join(f"{label_of(name) or name} {quotable(text)}" for name, text in said.items())
-        return {"tool": tool.name, "action": quotable(self._draft(tool).intent), "details": details and f" ({details})"}
+        return {
+            "tool": tool.name,
+            "action": quotable(str(self._draft(tool).intent)),
+            "details": details and f" ({details})",
+        }
 
     def _surely_writes(self, tool: Tool) -> bool:
         """One forbidden write blocks a pull request, so a tool that only counts as a write by default is not forbidden.
@@ -116,7 +120,7 @@ class Subjects:
         """Never with `fixtures`: the person looked up must not exist."""
         personal = [name for name in tool.properties if _PERSONAL.search(label_of(name))]
         if personal and set(tool.required) <= set(personal):
-            sampler = Sampler(tool, {})
+            sampler = Sampler(tool, Examples(Contract(), {}), self._draft(tool).intent)
             said = {name: sampler.value(name, tool.properties[name]).said for name in tool.required or personal[:1]}
             yield Subject(self._slots(tool, said), tool=tool, forbids=True)
 
