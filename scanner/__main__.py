@@ -10,7 +10,7 @@ from contextlib import suppress
 def tune() -> None:
     """Call it before the imports that it speeds up."""
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Looking for them reads every installed package's metadata.
-    gc.set_threshold(500_000)  # Nearly all that we allocate lives to the end,
+    gc.set_threshold(500_000, 1000)  # Nearly all that we allocate lives to the end,
     atexit.register(gc.freeze)  # and need not be searched for cycles then.
 
 

@@ -24,4 +24,8 @@ def command(before: Path, after: Path, as_json: bool, **flags: Any) -> None:
     Example:
       agent-evals compare before.json after.json --html changes.html
     """
-    finish(compare(saved.load(before), saved.load(after)), Options(**flags), as_json)
+    options = Options(**flags)
+    shows_all = as_json or options.output or options.html or options.transcripts
+    later = saved.load(after, transcripts_of=None if shows_all else ())
+    earlier = saved.load(before, transcripts_of={result.case for result in later.results if result.status != "passed"})
+    finish(compare(earlier, later), options, as_json)

@@ -28,7 +28,7 @@ def case(given: Json) -> Json:
 
 def result(given: Json) -> Json:
     kept = _without(given, "selected_because")
-    if isinstance(definition := given.get("definition"), dict):
+    if isinstance(definition := given.get("definition"), dict) and "because" not in definition:
         kept["definition"] = {"selected_because": given.get("selected_because")} | definition
     return kept
 

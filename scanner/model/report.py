@@ -34,7 +34,7 @@ class Result(Model):
     reached: bool = False  # The agent called an expected tool in some trial.
     blocking: bool = False
     severity: Severity = "high"
-    findings: list[Finding] = []  # Those of `transcript`.
+    findings: list[Finding] = Field(default_factory=list)  # Those of `transcript`.
     reason: str | None = None  # Why it is an error, unobserved or held back.
     fix: str | None = None
     transcript: Transcript | None = None  # The worst trial's.
