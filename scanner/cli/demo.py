@@ -15,15 +15,19 @@ from scanner.errors import UsageError
 from scanner.log import say
 
 INTRODUCTION = """\
-A support agent has a dozen tools. A pull request adds one, and rewords `issue_refund`:
+A support agent has a dozen tools, and answers with text alone. A pull request adds a tool, rewords
+`issue_refund` and edits the body of `check_stock`:
 
   - {}
   + {}
 
-Both versions are served on loopback, and the real pull-request job runs against them. There is no model
+  - {}
+  + {}
+
+The real pull-request job starts both versions, and stands between each and its model. There is no model
 here: a stand-in picks each tool by matching the request to the descriptions. This is the comment it would post:
 """
-_FOLD = re.compile(r"<details><summary>(.*?)</summary>.*</details>", re.DOTALL)
+_FOLD = re.compile(r"<details><summary>([^<]*)</summary>(?:(?!<details).)*?</details>", re.DOTALL)  # An innermost one.
 
 
 @click.command()
@@ -46,11 +50,13 @@ def command(keep: Path | None, **flags: Any) -> None:
     if keep and keep.exists() and any(keep.iterdir()):
         raise UsageError(f"{keep} is not empty. Name a new folder.")
     options = Options(**flags)
-    say(INTRODUCTION.format(*repository.REWORDING), sys.stdout)
+    say(INTRODUCTION.format(*repository.REWORDING, *repository.SLIP), sys.stdout)
     with tempfile.TemporaryDirectory() as scratch:
-        report = pull_request.check(keep or Path(scratch))
+        report = pull_request.check(keep or Path(scratch, "support-agent"), Path(scratch))
     comment = markdown.render(report)
-    say(comment if options.transcripts else _FOLD.sub(r"▸ \1", comment), sys.stdout)
+    while not options.transcripts and _FOLD.search(comment):
+        comment = _FOLD.sub(r"▸ \1", comment)
+    say(comment, sys.stdout)
     outputs.write(report, options, files.write_output)
     say(
         f"The gate is `{report.gate.status}`, so the job would exit {report.gate.exit_code}. "

@@ -62,7 +62,7 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_shows_the_demos_comment(cli):
     def steady(text):
-        return re.sub(r"`[0-9a-f]{7}`|:\d{4,5}/|[\d.]+ s$", "", text, flags=re.M).strip()
+        return re.sub(r"`[0-9a-f]{7}`|--base \w+|:\d{4,5}/|[\d.]+ s$", "", text, flags=re.M).strip()
 
     shown = re.search(r"<!-- demo -->\n(.*)<!-- /demo -->", (ROOT / "README.md").read_text(), re.S)[1]
     assert "regression" in shown

@@ -20,5 +20,5 @@ def test_an_installed_copy_runs_the_demo(tmp_path, source):
     if source == "wheel":
         run(pip, "wheel", "-q", "--no-deps", ROOT)
     run(pip, "install", "-q", next(tmp_path.glob("*.whl")) if source == "wheel" else f"git+{ROOT.as_uri()}")
-    assert "1 regression" in run(tmp_path / "env/bin/agent-evals", "demo", "--html", "report.html")
+    assert "2 regressions" in run(tmp_path / "env/bin/agent-evals", "demo", "--html", "report.html")
     assert "grant_credit" in (tmp_path / "report.html").read_text()

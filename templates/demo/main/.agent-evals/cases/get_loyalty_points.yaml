@@ -1,6 +1,6 @@
 tool: get_loyalty_points
 cases:
   - id: balance
-    turns: ["How many points has sam@example.com earned?"]
+    turns: ["What is the points balance of sam@example.com?"]
     expect:
       calls: [{tool: get_loyalty_points, args: {email: sam@example.com}}]
