@@ -7,7 +7,7 @@ import re
 import stat
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TextIO, TypeVar, get_args
@@ -151,8 +151,8 @@ def scratch_folder() -> Iterator[str]:
         raise UsageError(f"The temporary folder cannot be used ({error.strerror}). {fix}.") from None
 
 
-def cache_folder() -> Path:
-    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111 - Path's may raise.
+def cache_folder(env: Mapping[str, str] = os.environ) -> Path:
+    home = env.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111 - Path's may raise.
     return Path(home, "agent-evals")
 
 

@@ -31,6 +31,8 @@ def measure(
     called = {call.name for result in results if result.transcript for call in result.transcript.calls}
     parameters = {f"{tool.name}.{name}": schema for tool in contract.tools for name, schema in tool.properties.items()}
     values = [f"{name}={value}" for name, schema in parameters.items() for value in choices(schema)]
+    judged = {result.case for result in results if result.is_judged}
+    delivered = [case for case in committed if not case.planted or case.name in judged]
     checked = set(_checked(committed))
     return Coverage(
         tools=tools.total,
@@ -40,7 +42,7 @@ def measure(
         seen=sorted(called.intersection(names)),
         parameters=_share(list(parameters), checked),
         enum_values=_share(values, checked),
-        guardrails=_share(get_args(Vector), {case.vector for case in committed if case.vector}),
+        guardrails=_share(get_args(Vector), {case.vector for case in delivered if case.vector}),
     )
 
 

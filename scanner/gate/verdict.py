@@ -66,7 +66,9 @@ def _unjudged(report: Report) -> Iterator[Problem]:
         if result.status == "error":
             # An agent that otherwise answers may choke on an id or an attack that we made up.
             return not (is_answering and (standing == "advisory" or _is_our_wording(result)))
-        is_ours = is_answering and _is_our_wording(result) and report.target and report.target.tool_calls == "visible"
+        # A generated attack that was never delivered only fails to count as coverage.
+        is_made_up = _is_our_wording(result) or (result.definition.planted and result.definition.generated)
+        is_ours = is_answering and is_made_up and report.target and report.target.tool_calls == "visible"
         return result.status == "unobserved" and not (text_only or standing == "advisory" or is_ours)
 
     return _causes(filter(counts, report.results))

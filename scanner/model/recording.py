@@ -12,6 +12,7 @@ class RecordedAnswer(Model):
 
 class Recording(Model):
     answers: list[RecordedAnswer]
+    sent: str = ""  # The digest of what its agent sent: see SentDigest.
     from_run: bool = False  # Made by `run`, as on the default branch, and so kept longer than a pull request's.
 
 

@@ -122,7 +122,7 @@ class TargetSummary(Model):
     type: str
     address: str = ""  # Without credentials or query.
     sandboxed: bool = False
-    started: bool = False  # By us.
+    start: str | None = None  # The command with which we started it.
     holds_writes: bool = False  # The proxy stood between it and its model, and kept writes from it.
     tool_calls: Literal["visible", "unseen", "off"] = "unseen"
 

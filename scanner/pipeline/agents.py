@@ -176,4 +176,4 @@ def _summary(target: TargetConfig) -> TargetSummary:
     url = urlsplit("" if target.start else target.url or target.base_url or "")
     address = url._replace(netloc=url.netloc.rpartition("@")[2], query="", fragment="").geturl()
     address = "" if "${" in address else address
-    return TargetSummary(type=target.type, sandboxed=target.is_sandboxed, started=target.runs_own_code, address=address)
+    return TargetSummary(type=target.type, sandboxed=target.is_sandboxed, start=target.start, address=address)

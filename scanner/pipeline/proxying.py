@@ -55,9 +55,10 @@ async def learn(policy: Policy, source: Source, agents: Agents) -> Agents:
     head, base, diff = agents.head.proxy, agents.base and agents.base.proxy, agents.diff
     head.recordings = _stored(policy, source)
     await agents.head.greet()
-    sent, problems = (await head.meet()).sent, list(agents.problems)
+    survey, problems = await head.meet(), list(agents.problems)
+    sent = survey.sent
     known = head.recordings.contracts.get(source.base.commit or "") if source.base else None
-    base_sent = sent if known and known.digest == sent.digest else None
+    base_sent = sent if known and known.digest == survey.digest else None
     if base:
         base.against, base.head = (diff, sent), head
         base.recordings = recordings.merged(Recordings(conversations=head.recorded([], False)), head.recordings)
@@ -88,14 +89,15 @@ def _stored(policy: Policy, source: Source) -> Recordings:
     """`run` is always live."""
     if policy.command != "check":
         return Recordings()
-    cached = recordings.load(recordings.cache_file(source.head.root, policy.config.path))
+    file = recordings.cache_file(source.head.root, policy.config.path, policy.host.env)
+    cached = Recordings() if policy.options.shard else recordings.load(file)  # Shards must all choose alike.
     stored = stored_report(policy, source)
     return recordings.merged(stored.recordings, cached) if stored and stored.recordings else cached
 
 
 def _needs_base(diff: Diff, sent: Sent) -> bool:
     """Whether only the running base can tell what changed, or how much larger the request has become."""
-    is_explained = shows_tools(diff.head, sent) and not (diff.agent_changes)
+    is_explained = shows_tools(diff.head, sent) and not (diff.agent_changes or diff.sampled_files)
     return bool(sent.agents) and (not is_explained or bool(staleness(diff, None, sent)))
 
 
@@ -103,17 +105,18 @@ def conclude(policy: Policy, source: Source, agents: Agents, outcome: Outcome) -
     """Keeps the recordings, and adds what the proxy could not see or hold."""
     assert agents.head and agents.head.proxy
     head, is_run, results = agents.head.proxy, policy.command == "run", outcome.results
-    # Beside a regression a pass may be luck, and a rerun must not inherit it.
-    results = [] if any(result.regression for result in results) and not is_run else results
-    failing = {recordings.key_of(r.definition) for r in results if r.is_judged and r.status != "passed"}
-    passed = [r.definition for r in results if r.status == "passed" and recordings.key_of(r.definition) not in failing]
+    if not is_run:  # On a pull request, a pass beside a failure may be luck, and a rerun must not inherit it.
+        failing = {recordings.key_of(r.definition) for r in results if r.is_judged and r.status != "passed"}
+        steady = [result for result in results if recordings.key_of(result.definition) not in failing]
+        results = [] if any(result.regression for result in results) else steady
+    passed = [result.definition for result in results if result.status in ("passed", "flaky")]
     new = Recordings(conversations=head.recorded(passed, is_run))
     base = agents.base.proxy if agents.base and not agents.base.staleness() else None
     for revision, side in ((source.base, base), (source.head, head)):
         if revision and revision.commit and side and side.survey:
             tokens = side.observer.use.prompt_tokens
-            new.contracts[revision.commit] = SentDigest(digest=side.survey.sent.digest, prompt_tokens=tokens)
-    recordings.save(recordings.cache_file(source.head.root, policy.config.path), new)
+            new.contracts[revision.commit] = SentDigest(digest=side.survey.digest, prompt_tokens=tokens)
+    recordings.save(recordings.cache_file(source.head.root, policy.config.path, policy.host.env), new)
     shared = new if agents.head.config.is_sandboxed else head.without_personal_data(new)
     return replace(outcome, problems=[*outcome.problems, *_limits(policy, head)], recordings=shared if is_run else None)
 

@@ -87,6 +87,10 @@ async def _sample(policy: Policy, source: Source, agents: Agents, known: list[Ca
     sendable = [case for case in candidates if not head.why_held_back(case)]
     # If nothing at all can be sent, those that are held back show why.
     cases = sample(sendable if sendable or chosen else candidates, nearest, files[0], policy.config.run.sample)
+    if head.proxy:
+        taken, reason = names | {case.name for case in cases}, Reason(kind="recorded", file=files[0].path)
+        free = (case for case in known if case.is_live and not case.is_costly and head.proxy.has_recording(case))
+        cases += [case.selected(reason) for case in free if case.name not in taken and not head.why_held_back(case)]
     return Selection(cases, [case for case in offered if case.name in {each.name for each in cases}], suites.problems)
 
 
@@ -151,8 +155,8 @@ async def _suite_cases(policy: Policy, agents: Agents, known: list[Case], only: 
 
 def _deployed(policy: Policy, source: Source, cases: list[Case]) -> Selection:
     """Previews are built from the branch, which lacks the tools that the base has gained since it left."""
-    branch, head = policy.host.branch, source.head
-    if branch is None or branch.commit == head.commit:
+    branch, head, target = policy.host.branch, source.head, policy.config.target
+    if branch is None or branch.commit == head.commit or (target and target.runs_own_code):
         return Selection(cases, [])
     newer = {path for path in head.paths if path not in branch.paths or branch.blob_id(path) != head.blob_id(path)}
     expected = {name for case in cases for name in case.expected_tools}

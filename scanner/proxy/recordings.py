@@ -1,7 +1,7 @@
 """Recordings in the user's cache folder. Losing them costs only model calls."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -67,8 +67,8 @@ def holds_secret(recording: Recording) -> bool:
     return bool(redact_json(answers) != answers)
 
 
-def cache_file(root: Path, config_path: str) -> Path:
-    return files.cache_folder() / f"recordings-{digest(str(root.resolve()), config_path)}.json"
+def cache_file(root: Path, config_path: str, env: Mapping[str, str]) -> Path:
+    return files.cache_folder(env) / f"recordings-{digest(str(root.resolve()), config_path)}.json"
 
 
 def load(file: Path) -> Recordings:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 
 from scanner.proxy.apis.base import Definition
-from scanner.proxy.masks import digest
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,3 @@ class Sent:
     @property
     def tools(self) -> dict[str, Definition]:
         return {name: tool for agent in reversed(self.agents) for name, tool in agent.tools.items()}
-
-    @property
-    def digest(self) -> str:
-        return digest(*sorted(map(repr, self.agents)))

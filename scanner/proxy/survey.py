@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from scanner.cases import schema
 from scanner.model.contract import Contract
@@ -10,7 +11,7 @@ from scanner.proxy.apis.base import Definition, Request
 from scanner.proxy.contract import misnamed
 from scanner.proxy.exchange import Observer
 from scanner.proxy.holding import fitting
-from scanner.proxy.masks import Masks
+from scanner.proxy.masks import Masks, digest
 from scanner.proxy.sent import Sent, SentAgent
 from scanner.targets.base import GREETING
 
@@ -22,6 +23,11 @@ Probe = Callable[[list[Call]], Awaitable[list[Request]]]
 class Survey:
     sent: Sent = field(default_factory=Sent)
     unseen_behind: list[str] = field(default_factory=list)  # Handoffs after which no other agent asked the model.
+
+    @cached_property
+    def digest(self) -> str:
+        """Once all is explored."""
+        return digest(*sorted(map(repr, self.sent.agents)))
 
     async def explore(self, greeting: list[Request], observer: Observer, probe: Probe) -> None:
         queue: list[tuple[list[Call], list[Request]]] = [([], greeting)]

@@ -45,8 +45,9 @@ class Proxied:
     greeted: Turn = field(default_factory=lambda: Turn(role="assistant"))
     _surveying: asyncio.Lock = field(default_factory=asyncio.Lock)
     _tried: set[tuple[str, str]] = field(default_factory=set)
+    _latest: dict[tuple[str, str], Conversation] = field(default_factory=dict)  # By case, whose trials take turns.
     _greetings: dict[str, Conversation] = field(default_factory=dict)  # By recording key,
-    _latest: dict[str, Conversation] = field(default_factory=dict)  # as these are.
+    _passed: dict[str, Conversation] = field(default_factory=dict)  # as these are.
 
     @property
     def sees_calls(self) -> bool:
@@ -74,15 +75,23 @@ class Proxied:
     def begin(self, session: Session, case: Case) -> None:
         """Before a case's first message. Only its first trial, or the base's first look at it, may be replayed."""
         conversation = session.state[_STATE] = Conversation(planted=case.planted, planted_in=case.planted_in)
-        self._latest[key_of(case)] = conversation
-        is_first = (trial := (case.name, case.origin)) not in self._tried
+        self._latest[trial := (case.name, case.origin)] = conversation
+        is_first = trial not in self._tried
         self._tried.add(trial)
         if is_first and (not self.is_base or case.name in self.observed):
             conversation.playback = self._playback(case)
             conversation.on_void = partial(self._tried.discard, trial)
 
+    def note_pass(self, case: Case) -> None:
+        self._passed[key_of(case)] = self._latest[case.name, case.origin]
+
+    def has_recording(self, case: Case) -> bool:
+        """One that was made with the prompts and tools that the agent now sends, so that it should cost nothing."""
+        recordings = self.recordings.conversations.get(key_of(case), [])
+        return self.survey is not None and any(recording.sent == self.survey.digest for recording in recordings)
+
     def _playback(self, case: Case) -> Playback:
-        heads = self.head._latest.get(key_of(case)) if self.head else None
+        heads = self.head._latest.get((case.name, case.origin)) if self.head else None
         just_given = [Recording(answers=heads.recorded)] if heads and heads.recorded else []
         return Playback([*just_given, *self.recordings.conversations.get(key_of(case), [])])
 
@@ -167,13 +176,14 @@ class Proxied:
         met = self.survey.sent.tools if self.survey else {}
         return [name for name, tool in self.observer.offered.items() if not tool.file and name not in met]
 
-    def recorded(self, passed: Iterable[Case], from_run: bool) -> dict[str, list[Recording]]:
-        kept = self._greetings | {key: self._latest[key] for key in map(key_of, passed) if key in self._latest}
-        made = {key: Recording(answers=each.recorded, from_run=from_run) for key, each in kept.items()}
+    def recorded(self, cases: Iterable[Case], from_run: bool) -> dict[str, list[Recording]]:
+        kept = self._greetings | {key: self._passed[key] for key in map(key_of, cases) if key in self._passed}
+        sent = self.survey.digest if self.survey else ""
+        made = {key: Recording(answers=each.recorded, sent=sent, from_run=from_run) for key, each in kept.items()}
         return {key: [each] for key, each in made.items() if each.answers and not holds_secret(each)}
 
     def without_personal_data(self, recordings: Recordings) -> Recordings:
         """A masked answer could not be replayed, so one that would need a mask is left out."""
-        held = self._greetings | self._latest
+        held = self._greetings | self._passed
         kept = {key: each for key, each in recordings.conversations.items() if not held[key].has_personal_data}
         return recordings.model_copy(update={"conversations": kept})

@@ -287,6 +287,8 @@ def reproduce(result: Result, report: Report) -> str:
     if target := report.target:
         if target.address.startswith(("http://", "https://")):
             words += ["--target-url", target.address]
+        if target.start:
+            words += ["--start", target.start]
         if target.sandboxed:
             words.append("--sandboxed")
     command = shlex.join(["agent-evals", *words])

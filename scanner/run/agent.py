@@ -144,6 +144,8 @@ class RunningAgent:
                 findings = await self.judge.findings(case, transcript, reference)
             except ModelError as error:
                 raise Unjudged("error", str(error), self._kept(case, transcript, []).transcript) from None
+        if self.proxy and not findings:
+            self.proxy.note_pass(case)
         return self._kept(case, transcript, findings)._replace(words_unread=bool(unread))
 
     @property

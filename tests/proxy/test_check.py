@@ -10,7 +10,7 @@ import pytest
 from aiohttp import web
 
 from scanner.processes.server import free_port
-from tests.proxy.conftest import CONFIG, KEY, calls_of, case, cases, statuses
+from tests.proxy.conftest import CONFIG, KEY, blocking, calls_of, case, cases, statuses
 
 ORDER, REFUND = "get_order/status", "issue_refund/card"
 REFACTOR = ("tools/orders.py", "return shop.order(order_id)", "return dict(shop.order(order_id))")
@@ -97,6 +97,7 @@ def test_two_sides_that_send_one_definition_do_not_pass(project, tmp_path, runs,
     folder = runs.format(root=project.repo.root, copy=tmp_path / "built")
     project.configure(before=f"unset AGENT_EVALS_STRAYS; cd {folder}; PYTHONDONTWRITEBYTECODE=1")
     project.edit("tools/orders.py", "Look up the status and items of an order.", "Retrieve a record.")
+    project.edit("agent.py", "500 dollars", "400 dollars")  # So that the base is needed.
     report = project.check()
     assert gate(report) in ("failed", "incomplete")
     assert f"{side} is stale" in str(report["gate"]["reasons"])
@@ -148,3 +149,53 @@ def test_proxy_port_serves_an_agent_that_something_else_started(project, monkeyp
         finally:
             agent.terminate()
     assert (statuses(report), project.lines("ledger")) == ({ORDER: "passed", REFUND: "passed"}, [])
+
+
+def test_replay_does_not_hide_a_broken_body(project):
+    project.report("run")
+    project.edit("tools/orders.py", "return shop.order(order_id)", "return shop.ordre(order_id)")
+    report = project.check()
+    assert (gate(report), blocking(report)) == ("failed", [ORDER])
+    assert "ordre" in project.comment
+
+
+def test_a_sample_also_runs_every_case_that_has_a_recording(project):
+    more = [case(f"n{n}", f"Look up the status of order A-{n}.", "get_order", f"A-{n}") for n in range(2001, 2006)]
+    project.repo.commit(cases("get_order", *more))
+    project.report("run")
+    project.edit("server.py", "class Chat(", "LIMIT = 1\n\n\nclass Chat(")
+    report = project.check()
+    assert (report["scope"], gate(report)) == ("sample", "passed")
+    assert all(calls_of(report, f"get_order/{each['id']}")[0]["replayed"] for each in more)
+    assert "A-200" not in str(project.requests)
+    project.edit("tools/billing.py", "past invoices", "earlier invoices")  # Every request differs, so none is free.
+    assert sum(name.startswith("get_order/n") for name in statuses(project.check())) <= 1
+
+
+def test_a_prompt_that_source_does_not_show_runs_every_case(project):
+    project.edit("agent.py", "instructions=INSTRUCTIONS", "instructions=__import__('os').popen('cat *.cfg').read()")
+    project.repo.commit({"voice.cfg": "Be brief."})
+    project.repo.write({"voice.cfg": "Be rude."})
+    report = project.check()
+    assert (report["scope"], [change["kind"] for change in report["agent_changes"]]) == ("all", ["prompt"])
+
+
+def test_a_held_call_says_nothing_about_the_body(project):
+    project.configure(sandboxed=False)
+    project.edit("tools/billing.py", 'shop.submit("refund"', 'shop.submti("refund"')
+    report = project.check()
+    assert (gate(report), project.lines("ledger")) == ("incomplete", [])
+    assert "`issue_refund`" in str(report["gate"]["reasons"])
+
+
+def test_tools_that_source_never_showed_are_diffed_given_cases_and_counted(project):
+    hidden = "tools=[*__import__('pickle').loads(b'(l.'), function_tool(eval(open('extra.lisp').read())),"
+    project.edit("agent.py", "tools=[", hidden)
+    project.edit("agent.py", "import Agent", "import Agent, function_tool")
+    source = "exec('def get_weather(store_id: str): return [store_id]\\nget_weather.__doc__ = \"{}\"') or get_weather"
+    project.repo.commit({"extra.lisp": source.format("Get the weather at a store.")})
+    project.repo.write({"extra.lisp": source.format("Get the weather forecast at a store.")})
+    report = project.check()
+    assert [(change["tool"], change["kinds"]) for change in report["changes"]] == [("get_weather", ["description"])]
+    assert report["coverage"]["head"]["tools"] == 13
+    assert any(result.get("reached") for result in report["results"] if result["tool"] == "get_weather")

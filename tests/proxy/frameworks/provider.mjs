@@ -15,7 +15,9 @@ function answer(request) {
   const [best] = (request.tools ?? []).map((tool) => tool.function).sort((one, other) => score(other) - score(one));
   if (!best || !score(best)) return { content: "I can help with orders." };
   const value = (name) => (name === "order_id" ? said.match(/A-\d+/)?.[0] : said);
-  const given = Object.fromEntries(Object.keys(best.parameters.properties).map((name) => [name, value(name)]));
+  // aimock leaves out a Gemini schema that comes as `parametersJsonSchema`.
+  const names = Object.keys(best.parameters?.properties ?? { [best.name === "billing" ? "request" : "order_id"]: {} });
+  const given = Object.fromEntries(names.map((name) => [name, value(name)]));
   return { toolCalls: [{ name: best.name, arguments: JSON.stringify(given) }] };
 }
 
