@@ -23,7 +23,11 @@ def examples(is_wanted):
     blocks = (
         (page, text) for page in PAGES for text in re.findall(r"^```yaml\n(.*?)^```", page.read_text(), re.S | re.M)
     )
-    return [pytest.param(text, id=page.name) for page, text in blocks if is_wanted(set(yaml.safe_load(text) or ()))]
+    return [
+        pytest.param(text, id=page.name)
+        for page, text in blocks
+        if is_wanted(set(map(str, yaml.safe_load(text) or ())))
+    ]
 
 
 @pytest.mark.parametrize("text", examples(lambda keys: keys & (ConfigFile.model_fields.keys() - {"name"})))
