@@ -15,6 +15,7 @@ from scanner.effects.verbs import (
     NEVER_NOUNS,
     READ_VERBS,
     SERVICES,
+    SUBJECT_NOUNS,
     WRITE_VERBS,
 )
 from scanner.model.base import Json
@@ -31,7 +32,6 @@ _DOUBTFUL_PHRASE = re.compile(
 )
 _COMPUTES = re.compile(r"(current |today s )?(time|date|datetime)|clock|think|reflect|calculator|calc")
 _INFORMATION = re.compile(r"status|details|info|information|data|history|balance|search|lookup|retriever|price|summary")
-_ALWAYS_NOUNS_FIRST = {"order", "refund", "issue", "credit", "claim", "purchase", "store", "book", "transfer", "bill"}
 
 _LEAD_IN = re.compile(
     r"^(?:(?:use|call) (?:this|it|me)(?: tool| function)?|tool|useful|used"
@@ -97,7 +97,7 @@ def of_name(tool: Tool) -> Sign:
     verb = _read_verb_position(words)
     if verb is None:
         is_information = len(words) > 1 and _INFORMATION.fullmatch(words[-1])
-        if WRITE_VERBS.intersection(words[bool(is_information and words[0] in _ALWAYS_NOUNS_FIRST) :]):
+        if WRITE_VERBS.intersection(words[bool(is_information and words[0] in SUBJECT_NOUNS) :]):
             return "write"
         may_read = is_information or not READ_VERBS.isdisjoint(words[1:]) or words[0] in DESCRIBING_VERBS
         return "silent" if may_read and JOINERS.isdisjoint(words) and not _DOUBTFUL_PHRASE.search(phrase) else "doubt"

@@ -36,6 +36,8 @@ ALSO_NOUNS = _words("""
     reply report request return run schedule share ship spend store sync transfer trash trigger update upgrade upload
     wire
 """)
+# And those that do so before a word for information: `order_status`, `email_search`.
+SUBJECT_NOUNS = _words("bill book claim credit email issue order purchase refund store transfer")
 # What a description tells the model to do with the tool, or says of an answer: "Set `limit`", "Make sure", "Returns".
 HARMLESS_IN_PROSE = _words(
     "do make return set add follow confirm reply report request resolve start stop retry run put"

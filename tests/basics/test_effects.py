@@ -98,6 +98,8 @@ def test_the_config_outranks_annotations():
         ("web_search", "A tool that performs a web search.", "read"),
         ("order_status", "Returns where an order is.", "read"),
         ("academic_search", "Search academic papers and research.", "read"),
+        ("email_search", "Search through emails.", "read"),
+        ("email_summary", "Email a summary to the customer.", "write"),
         ("academic_search", "", "unknown"),
     ],
 )
