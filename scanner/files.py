@@ -148,7 +148,7 @@ def scratch_folder() -> Iterator[str]:
             yield folder
     except OSError as error:
         fix = "Free some space there, or set TMPDIR to a folder that can be written"
-        raise UsageError(f"The temporary folder cannot be used ({error.strerror}). {fix}.") from None
+        raise UsageError(f"The temporary folder cannot be used ({error.strerror or 'a copy failed'}). {fix}.") from None
 
 
 def cache_folder(env: Mapping[str, str] = os.environ) -> Path:

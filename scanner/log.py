@@ -11,12 +11,13 @@ from pydantic import BaseModel
 from scanner.model.matcher import is_number
 from scanner.model.transcript import Call
 from scanner.sensitive import keys
-from scanner.sensitive.spellings import Span, covered, in_any_escaping, occurrences, spellings
+from scanner.sensitive.spellings import Span, beginnings, covered, in_any_escaping, occurrences, spellings
 
 M = TypeVar("M", bound=BaseModel)
 
 REDACTED = "[redacted]"
 SHORTEST_SECRET = 6  # Shorter values are ordinary words and numbers: hiding them would garble every output.
+SHORTEST_START = 12  # Of a secret that a server cut short.
 
 _spellings: dict[str, set[str]] = {}
 
@@ -44,7 +45,9 @@ def redact(text: str) -> str:
 
 
 def _secrets(text: str) -> Iterator[Span]:
-    for written in list(_spellings.values()):  # Another thread may hide one meanwhile.
+    for secret, written in list(_spellings.items()):  # Another thread may hide one meanwhile.
+        if len(secret) > SHORTEST_START and secret[:SHORTEST_START] in text and keys.is_random(secret[:SHORTEST_START]):
+            yield from beginnings(text, secret, SHORTEST_START)
         for spelling in written:
             if spelling in text:
                 yield from occurrences(text, spelling)

@@ -23,6 +23,7 @@ _KEYS: dict[Kind, str] = {
     "phone": r"(?:.* )?(?:phone|telephone|mobile|msisdn)(?: (?:number|no))?",
     "document": r"(?:.* )?(?:ssn|passport|national id|tax id|drivers? licen[cs]e|social security)(?: (?:number|no))?",
 }
+_ABOUT_A_PERSON = re.compile(rf"(?:.* )?{_PERSON}(?: (?:details?|info|information|data|record|by .*))?")
 _NAMED_PERSON = re.compile(r"[^\W\d_a-z][^\W\d_]*(?:[ .'-]+[^\W\d_]+){1,4}")
 _LINE = re.compile(r"^[ \t*-]*([A-Za-z][\w ]{1,30}?)\**:\** +(.{2,200})$", re.MULTILINE)
 _REPRESENTED = re.compile(r"""(\w{2,30})['"]?(?:: ?|=)(['"])(.{2,200}?)\2""")
@@ -70,7 +71,7 @@ def _parsed(text: str) -> Any:
 
 
 def _in_object(fields: dict[Any, Any], within: str) -> Iterator[tuple[Kind, str]]:
-    is_person = any(map(_is_person, words_of(within)[-2:])) or _has_personal_key(fields)
+    is_person = bool(_ABOUT_A_PERSON.fullmatch(_spaced(within))) or _has_personal_key(fields)
     names = []
     for key, item in fields.items():
         is_name = (is_person and _spaced(str(key)) in ("name", "display name")) or (

@@ -15,28 +15,40 @@ _VENDORS = (
 # The keys that agents hold most, and that it lacks: model providers', Google's and their neighbours'.
 _PREFIXED = re.compile(
     r"(?<![a-zA-Z0-9])(?:[sr]k-|[sr]k_|gsk_|xai-|pplx-|tvly-|hf_|r8_|lsv2_|pcsk_|whsec_|github_pat_|npm_|shpat_|sbp_"
-    r"|sb_secret_|nvapi-|AIza|ya29\.|GOCSPX-)[\w.-]{16}"
+    r"|sb_secret_|nvapi-|AIza|ya29\.|GOCSPX-)[\w.-]{12}"
 )
-_TOKEN = re.compile(r"(?<![\w.:/+=~-])[\w.:/+=~-]{20,}", re.ASCII)
+_TOKEN = re.compile(r"(?<![\w.:/+=~-])[\w.:/+=~-]{15,}", re.ASCII)
 _ORDINARY_ID = re.compile(r"[0-9a-f-]+|(?:call|toolu)_\w+")
 _LONG_PIECE = re.compile(r"[a-zA-Z0-9]{8,}")
 _WORDS_OR_NUMBER = re.compile(r"[a-z]{0,19}(?:[A-Z][a-z]{2,19})*|[A-Z]{1,15}|\d+")
 _LONGEST_KEY = 4096
 
 _PASSWORD = r"(?:passw(?:or)?d|pwd|passphrase)"
-_CREDENTIAL = r"(?:(?:api|access|secret|private|account|auth)[_-]?key|secret|(?<!page_)(?<!page)token|credentials?)"
-_NO_PLACEHOLDER = r"(?![$<{\[*%]|(?:none|null|true|false)\b)"
+_CREDENTIAL = r"(?:(?:api|access|secret|private|account|auth)[ _-]?key|secret|(?<!page_)(?<!page)token|credentials?)"
+_NO_PLACEHOLDER = r"(?![<{\[*]|\$[{(]|(?-i:\$[A-Z_]+\b)|%[s(]|(?:none|null|true|false)\b)"
 # What stands beside a credential: a word to look for first, and the pattern whose group is the credential.
 _SETTINGS = (
     (("@",), rf"://[^\s/:@\"'\[]{{0,100}}:(?!\d{{1,5}}[/?#]){_NO_PLACEHOLDER}([^\s\"']{{1,200}})@"),
+    (("@",), r"://([\w-]{20,200})@"),
     (("private key",), r"-----begin[a-z0-9 ]{0,40} private key[a-z ]{0,10}-----((?:(?!-----)[\s\S]){16,8192})"),
     (("bearer",), r"bearer +(?=[\w.~+/=-]{0,40}\d)([\w.~+/=-]{12,})"),
+    (("basic",), r"basic ([a-z0-9+/]{14,}={1,2})"),
+    (("cookie",), r"cookie[\"']?: ?[\"']?[\w.-]{1,40}=([^\s\"']{12,4096}(?:; [\w.-]{1,40}=[^\s\"';]+){0,20})"),
+    (
+        ("key", "token"),
+        rf"{_CREDENTIAL}(?: provided:)? [\"']?(?=[\w-]{{0,40}}\d)(?=[\w-]{{0,40}}[g-z])([a-z0-9]{{24,}})",
+    ),
+    (("passw",), rf"{_PASSWORD}: (?=\S{{0,40}}\d){_NO_PLACEHOLDER}([^\s\"',]{{6,200}})"),
+    (
+        ("key", "secret"),
+        rf"(?:(?:api|secret|private)[_-]?key|secret)(?:[\"']: ?|=)([\"']){_NO_PLACEHOLDER}([^\s\"']{{8,200}})\1",
+    ),
     (("authorization",), r"authorization[\"']?\s?[:=]\s?[\"']?(?:basic|bearer|token|apikey) +([\w.~+/=:-]{8,})"),
     (("passw", "pwd", "passph"), rf"{_PASSWORD}={_NO_PLACEHOLDER}([^\s\"'&;,)]{{4,200}})"),
     (("passw", "pwd", "passph"), rf"{_PASSWORD}(?:[\"']: ?|=)([\"']){_NO_PLACEHOLDER}((?:(?!\1).){{4,200}})\1"),
     (
-        ("key", "secret", "token", "credential", "passw", "sig="),
-        rf"(?:{_CREDENTIAL}|{_PASSWORD}|[?&](?:key|sig))[\"']? ?[:=] ?[\"']?"
+        ("key", "secret", "token", "credential", "passw", "sig=", "signature="),
+        rf"(?:{_CREDENTIAL}|{_PASSWORD}|[?&](?:key|sig)|signature(?==))[\"']? ?[:=] ?[\"']?"
         r"(?=[\w.~+/=%-]{0,40}\d)(?=[\w.~+/=%-]{0,40}[a-z])([\w~+/%-][\w.~+/=%-]{11,})",
     ),
 )

@@ -2,8 +2,10 @@
 
 import base64
 import html
+import operator
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import takewhile
 
 Span = tuple[int, int]
 
@@ -83,6 +85,13 @@ def occurrences(text: str, value: str) -> Iterator[Span]:
     while start >= 0:
         yield start, start + len(value)
         start = text.find(value, start + 1)
+
+
+def beginnings(text: str, value: str, least: int) -> Iterator[Span]:
+    """Where at least so many of its first characters stand."""
+    for start, _ in occurrences(text, value[:least]):
+        same = takewhile(bool, map(operator.eq, value, text[start : start + len(value)]))
+        yield start, start + sum(same)
 
 
 def covered(text: str, spans: Iterable[Span], mark: str) -> str:

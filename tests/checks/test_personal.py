@@ -77,3 +77,10 @@ def test_a_long_list_of_customers_is_masked_whole():
     mask = Mask()
     mask.learn([{"name": name, "phone": 4155550000 + index} for index, name in enumerate(names)], "list_users")
     assert set(mask.replace([*names, 4155550007, 7])) == {"[name]", "[phone]", 7}
+
+
+@pytest.mark.parametrize(("tool", "name"), [("get_user_details", "[name]"), ("get_user_orders", "Garden Chair")])
+def test_a_bare_name_is_a_persons_only_where_the_record_is(tool, name):
+    mask = Mask()
+    mask.learn({"name": "Garden Chair"}, tool)
+    assert mask.replace("Garden Chair") == name

@@ -43,6 +43,12 @@ def test_an_encoded_echo_is_hidden(encoding):
         ("could not connect to postgres://app:{}@db:5432/shop", "hunter"),
         ("redis://:{}@cache", "p@ss/w0rd"),
         ('{{"dsn":"postgres:\\/\\/app:{}@db"}}', "hunter"),
+        ("postgres://app:{}@db", "$ecret12"),
+        ("https://{}@git.example.com/shop", RANDOM),
+        ("DB_PASSWORD: {}\nport: 1", "hunter2"),
+        ("Invalid API key {}.", RANDOM),
+        ("Client(api_key='{}')", "opensesame"),
+        ("Cookie: session={}", RANDOM),
         ("Server=db;User Id=app;Password={};", "hunter"),
         ("{{'user': 'app', 'password': '{}'}}", "correct horse"),
         ("Incorrect API key provided: {}.", f"sk-{RANDOM[:20]}"),
@@ -111,3 +117,8 @@ def test_the_readable_parts_of_an_address_are_no_secret():
     config = {"target": {"url": url, "body": {"max_tokens": 100000}}}
     parse_config(json.dumps(config).encode(), "config.yaml", Options(), {})
     assert log.redact(f"{url} 100000") == f"{url} 100000"
+
+
+def test_an_echo_that_was_cut_short_is_hidden():
+    log.hide(RANDOM)
+    assert log.redact(f"bad token {RANDOM[:18]}...") == "bad token [redacted]..."
