@@ -2,7 +2,6 @@
 
 import re
 import sys
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -51,7 +50,7 @@ def command(keep: Path | None, **flags: Any) -> None:
         raise UsageError(f"{keep} is not empty. Name a new folder.")
     options = Options(**flags)
     say(INTRODUCTION.format(*repository.REWORDING, *repository.SLIP), sys.stdout)
-    with tempfile.TemporaryDirectory() as scratch:
+    with files.scratch_folder() as scratch:
         report = pull_request.check(keep or Path(scratch, "support-agent"), Path(scratch))
     comment = markdown.render(report)
     while not options.transcripts and _FOLD.search(comment):
