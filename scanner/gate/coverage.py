@@ -1,10 +1,13 @@
 """What the committed cases exercise, against the tools in source."""
 
 from collections.abc import Iterable, Iterator, Sequence, Set
+from contextlib import suppress
 from typing import get_args
 
+from scanner.cases.reachable import unreachable
 from scanner.cases.schema import choices
-from scanner.config.schema import Floors
+from scanner.config.schema import Config, Floors
+from scanner.errors import UsageError
 from scanner.model.blocking import BlockingRule
 from scanner.model.case import Case, Vector
 from scanner.model.contract import Contract
@@ -18,17 +21,21 @@ MOST_NAMED = 5
 
 
 def measure(
-    contract: Contract, cases: Sequence[Case], results: Sequence[Result] = (), rule: BlockingRule | None = None
+    contract: Contract, cases: Sequence[Case], results: Sequence[Result] = (), config: Config | None = None
 ) -> Coverage:
-    """A case counts only if it could block."""
-    blocks = (rule or BlockingRule()).would_block
+    """A case counts only if it could block, and a tool only if some agent has it."""
+    config = config or Config()
+    blocks = BlockingRule(config.run.fail_on).would_block
     excused = {result.case for result in results if result.status == "known_failure" and not result.base_passes}
     committed = [case for case in cases if case.origin == "committed" and case.is_live and blocks(case)]
     committed = [case for case in committed if case.name not in excused]
     names = [tool.name for tool in contract.tools]
-    tools = _share(names, {name for case in committed for name in case.expected_tools})
     proposed = {name for case in cases if case.origin == "proposed" for name in case.expected_tools}
     called = {call.name for result in results if result.transcript for call in result.transcript.calls}
+    unbound: set[str] = set()
+    with suppress(UsageError):  # The entry agent of one revision may not exist in the other.
+        unbound = unreachable(contract, config) - called
+    tools = _share(names, {name for case in committed for name in case.expected_tools} - unbound)
     parameters = {f"{tool.name}.{name}": schema for tool in contract.tools for name, schema in tool.properties.items()}
     values = [f"{name}={value}" for name, schema in parameters.items() for value in choices(schema)]
     judged = {result.case for result in results if result.is_judged}
@@ -39,6 +46,7 @@ def measure(
         covered=tools.covered,
         gaps=tools.gaps,
         proposed=[name for name in tools.gaps if name in proposed],
+        unbound=sorted(unbound),
         seen=sorted(called.intersection(names)),
         parameters=_share(list(parameters), checked),
         enum_values=_share(values, checked),

@@ -13,9 +13,10 @@ class Share(Model):
 
 class Coverage(Model):
     tools: int = 0
-    covered: int = 0  # Tools that a committed case expects to be called.
+    covered: int = 0  # Tools that a committed case which can block expects to be called.
     gaps: list[str] = []
     proposed: list[str] = []  # Tools that only a proposed case expects.
+    unbound: list[str] = []  # Gaps that no case could close, since no agent has the tool.
     seen: list[str] = []  # Tools really called in this run.
     parameters: Share = Field(default_factory=Share)
     enum_values: Share = Field(default_factory=Share)

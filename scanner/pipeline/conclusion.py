@@ -36,9 +36,9 @@ def decided(
 
     options, diff, known = policy.options, agents.diff, selection.known
     results = [_with_remedy(result) for result in outcome.results]
-    covered = measure(diff.head, known, results, policy.rule)
+    covered = measure(diff.head, known, results, policy.config)
     if policy.command == "check":
-        coverage = CoverageDelta(base=measure(diff.base, source.base_cases, results, policy.rule), head=covered)
+        coverage = CoverageDelta(base=measure(diff.base, source.base_cases, results, policy.config), head=covered)
     else:
         coverage = CoverageDelta(base=policy.baseline.coverage.head if policy.baseline else covered, head=covered)
     problems = [*_removals(policy, source), *agents.problems, *selection.problems, *outcome.problems]

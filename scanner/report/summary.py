@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 from scanner.model.base import SEVERITIES
 from scanner.model.contract import Change
+from scanner.model.coverage import Coverage
 from scanner.model.report import Baseline, Report, Result
 from scanner.model.tally import ChangedResult
 from scanner.model.words import backticked
@@ -198,6 +199,14 @@ def coverage(report: Report) -> str:
     if not base.tools or (base.covered, base.tools) == (head.covered, head.tools):
         return f"{now} ({head.percent:.0f}%)"
     return f"{base.covered}/{base.tools} → {now} ({points:+.1f} points)".replace("-", "−")
+
+
+def gaps(coverage: Coverage) -> str:
+    """Sentences that follow the figure, each with its leading space."""
+    caseless = [name for name in coverage.gaps if name not in coverage.unbound]
+    return (f" No case yet: {names(caseless)}." if caseless else "") + (
+        f" Given to no agent: {names(coverage.unbound)}." if coverage.unbound else ""
+    )
 
 
 def effort(report: Report) -> str:

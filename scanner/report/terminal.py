@@ -248,9 +248,8 @@ def _transcripts(results: list[Result]) -> None:
 def _coverage(report: Report) -> None:
     if coverage := summary.coverage(report):
         head = report.coverage.head
-        gaps = f" No case yet: {summary.names(head.gaps)}." if head.gaps else ""
         keep = " Keep the proposed ones with `agent-evals update`." if head.proposed else ""
-        _print(line(f"Coverage {coverage}.{gaps}{keep}", 1000))
+        _print(line(f"Coverage {coverage}.{summary.gaps(head)}{keep}", 1000))
 
 
 def _verdict(report: Report) -> None:

@@ -38,7 +38,7 @@ class Project:
     def inventory(self) -> Inventory:
         head, config = self.open()
         contract, cases = extract(head, config), store.load(head, config)
-        coverage = measure(contract, cases)
+        coverage = measure(contract, cases, config=config)
         return redact_model(
             Inventory(tools=contract.tools, unresolved=contract.unresolved, cases=cases, coverage=coverage)
         )

@@ -5,7 +5,7 @@ import json
 import pytest
 from aiohttp import web
 
-from tests.gate import shop
+from tests.gate import bodies, shop
 
 REWORDED = shop.tools(get_order="Look up anything about an order.")
 CHAT = ".agent-evals/cases/chat.yaml"
@@ -84,3 +84,10 @@ def test_the_headline_says_how_much_was_not_tested(check, agent, tmp_path):
     above_fold = (tmp_path / "comment.md").read_text().partition("<details>")[0]
     assert above_fold.startswith("## 🟡 agent-evals: 2 cases passed, 2 of 4 not tested (no sandbox)")
     assert "`grant_credit`, `issue_refund`" in above_fold
+
+
+def test_a_tool_that_no_agent_has_is_not_covered(check):
+    binding = "\nagent = Agent(name='Shop', tools=[get_order, find_parcel, issue_refund])\n"
+    base, head = ({"tools.py": files["tools.py"] + binding} for files in (bodies.BASE, bodies.edited()))
+    coverage = check(head, base=bodies.BASE | base)["coverage"]["head"]
+    assert (coverage["tools"], coverage["covered"], coverage["unbound"]) == (4, 3, ["grant_credit"])
