@@ -21,7 +21,7 @@ rules:
       apis:
         - names: [ConversableAgent.register_for_llm, AssistantAgent.register_for_llm, register_function, tool]
           untyped: true
-          function: [f, func]
+          handler: [f, func]
         - kind: tool
           names: [FunctionTool]
           positional: [func, description, name]

@@ -15,13 +15,13 @@ rules:
       framework: llamaindex
       markers: [spec_functions, llama_index.core.tools, llama_index.core.agent, llama_index.agent]
       packages: [llama_index]
-      function: [fn, async_fn]
+      handler: [fn, async_fn]
       parameters: [fn_schema]
       annotations: [return_direct]
       annotated_text: true
       hidden_types: [Context]
       apis:
-        - kind: toolkit
+        - kind: toolset
           names: [BaseToolSpec]
           tools: [spec_functions]
         - kind: tool

@@ -32,7 +32,7 @@ rules:
         - names: [FastMCP.tool, FastMCP.add_tool, LocalProvider.tool, Tool.from_function, FunctionTool.from_function, tool, mcp_tool]
           packages: [fastmcp]
           untyped: true
-          function: [name_or_fn, fn, tool]
+          handler: [name_or_fn, fn, tool]
           parameter_docs: true
           annotated_text: true
         - names: [Tool.from_function]

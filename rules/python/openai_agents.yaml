@@ -30,7 +30,7 @@ rules:
         - kind: tool
           names: [FunctionTool]
           positional: [name, description, params_json_schema, on_invoke_tool]
-          function: [on_invoke_tool]
+          handler: [on_invoke_tool]
           parameters: [params_json_schema]
         - kind: tool
           names: [Agent.as_tool]
@@ -46,7 +46,7 @@ rules:
         - kind: agent
           names: [Agent, RealtimeAgent]
           positional: [name]
-          function: []
+          handler: []
           tools: [tools, mcp_servers]
           prompt: [instructions]
           model: [model]

@@ -64,7 +64,7 @@ class _Files:
     def __init__(self, revision: Revision, language: Language, scanned: ScannedFiles, rules: list[Rule]) -> None:
         self._revision, self.language, self._rules = revision, language, rules
         self.sources = RevisionSources(revision, language, scanned)
-        marked = files_holding(markers_of(rules, language), revision, language, scanned)
+        marked = files_holding(markers_of(rules, language, with_shapes=True), revision, language, scanned)
         self.blob_names = {path: blob_name(revision.blob_id(path), path) for path in marked}
         self._located: dict[str, Located] = {}
 
@@ -90,7 +90,13 @@ class _Files:
                 lookups=self.sources.lookups,
             )
         )
-        return {path: result.contract for path, result in results.items()} | failures
+        return {path: result.contract for path, result in results.items() if self._counts(path, result)} | failures
+
+    def _counts(self, path: str, result: FileResult) -> bool:
+        """What cannot be read in a file that only looked like a tool's is no gap in the agent."""
+        found, contract = self._located[path], result.contract
+        is_marked = found.unparsed_line or any(not self._rules[at].is_shape for *_, at in found.places)
+        return bool(is_marked or contract.tools or contract.prompts)
 
     def _still_valid(self, snapshot: Snapshot) -> dict[str, FileResult]:
         if not self.sources.resolves_like(snapshot.lookups):

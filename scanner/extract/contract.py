@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from scanner.config.schema import Config
 from scanner.effects import with_effect
 from scanner.extract.code import parse_failure, read_code
+from scanner.extract.copies import without_copies
 from scanner.extract.languages import language_of
 from scanner.extract.lists import read_list, read_lists
 from scanner.extract.prompts import PromptFiles
@@ -86,10 +87,12 @@ def _merge_tools(parts: Parts) -> list[Tool]:
     exposed = {(tool.file, tool.line, tool.defined_as) for part in parts.values() for tool in part.tools}
     tools = []
     for key, found in reports.items():
-        best = min((tool for _, tool in found), key=lambda tool: (tool.defined_as is None, tool.partial))
+        best = min(
+            (tool for _, tool in found), key=lambda tool: (tool.guess == "tool", tool.defined_as is None, tool.partial)
+        )
         if best.defined_as or key not in exposed:
             tools.append(best.model_copy(update={"found_in": sorted({path for path, _ in found})}))
-    return sorted(tools, key=lambda tool: (tool.file, tool.line))
+    return sorted(without_copies(tools), key=lambda tool: (tool.file, tool.line))
 
 
 def _merge_unresolved(parts: Parts, tools: list[Tool]) -> list[Unresolved]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from scanner import files
 from scanner.errors import UsageError
+from scanner.extract.declared import DECLARES_TOOLS, declared_tools
 from scanner.extract.scanned import ScannedFiles
 from scanner.extract.sources import as_stored, unreadable
 from scanner.git import Revision
@@ -14,11 +15,12 @@ from scanner.model.contract import Contract, Tool
 
 LIST_SUFFIXES = (".json", ".yaml", ".yml", ".JSON", ".YAML", ".YML")
 _SCHEMA_KEYS = {"inputSchema": "mcp", "input_schema": "anthropic", "parameters": "openai"}
-_MARKERS = [*_SCHEMA_KEYS, "function"]
+_MARKERS = [*_SCHEMA_KEYS, "function", "tools:", 'tools"', "actions:", '"actions"']
 # OpenAPI, CI and chart files have `parameters` too. These spare us parsing them, and reporting them when they fail to.
 _SURELY_TOOLS = re.compile(rb"""(inputSchema|input_schema)["']?\s*:|type["']?\s*:\s*["']?function\b""")
 _MAYBE_TOOLS = re.compile(rb"""parameters["']?\s*:\s*\{?\s*["']?(type|properties|required|additionalProperties)\b""")
 _NAME = re.compile(r"""\bname["']?\s*:\s*["']?([^"'\n,}#]+)""")
+_KEY = re.compile(r"""^\s*["']?([\w.-]+)["']?\s*:\s*\{?\s*$""")
 _SAVED_REPORT = re.compile(rb'\{\s*"format":\s*\d+,\s*"gate"')
 _OUR_OUTPUT_KEYS = {"gate", "unresolved"}  # A saved report, and what `scan --json` prints.
 
@@ -48,7 +50,9 @@ def read_list(revision: Revision, path: str, *, expected: bool = False) -> Contr
         if _SAVED_REPORT.match(data):  # Spares parsing megabytes on every run.
             return None
         expected = expected or bool(_SURELY_TOOLS.search(data))
-        tools = tools_in(_parse(data, path)) if expected or _MAYBE_TOOLS.search(data) else []
+        value = _parse(data, path) if expected or _MAYBE_TOOLS.search(data) or DECLARES_TOOLS.search(data) else None
+        is_ours = isinstance(value, dict) and _OUR_OUTPUT_KEYS & value.keys()
+        tools = [] if is_ours else tools_in(value) or declared_tools(value, path)
     except UsageError as error:
         place = re.match(rf"{re.escape(path)}(?::(\d+))?(?::\d+)?: ", str(error))
         reason, line = (str(error)[place.end() :], int(place[1] or 1)) if place else (str(error), 1)
@@ -140,7 +144,8 @@ def _target(root: Json, reference: str) -> Json | None:
 
 def _name_lines(text: str) -> dict[str, int]:
     lines: dict[str, int] = {}
-    for number, line in enumerate(text.split("\n"), 1):
-        for name in _NAME.findall(line):
-            lines.setdefault(name.strip(), number)
+    for pattern in (_NAME, _KEY):
+        for number, line in enumerate(text.split("\n"), 1):
+            for name in pattern.findall(line):
+                lines.setdefault(name.strip(), number)
     return lines

@@ -5,7 +5,7 @@ from scanner.config.schema import Config
 from scanner.errors import UsageError
 from scanner.extract.found import Reader, Sources
 from scanner.extract.languages import Language
-from scanner.extract.rules import Rule
+from scanner.extract.rules import FILE_KEYS, Rule
 from scanner.model.base import Model
 
 
@@ -23,10 +23,13 @@ def check_metadata(rules: list[Rule], config: Config) -> None:
     """A misspelt key would quietly give wrong schemas."""
     for rule in (rule for rule in rules if rule.file in config.scan.rules):
         model, place = _metadata_model(rule.language), f"{rule.file}: `metadata` of rule `{rule.id}`"
-        known = ["markers", *model.model_fields]
+        known = [*FILE_KEYS, *model.model_fields]
         for key in map(str, rule.metadata):
-            if key not in known:
-                fix = files.did_you_mean(key, known) or f" Remove it, or use a key from docs/{rule.language}.md."
+            if key not in known and (key, rule.language) != ("function", "python"):  # A synonym of `handler`.
+                fix = (
+                    files.did_you_mean(key, known)
+                    or f" Remove it, or use a key from docs/frameworks.md or docs/{rule.language}.md."
+                )
                 raise UsageError(f"{place}: unknown key `{key}`.{fix}")
         files.validate(model, rule.metadata, place)
 

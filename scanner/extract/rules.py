@@ -22,6 +22,7 @@ _SEMGREP_LANGUAGES: dict[str, Language] = {
 # The keys that Semgrep's own conventions put under `metadata`. They mean nothing here.
 _SEMGREP_KEYS = {"category", "subcategory", "technology", "references", "source", "license", "author", "owner"}
 _SEMGREP_KEYS |= {"cwe", "owasp", "confidence", "likelihood", "impact", "vulnerability_class"}
+FILE_KEYS = ("markers", "file_matches", "installed_as")  # They say which files matter, and no reader sees them.
 _ANY_FILE = ""  # Every file holds the empty word.
 
 
@@ -33,10 +34,20 @@ class Rule:
     markers: tuple[str, ...]
     metadata: Json
     body: Json
+    file_matches: tuple[str, ...] = ()
+    installed_as: tuple[str, ...] = ()
 
     @property
     def is_built_in(self) -> bool:
         return self.file.startswith(str(RULES))
+
+    @property
+    def is_shape(self) -> bool:
+        return self.metadata.get("kind") == "shape"
+
+    def applies_to(self, data: bytes) -> bool:
+        is_marked = any(marker.encode() in data for marker in self.markers)
+        return is_marked and all(re.search(pattern.encode(), data) for pattern in self.file_matches)
 
 
 def load_rules(config: Config) -> list[Rule]:
@@ -44,8 +55,10 @@ def load_rules(config: Config) -> list[Rule]:
     return [*_built_in(), *own]
 
 
-def markers_of(rules: list[Rule], language: Language) -> list[str]:
-    return sorted({marker for rule in rules if rule.language == language for marker in rule.markers})
+def markers_of(rules: list[Rule], language: Language, *, with_shapes: bool = False) -> list[str]:
+    """A shape's markers are everyday words, which say nothing of a file by themselves."""
+    chosen = (rule for rule in rules if rule.language == language and (with_shapes or not rule.is_shape))
+    return sorted({marker for rule in chosen for marker in rule.markers})
 
 
 def files_holding(words: list[str], revision: Revision, language: Language, scanned: ScannedFiles) -> list[str]:
@@ -80,13 +93,24 @@ def _parse(data: bytes, file: str) -> Iterator[Rule]:
             )
         metadata = body.get("metadata") or {}
         markers = tuple(_words(metadata.get("markers"))) or (_longest_name(body.get("pattern")),)
-        metadata = {key: value for key, value in metadata.items() if key not in {"markers", *_SEMGREP_KEYS}}
+        patterns = _regexes(metadata.get("file_matches"), f"{file}: `file_matches` of rule `{body['id']}`")
+        installed_as = tuple(_words(metadata.get("installed_as", metadata.get("packages"))))
+        metadata = {key: value for key, value in metadata.items() if key not in {*FILE_KEYS, *_SEMGREP_KEYS}}
         for language in sorted(languages):
-            yield Rule(str(body["id"]), file, language, markers, metadata, body)
+            yield Rule(str(body["id"]), file, language, markers, metadata, body, patterns, installed_as)
 
 
 def _words(value: Any) -> list[str]:
     return [str(word) for word in (value if isinstance(value, list) else [value]) if word is not None]
+
+
+def _regexes(value: Any, place: str) -> tuple[str, ...]:
+    for pattern in _words(value):
+        try:
+            re.compile(pattern.encode())
+        except re.error as error:
+            raise UsageError(f"{place} is not a regular expression: {error}.") from None
+    return tuple(_words(value))
 
 
 def _longest_name(pattern: Any) -> str:

@@ -34,7 +34,7 @@ class Search:
 
 def searches_of(rule: Rule, position: int) -> Iterator[Search]:
     """Only our Python rules are known to be plain enough to take apart."""
-    if rule.language != "python" or not rule.is_built_in:
+    if rule.language != "python" or not rule.is_built_in or rule.is_shape:
         yield Search(position, rule.body)
         return
     for operator in rule.body.get("pattern-either", [rule.body]):

@@ -73,7 +73,8 @@ def locate(blobs: Mapping[str, bytes], rules: list[Rule]) -> dict[str, Located]:
             raise _bad_rule(error, [rules[search.position] for search in searches])
         name, piece = pieces[label]
         if isinstance(error["type"], list) and error["type"][0] == "PartialParsing":
-            located[name].unparsed_line = error["spans"][0]["start"]["line"] + piece.lines
+            if any(not rules[at].is_shape and not _is_regex(rules[at].body) for at in applying[name]):
+                located[name].unparsed_line = error["spans"][0]["start"]["line"] + piece.lines
         else:
             located[name].failure = f"Semgrep could not finish it ({_kind(error).lower()})"
     for label in pieces.keys() - {PurePosixPath(path).name for path in output["paths"]["scanned"]}:
@@ -86,7 +87,8 @@ def locate(blobs: Mapping[str, bytes], rules: list[Rule]) -> dict[str, Located]:
 
 def _pieces(name: str, data: bytes, rules: list[Rule]) -> list[Piece]:
     """Semgrep rereads a file for each match and gives up at 10,000, so a crowded one goes in pieces."""
-    if max(data.count(marker.encode()) if marker else 0 for rule in rules for marker in rule.markers) > CROWDED:
+    markers = {marker for rule in rules for marker in rule.markers if marker}
+    if any(data.count(marker.encode()) > CROWDED for marker in markers):
         if all(_is_regex(rule.body) for rule in rules):
             return by_lines(data)
         if name.endswith(".py"):
@@ -96,11 +98,7 @@ def _pieces(name: str, data: bytes, rules: list[Rule]) -> list[Piece]:
 
 def _applying(rules: list[Rule], name: str, data: bytes) -> set[int]:
     language = language_of(name)
-    return {
-        position
-        for position, rule in enumerate(rules)
-        if rule.language == language and any(marker.encode() in data for marker in rule.markers)
-    }
+    return {position for position, rule in enumerate(rules) if rule.language == language and rule.applies_to(data)}
 
 
 def _as_sent(search: Search, at: int, rules: list[Rule]) -> Json:

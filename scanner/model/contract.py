@@ -25,6 +25,8 @@ class Tool(Model):
     implementation: str = ""  # A digest of the body and of what it calls, blind to formatting and local names.
     partial: bool = False  # Some of the schema could not be resolved, so it may lack parameters.
     runs_agent: bool = False  # All that it does is ask a sub-agent.
+    guess: Literal["tool", "name"] | None = None  # What is not certain: that it is a tool at all, or only its name.
+    shape: str | None = None  # The application's own base class, decorator or file by which it was found.
     defined_as: str | None = None  # The definition's own name, when a mount prefix or a binding's key gave `name`.
     found_in: list[str] = Field([], exclude=True)  # The files that define, mount or bind it.
 

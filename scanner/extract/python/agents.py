@@ -143,7 +143,7 @@ class Agents:
         if isinstance(cls, Class) and (api := self.finder.api_of_class(cls)):
             made = Site(api, cls.place, agent.scope, {}, value if api.kind == "class" else cls)
             return made if self.tools.of(made) else replace(made, subject=cls)
-        if agent.api.function and isinstance(value, Function | Partial | Class):
+        if agent.api.handler and isinstance(value, Function | Partial | Class):
             api = agent.api.model_copy(update={"kind": "tool", "annotations": []})
             return Site(api, agent.place, agent.scope, {}, value, entry=agent.entry)
         return None

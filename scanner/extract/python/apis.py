@@ -6,39 +6,32 @@ from collections.abc import Iterable
 from functools import cache, partial
 from typing import Literal, Self
 
-from pydantic import model_validator
+from pydantic import AliasChoices, Field, field_validator, model_validator
 
 from scanner.config.schema import Config
 from scanner.extract.python.values import last_part
 from scanner.extract.rules import load_rules
-from scanner.model.base import Json, Many, Model
+from scanner.extract.vocabulary import PARTS, Vocabulary, is_position
+from scanner.model.base import Json, Many
 
-Kind = Literal["decorator", "tool", "class", "toolkit", "dict", "agent", "prompt", "mount", "dispatcher", "context"]
+Kind = Literal[
+    "decorator", "tool", "class", "toolset", "dict", "shape", "agent", "prompt", "mount", "dispatcher", "context"
+]
 
 
-class Api(Model):
-    """One entry of `metadata.apis`, over the rest of the metadata. docs/python.md explains each key."""
+class Api(Vocabulary):
+    """One entry of `metadata.apis`, over the rest of the metadata. docs/python.md explains the keys that it adds."""
 
-    framework: str = "custom"
     kind: Kind = "decorator"
-    packages: Many[str] = []
+    name: Many[str] = ["name"]
+    description: Many[str] = ["description"]
+    handler: Many[str] = Field(["func", "fn", "function"], validation_alias=AliasChoices("handler", "function"))
     names: Many[str] = []
     resembling: re.Pattern[str] | None = None
     untyped: bool = False
-    positional: Many[str] = []
-    # The keywords, attributes or keys that hold each part. The first that is given counts.
-    function: Many[str] = ["func", "fn", "function"]
-    name: Many[str] = ["name"]
-    description: Many[str] = ["description"]
-    parameters: Many[str] = []
-    default_parameters: Json = {}
     inputs: Many[str] = []
-    annotations: Many[str] = []
     excluded: Many[str] = []
     methods: Many[str] = []
-    tools: Many[str] = []
-    prompt: Many[str] = []
-    model: Many[str] = []
     is_server: bool = False
     server: Many[str] = []
     prefix: Many[str] = []
@@ -55,6 +48,15 @@ class Api(Model):
     hidden_unless: str = ""
     object_types: Many[str] = []
 
+    @field_validator("kind", mode="before")
+    @classmethod
+    def _synonym(cls, kind: object) -> object:
+        return "toolset" if kind == "toolkit" else kind
+
+    @property
+    def uses_positions(self) -> bool:
+        return any(is_position(path.partition(".")[0]) for part in PARTS for path in getattr(self, part))
+
     def is_from(self, name: str) -> bool:
         return not self.packages or name.startswith(tuple(f"{package}." for package in self.packages))
 
@@ -65,7 +67,7 @@ class Metadata(Api):
     @model_validator(mode="after")
     def _names_its_keywords(self) -> Self:
         for api in self.entries():
-            needed = {"agent": [], "toolkit": ["tools"]}.get(api.kind, ["function"])
+            needed = {"agent": [], "toolset": ["tools"]}.get(api.kind, ["handler"])
             for key in ("name", "description", *needed):
                 if not getattr(api, key):
                     raise ValueError(f"`{key}` is empty. List the keyword that holds it")

@@ -101,6 +101,9 @@ class Evaluator(Objects):
                 return self.json_schema(callee.owner, scope)
             case CallResult(name="inspect.Signature") if method == "replace" and "parameters" in arguments.keywords:
                 return _signature(self.items(arguments.get(None, "parameters")), scope.place(node))
+            case CallResult() if method == "render" and callee.name.startswith("jinja2."):
+                source = plain(callee.owner.arguments.get(0))
+                return IncompleteText(source) if isinstance(source, str) else Unknown("template")
             case CallResult(name="string.Template") if method in ("substitute", "safe_substitute"):
                 given = entries(arguments.get(0, default={})) | arguments.keywords
                 parts = _PLACEHOLDER.split(text(callee.owner.arguments.get(0)))

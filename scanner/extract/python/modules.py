@@ -39,6 +39,20 @@ class Module:
         vars(module).pop("_relevant_lines", None)
         return module
 
+    def has_shape(self, start: int, end: int) -> bool:
+        return bool(lines_within(self._shape_lines, start, end))
+
+    @cached_property
+    def _shape_lines(self) -> list[int]:
+        return sorted(match.line for match in self.matches if match.metadata.get("kind") == "shape")
+
+    def is_decorator(self, node: ast.expr) -> bool:
+        return self._lines[node.lineno - 1].lstrip().startswith(b"@")
+
+    @cached_property
+    def _lines(self) -> list[bytes]:
+        return self.data.splitlines()
+
     def starts_match(self, node: ast.expr) -> bool:
         return (node.lineno, node.col_offset, node.end_col_offset) in self._spans
 
@@ -70,7 +84,7 @@ class Module:
     @cached_property
     def _uses(self) -> dict[str, list[int]]:
         uses = defaultdict(list)
-        for number, line in enumerate(self.data.splitlines(), 1):
+        for number, line in enumerate(self._lines, 1):
             for name in (_WORD if line.lstrip().startswith((b"@", b"class ")) else _CALL).findall(line):
                 uses[name.decode()].append(number)
         return uses

@@ -9,9 +9,10 @@ from scanner.extract.python.apis import Catalog, apis_of, built_in_apis
 from scanner.extract.python.digests import Digests
 from scanner.extract.python.dispatch import Handlers
 from scanner.extract.python.expressions import TooComplex
+from scanner.extract.python.guesses import Guesser
 from scanner.extract.python.modules import Modules, definitions, flatten, names_touched
 from scanner.extract.python.mounts import mounted, prefix_of
-from scanner.extract.python.sites import Finder, OwnApis, Site
+from scanner.extract.python.sites import OwnApis, Site
 from scanner.extract.python.tools import ToolResult, Tools
 from scanner.extract.python.values import Class, Function
 from scanner.extract.sources import unreadable
@@ -48,7 +49,7 @@ class _Revision:
                 for api in rules[match.rule] if "apis" not in match.metadata else []:
                     if api.kind == "dispatcher":
                         self.dispatchers.append(path)
-                    elif not api.names:
+                    elif not api.names and api.kind != "shape":
                         self.own.setdefault(path, {})[match.line] = api
         self.catalog = Catalog([api for apis in rules.values() for api in apis])
 
@@ -75,7 +76,7 @@ class _Revision:
 class _FileReader:
     def __init__(self, revision: _Revision, path: str, wrappers: frozenset[str], callers: list[str]) -> None:
         self.path = path
-        self.finder = finder = Finder(revision.modules, revision.catalog, revision.own, wrappers)
+        self.finder = finder = Guesser(revision.modules, revision.catalog, revision.own, wrappers)
         finder.survey([*callers, path])
         self.mounts = [site for site in self._sites("mount") if prefix_of(site) is not None]
         if self.mounts:  # Any file may add tools to a server that is mounted here.
@@ -85,7 +86,7 @@ class _FileReader:
         self.agents = Agents(self.tools)
         for site in self._sites("agent", "prompt", "dict"):
             self.agents.read(site)
-        sites = self._sites("decorator", "tool", "class", "toolkit", "dict")
+        sites = self._sites("decorator", "tool", "class", "toolset", "dict")
         self.outcomes = [outcome for site in sites for outcome in self.tools.of(site)] + self.agents.outcomes
         for decorator in finder.found.decorators:
             site = decorator.site
@@ -135,6 +136,11 @@ class _FileReader:
         contract, finder = self.agents.contract, self.finder
         outcomes = _without_copies(self.outcomes, finder.found.sites)
         contract.tools = [outcome.tool for outcome in outcomes if outcome.tool]
+        for guess in finder.guesses(self.path):
+            guessed = self.tools.at(guess.site, guess.site.place, guess.code)
+            if guessed.tool:
+                contract.tools.append(guessed.tool.model_copy(update={"guess": "tool", "shape": guess.shape}))
+            contract.unresolved += [guessed.gap] if guessed.gap else []
         contract.tools += mounted(self.mounts, self.tools, self.agents.listed_by)
         resolved = {outcome.site.place for outcome in self.outcomes if outcome.tool}
         contract.unresolved += [

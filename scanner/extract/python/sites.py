@@ -50,12 +50,14 @@ class Site:
     entry: Function | None = None  # The function that was followed to get here without knowing its arguments.
     open: bool = False
 
-    def get(self, keywords: list[str]) -> Value:
+    def get(self, paths: list[str]) -> Value:
         """The first that is given. `agent.name` is the `name` with which the argument `agent` was made."""
-        for outer, _, inner in (keyword.partition(".") for keyword in keywords):
-            value = force(self.attributes.get(outer))
-            if inner:
-                value = made.arguments.get(None, inner) if isinstance(made := first(value), CallResult) else None
+        for outer, *keys in (path.removeprefix("*.").split(".") for path in paths):
+            value = list(self.attributes.values()) if outer == "*" else force(self.attributes.get(outer))
+            for key in keys:
+                holder = first(value)
+                holder = holder.arguments.keywords if isinstance(holder, CallResult) else holder
+                value = force(holder.get(key)) if isinstance(holder, dict) else None
             if value is not None:
                 return value
         return None
@@ -198,14 +200,14 @@ class Finder(Evaluator):
         return is_bare and self.catalog.named(map(dotted, cls.lineage[1:]), "tool", "agent") is not None
 
     def api_of_class(self, cls: Class) -> Api | None:
-        return self.catalog.named(map(dotted, cls.lineage[1:]), "class", "toolkit")
+        return self.catalog.named(map(dotted, cls.lineage[1:]), "class", "toolset")
 
     def attribute(self, owner: Value, name: str) -> Value:
         if isinstance(owner, Site) and name not in owner.attributes:
             if name in ("name", "__name__", "description", "__doc__"):
                 given = owner.get(owner.api.name if "name" in name else owner.api.description)
                 return given or self.attribute(owner.subject, "__name__" if "name" in name else "__doc__")
-            return owner.subject if name in owner.api.function else Unknown(name)
+            return owner.subject if name in owner.api.handler else Unknown(name)
         value = self._framework_method(owner, name) or super().attribute(owner, name)
         if isinstance(owner, Super) and name == "__init__" and isinstance(value, Function) and value.owner:
             api = self.catalog.named(map(dotted, value.owner.lineage), "tool", "agent", "class")
@@ -315,14 +317,20 @@ class Finder(Evaluator):
     def _site(
         self, api: Api, arguments: Arguments, receiver: Value, node: ast.expr | ast.stmt, scope: Namespace
     ) -> Site:
-        names = api.positional or [*api.function[:1], *api.name[:1]]
-        if api.kind == "decorator" and isinstance(plain(arguments.get(0)), str):
-            names = names if names[0] in api.name else [api.name[0], api.function[0]]
-        keywords = dict(zip(names, arguments.positional, strict=False)) | arguments.keywords
+        names = api.positional or [*api.handler[:1], *api.name[:1]]
+        if api.kind == "decorator" and isinstance(plain(arguments.get(0)), str) and names[0] in api.handler:
+            names = [api.name[0], api.handler[0]]  # `tool("name")`, as well as `tool(function)`.
+        given = arguments.positional
+        keywords = dict(zip(names, given, strict=False))
+        if api.uses_positions:
+            keywords = {str(at): given[at] for at in range(-len(given), len(given))} | (
+                keywords if api.positional else {}
+            )
+        keywords |= arguments.keywords
         return Site(api, scope.place(node), scope, keywords, receiver=receiver, open=arguments.open)
 
     def _use(self, site: Site) -> Value:
-        subject = site.get(site.api.function)
+        subject = site.get(site.api.handler)
         if site.api.kind == "tool" or any(map(_is_callable, options(subject))):
             return self._register(site, subject)
         if subject is not None:  # `tool(x)`: a name if it goes on to decorate, and otherwise a function.

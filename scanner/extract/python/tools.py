@@ -59,14 +59,14 @@ class Tools:
         match site.api.kind:
             case "class":
                 return self._of_class(site)
-            case "toolkit":
-                return self._of_toolkit(site)
+            case "toolset":
+                return self._of_toolset(site)
             case "dict":
-                return [self._tool(site, site.place)] if site.api.parameters and _declares_a_tool(site) else []
+                return [self.at(site, site.place)] if site.api.parameters and _declares_a_tool(site) else []
             case "decorator" | "tool":
                 subject, _ = signatures.unwrapped(site.subject)
                 is_named = isinstance(subject, Class) or isinstance(getattr(subject, "node", None), Definition)
-                return [self._tool(site, subject.place if is_named else site.place)]
+                return [self.at(site, subject.place if is_named else site.place)]
         return []
 
     def _of_class(self, site: Site) -> list[ToolResult]:
@@ -89,7 +89,7 @@ class Tools:
             return [_missed(site, site.place, reason)] if runs else []
         # What the method says of itself is not what the model is told.
         site.attributes.setdefault(api.description[0], "")
-        return [self._tool(site, site.place, [(run.scope.module, run.node) for run in runs])]
+        return [self.at(site, site.place, [(run.scope.module, run.node) for run in runs])]
 
     def _setting(self, instance: Instance, key: str) -> Value:
         """What `__init__` sets where that can be read, and otherwise the class's own value."""
@@ -101,7 +101,7 @@ class Tools:
         is_absent = (isinstance(known, External) and known.owner) or known == Unknown(key)
         return None if is_absent and key not in instance.attributes else value
 
-    def _of_toolkit(self, site: Site) -> list[ToolResult]:
+    def _of_toolset(self, site: Site) -> list[ToolResult]:
         instance = self.finder.instance(site.subject)
         listed = self._setting(instance, site.api.tools[0])
         outcomes = []
@@ -109,10 +109,10 @@ class Tools:
             name = plain(entry[0] if isinstance(entry, list) and entry else entry)
             method = first(self.finder.attribute(instance, name)) if isinstance(name, str) else None
             place = method.place if isinstance(method, Function) else site.place
-            outcomes.append(self._tool(replace(site, subject=method or Unknown(), attributes={"name": name}), place))
+            outcomes.append(self.at(replace(site, subject=method or Unknown(), attributes={"name": name}), place))
         return outcomes
 
-    def _tool(self, site: Site, place: Place, code: list[Code] | None = None) -> ToolResult:
+    def at(self, site: Site, place: Place, code: list[Code] | None = None) -> ToolResult:
         finder, api, subject = self.finder, site.api, site.subject
         name = self._name(site)
         if type(name) is not str:

@@ -76,7 +76,11 @@ def _listed(hit: Hit) -> list[ToolResult]:
                     found += (_entry(each, key, hit) for each in options(tool))
             else:
                 found += (_entry(each, None, hit) for item in members.items(value, hit.scope) for each in options(item))
-    return [replace(each, bound=True) for each in found if each]
+    return [_bound(each) for each in found if each]
+
+
+def _bound(found: ToolResult) -> ToolResult:
+    return replace(found, bound=True, tool=found.tool and found.tool.model_copy(update={"guess": None}))
 
 
 def _entry(value: Value, key: str | None, hit: Hit) -> ToolResult | None:

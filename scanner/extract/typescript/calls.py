@@ -89,7 +89,7 @@ def _arrive(sites: list[Site], callee: Value, arguments: list[Value], passed: li
     for site in sites:
         if site.rule.accepts(package_of(callee)) and len(passed) >= site.rule.min_arguments:
             hit = run.record(site, passed, scope)
-            if site.rule.kind == "tool" and not isinstance(callee, Func):
+            if site.rule.kind == "tool" and not isinstance(callee, Func) and not site.rule.by_shape:
                 result = members.entries(next((each for each in passed if isinstance(each, Obj)), None), scope)
                 result.gap, result.hit = Unknown("tool"), hit
     return result
@@ -214,7 +214,8 @@ def instantiate(cls: Class, arguments: list[Value]) -> Value:
         run.instances[each.node.id].append(this)
         for site in each.scope.module.sites.get(each.node.id, ()):
             if site.rule.accepts(package_of(each.parent)):
-                this.hit = run.record(site, [this], each.scope)
+                hit = run.record(site, [this], each.scope)
+                this.hit = (this.hit or hit) if site.rule.by_shape else hit
     return this
 
 

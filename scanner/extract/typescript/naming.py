@@ -1,16 +1,30 @@
 """The name of a tool that has none of its own and that no agent binds: its key, or else its export's."""
 
 import re
+from functools import partial
 from pathlib import PurePosixPath
 
 from tree_sitter import Node
 
-from scanner.extract.typescript import modules
-from scanner.extract.typescript.operations import origin_of
-from scanner.extract.typescript.syntax import FUNCTIONS, Place, ancestors, bare, field, own_name, parts, spelling, text
-from scanner.extract.typescript.values import Evaluation, Module, Value
+from scanner.extract.typescript import members, modules, reach
+from scanner.extract.typescript.operations import is_known_text, origin_of
+from scanner.extract.typescript.sites import mentions
+from scanner.extract.typescript.syntax import (
+    FUNCTIONS,
+    WRAPPERS,
+    Place,
+    ancestors,
+    bare,
+    field,
+    own_name,
+    parts,
+    spelling,
+    text,
+)
+from scanner.extract.typescript.values import Binding, Evaluation, Module, Value
 
 TOOL_NAME = re.compile(r"[\w./:-]{1,128}")
+_PASSING = WRAPPERS | {"call_expression", "await_expression", "ternary_expression"}
 
 
 def adapted_from(description: Value, site: Place) -> tuple[Place, str] | None:
@@ -36,6 +50,54 @@ def holder_name(place: Place, run: Evaluation) -> str | None:
         if holder.type == "export_statement":
             return stem
     return None
+
+
+def keys_given_to(name: str, place: Place, module: Module) -> list[str]:
+    """Where the way to an agent cannot be followed, `{ [Names.Rain]: rainTool }` still tells what the model sees."""
+    run, keys = module.run, []
+    is_top_level = name in module.scope.declared and not any(
+        each.type == "pair" for each in ancestors(place.node or module.file.root)
+    )
+    for path in run.project.sources.containing(name) if is_top_level else []:
+        other = modules.load(path, run)
+        if other and (other is module or _imports(other, name, module)):
+            found = (run.attempt(partial(_key_at, mention, other)) for mention in mentions(other.file, name))
+            keys += [str(key) for key in found if is_known_text(key) and TOOL_NAME.fullmatch(str(key))]
+    return list(dict.fromkeys(keys))
+
+
+def _imports(importer: Module, name: str, source: Module) -> bool:
+    declaration = importer.scope.declared.get(name)
+    if declaration is None or declaration.type not in modules.IMPORTS:
+        return False
+    binding = importer.run.attempt(partial(modules.imported, declaration, importer.scope))
+    return (
+        not isinstance(binding, Binding)
+        or binding.declaration is None
+        or binding.scope in (None, source.scope)
+        or binding.declaration.type in modules.IMPORTS
+    )
+
+
+def _key_at(mention: Node, module: Module) -> Value:
+    """The key under which a tool, or what a factory makes, is put into an object."""
+    if mention.type == "shorthand_property_identifier":
+        return text(mention)
+    value, is_called = mention, False
+    while (outer := value.parent) and (outer.type in _PASSING or outer.type == "arguments"):
+        is_called |= field(outer, "function") == mention
+        value = outer
+    holder = value.parent
+    if holder is None or value not in (field(holder, "value"), field(holder, "right")):
+        return None
+    scope, target = reach.scope_at(holder, module), field(holder, "left")
+    if holder.type == "pair":  # `{ name: "rain", tool: rainTool }` says it outright.
+        named = (field(part, "value") for part in parts(holder.parent) if own_name(part) == "name")
+        return scope.evaluate(stated) if (stated := next(named, None)) else members.key_of(field(holder, "key"), scope)
+    if target and target.type == "subscript_expression":
+        return scope.evaluate(field(target, "index"))
+    is_member = target is not None and target.type == "member_expression" and "exports" not in text(target)
+    return own_name(holder) if is_member or (is_called and holder.type == "variable_declarator") else None
 
 
 def _is_returned(name: str, declarator: Node) -> bool:

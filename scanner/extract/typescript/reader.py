@@ -11,6 +11,7 @@ from scanner.extract.typescript.agents import Definitions, agent_name, merged, r
 from scanner.extract.typescript.digest import Code, Digests
 from scanner.extract.typescript.dispatch import Dispatch
 from scanner.extract.typescript.expressions import EVALUATOR
+from scanner.extract.typescript.naming import keys_given_to
 from scanner.extract.typescript.project import Project
 from scanner.extract.typescript.settings import settings_digest
 from scanner.extract.typescript.sites import Site
@@ -55,7 +56,7 @@ class _FileReader:
             modules.start_with_imports(self._module, only_for_effects=not self._has("list"))
         for site in sites:
             reach.evaluate_at(site.node, self._module)
-        for site in sites:
+        for site in (site for site in sites if not site.rule.by_shape):
             self._ask_callers(site)
         found = [ToolResult(site.place, problem=_TOO_MUCH) for site in self._given_up]
         claimed = self._claimed()
@@ -67,21 +68,22 @@ class _FileReader:
                 contract.models += (model for model in reading.models if model not in contract.models)
             contract.agents += self._agents(site, readings) if site.rule.kind == "agent" else []
         found = _distinct(found)
-        found += [alias for each in found for alias in self._aliases(each)]
+        found = [named for each in found for named in self._likely_names(each)]
         contract.tools = [self._finished(each.tool, each) for each in found if each.tool]
         problems = dict.fromkeys((each.place.path, each.place.line, each.problem) for each in found if each.problem)
         contract.unresolved = [Unresolved(file=file, line=line, reason=reason) for file, line, reason in problems]
         return contract
 
-    def _aliases(self, found: ToolResult) -> list[ToolResult]:
-        """A library's tool goes by each name that exports it. Not where an agent or another file may bind it."""
+    def _likely_names(self, found: ToolResult) -> list[ToolResult]:
+        """For a tool that nothing here binds: the keys that other code gives it, or else each name that exports it."""
         tool, path = found.tool, self._module.file.path
-        if not (tool and found.unnamed and tool.file == path and tool.name == tool.defined_as):
-            return []
-        names = modules.export_aliases(self._module, tool.name)
-        if not names or self._files_with("agent", "list") or set(self._files_with("toolset")) - {path}:
-            return []
-        return [replace(found, tool=tool.model_copy(update={"name": name})) for name in names]
+        if not (tool and found.unnamed and tool.file == path and tool.name == tool.defined_as) or found.bound:
+            return [found]
+        names = keys_given_to(tool.name, found.place, self._module)
+        if not names and (aliases := modules.export_aliases(self._module, tool.name)):
+            may_be_bound = self._files_with("agent", "list") or set(self._files_with("toolset")) - {path}
+            names = [] if may_be_bound else [tool.name, *aliases]
+        return [replace(found, tool=tool.model_copy(update={"name": name})) for name in names] or [found]
 
     def _files_with(self, *kinds: str) -> list[str]:
         self._run.files.add(EVERY_MATCH)
@@ -93,7 +95,7 @@ class _FileReader:
         claimed: set[int] = set()
         for site in self._sites:
             found = (each for hit in list(self._run.hits[site]) for each in self._reading(hit).found)
-            if site.rule.kind == "tool" and any(each.tool for each in found):
+            if site.rule.kind == "tool" and not site.rule.by_shape and any(each.tool for each in found):
                 claimed.update(argument.id for argument in parts(field(site.node, "arguments")))
         return claimed
 
@@ -225,4 +227,12 @@ def _distinct(found: list[ToolResult]) -> list[ToolResult]:
 
 def _rank(found: ToolResult) -> tuple[bool, ...]:
     partial_schema = found.tool is None or found.tool.partial
-    return found.tool is None, found.guess, partial_schema, found.vague, bool(found.problem), not found.bound
+    return (
+        found.tool is None,
+        found.guess,
+        bool(found.tool and found.tool.guess == "tool"),
+        partial_schema,
+        found.vague,
+        bool(found.problem),
+        not found.bound,
+    )

@@ -5,15 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, model_validator
 from tree_sitter import Node
 
 from scanner import files
 from scanner.extract.found import Match
 from scanner.extract.typescript.syntax import CALLS, CLASSES, File, Place, field, parts, text
-from scanner.model.base import Json, Many, Model
+from scanner.extract.vocabulary import PARTS, Vocabulary, is_position
+from scanner.model.base import Json, Many
 
 SDK_METHOD = "setToolRequestHandlers"  # Only the MCP SDK's `McpServer` has it, and minifiers keep the name.
 _SITES = CALLS | CLASSES | {"object"}
@@ -24,14 +25,13 @@ _ON_THE_WAY_UP = frozenset(
 _ON_THE_WAY_DOWN = ("expression_statement", "decorator", "export_statement", "await_expression")
 
 
-class Api(Model):
-    """A path is an argument's position (or `*` for any) and then keys. The first value of the right type is taken."""
+class Api(Vocabulary):
+    """Of a part's paths, the first that gives a value of the right type counts."""
 
     model_config = ConfigDict(extra="ignore")
 
-    framework: str = "custom"
     kind: Literal["tool", "list", "dispatcher", "toolset", "agent", "prompt"] = "tool"
-    packages: Many[str] = []
+    by_shape: bool = False  # From `kind: shape`.
     min_arguments: int = 0
     requires: Many[Literal["description", "parameters", "handler"]] = []
     without: Many[str] = []
@@ -46,10 +46,32 @@ class Api(Model):
     prompt: Many[str] = ["*.instructions", "*.system", "*.systemPrompt"]
     model: Many[str] = ["*.model"]
 
+    @model_validator(mode="before")
+    @classmethod
+    def _any_form(cls, given: Json) -> Json:
+        """Here the match itself tells whether it is a decorator, a class or an object."""
+        is_form = given.get("kind") in ("decorator", "class", "dict", "shape")
+        return given | {"kind": "tool", "by_shape": given["kind"] == "shape"} if is_form else given
+
+    @model_validator(mode="after")
+    def _keywords_as_paths(self) -> Self:
+        """A keyword is a key of any argument, or the position that `positional` gives it."""
+        for part in PARTS:
+            paths = getattr(self, part)
+            if self.positional and part not in self.model_fields_set:
+                paths = [part, *(path for path in paths if not is_position(path))]
+            vars(self)[part] = [each for path in paths for each in self._paths_for(*path.split("."))]
+        return self
+
+    def _paths_for(self, start: str, *keys: str) -> list[str]:
+        positions = [str(at) for at, keyword in enumerate(self.positional) if keyword == start]
+        starts = [start] if start == "*" or is_position(start) else [*positions, f"*.{start}"]
+        return [".".join((each, *keys)) for each in starts]
+
     @property
     def is_guess(self) -> bool:
         """It matches look-alikes too, and gives way to any other rule."""
-        return bool(self.requires)
+        return bool(self.requires) or self.by_shape
 
     def accepts(self, package: str) -> bool:
         return not self.packages or any(fnmatchcase(package, pattern) for pattern in self.packages)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from scanner.extract.typescript import members
 from scanner.extract.typescript.convert import ToJson
 from scanner.extract.typescript.digest import Code
+from scanner.extract.typescript.guesses import guess_at
 from scanner.extract.typescript.naming import TOOL_NAME, adapted_from, holder_name
 from scanner.extract.typescript.operations import (
     as_text,
@@ -40,6 +41,11 @@ class ToolResult:
 
 def read_tool(hit: Hit, key: str | None = None) -> ToolResult | None:
     """None for a look-alike. `key` is the name under which an agent binds it."""
+    shape = "object" if "description" in hit.site.rule.requires else None
+    if hit.site.rule.by_shape:
+        if (guess := guess_at(hit)) is None:
+            return None
+        hit, shape = guess.hit, guess.shape
     rule = hit.site.rule
     # An unknown last argument is the handler, and must not be taken for an unknown schema too.
     fields = replace(hit, arguments=hit.arguments[:-1]) if rule.handler[:1] == ["-1"] and hit.arguments[1:] else hit
@@ -72,6 +78,8 @@ def read_tool(hit: Hit, key: str | None = None) -> ToolResult | None:
         annotations=_annotations(hit),
         partial=gap is not None,
         defined_as=str(as_text(defined_as)),
+        guess="tool" if shape else "name" if rule.named_by_key and key is None else None,
+        shape=shape,
     )
     return ToolResult(
         place,

@@ -1,0 +1,74 @@
+# Tools that an application defines its own way. The reader keeps a match only if it has a tool's parts, and marks it a guess.
+# Semgrep reads a tenth as fast as a regex, so `file_matches` spares it the files that cannot match.
+rules:
+  - id: subclass-of-a-tool
+    patterns:
+      - pattern: 'class $CLASS(..., $BASE, ...): ...'
+      - metavariable-regex: {metavariable: $BASE, regex: '[\w.]*Tool'}
+    metadata: &shape
+      kind: shape
+      markers: [Tool]
+      file_matches: 'class \w+(\[.*\])?\([^:)]*Tool(?!Result|Error|Call|Output|Response|Exception)'
+    <<: &common {languages: [python], severity: INFO, message: What may be a tool of the application's own.}
+
+  - id: class-with-a-name
+    patterns:
+      - pattern-either:
+          - pattern: |
+              class $CLASS(...):
+                $NAME = ...
+          - pattern: |
+              class $CLASS(...):
+                def $NAME(...): ...
+          - pattern: |
+              class $CLASS(...):
+                def __init__(...):
+                  self.$NAME = ...
+          - pattern: |
+              class $CLASS(...):
+                def __init__(...):
+                  super().__init__(..., $NAME=$VALUE, ...)
+      - metavariable-regex: {metavariable: $NAME, regex: '(?i)_*(get_)?(tool_|function_|action_)?name$'}
+    metadata:
+      kind: shape
+      markers: [desc, DESC]
+      file_matches:
+        - 'class \w+\((?!(BaseModel|Base|Enum|str, Enum|TypedDict|Protocol|Exception|models\.Model)\))'
+        - '(name|NAME)(\(\w+\).*\s+(""".*\s+)?return|(: *[\w\[\]]+)? *=) *["''A-Z](?!one\b|ield\()'
+        - '(desc|description|DESCRIPTION)(\(\w+\)|(: *[\w\[\]]+)? *=)'
+        - '(param|schema|args|argument|input|PARAM|SCHEMA)\w*(\(\w+\).*:\r?\n|(: .+)? = |=[\[{A-Z])'
+    <<: *common
+
+  - id: decorated
+    patterns:
+      - pattern-either:
+          - pattern: |
+              @$DECORATOR(...)
+              def $F(...): ...
+          - pattern: |
+              @$DECORATOR(...)
+              class $C: ...
+      - pattern-regex: &decorator >-
+          @(?!(functools|pytest|click|typer|mcp|agent)\.|wraps\b|[\w.]*\.(get|post|put|patch|delete|route)\()[\w.]*?(?:(?i:tool|action|skill|abilit|function|command|regist)\w*[(\r\n]|\(\s*(?:["'][^"'\n/]+ [^"'\n]+ |[^@:]{0,200}?\bdesc\w*\s*=))
+    metadata:
+      kind: shape
+      markers: ["@"]
+      file_matches: *decorator
+    <<: *common
+
+  - id: record
+    pattern-either:
+      - patterns:
+          - pattern: $MAKER(..., $KEY=$TEXT, ...)
+          - pattern-either: [{pattern: '$MAKER(..., name=$NAME, ...)'}, {pattern: '$MAKER(..., tool_name=$NAME, ...)'}, {pattern: '$MAKER("...", ...)'}]
+          - metavariable-regex: {metavariable: $KEY, regex: '(tool_)?desc(ription)?$|doc(string)?$'}
+          - metavariable-regex: {metavariable: $MAKER, regex: '(?!.*(Field|Param(eter)?|Argument|Option|Query|add_argument|add_parser|option)$)'}
+      - patterns:
+          - pattern: $MAKER($NAME, $TEXT, ...)
+          - metavariable-regex: {metavariable: $MAKER, regex: '[\w.]*(Tool(Spec|Def\w*|Info)?|(add|register|define|make|create)_tool)$'}
+    metadata:
+      kind: shape
+      markers: [desc, docstring=, Tool, _tool(]
+      file_matches: >-
+        name ?= ?[^\n]*,\s*(?:(?:#.*|\w+=.*,)\s*){0,4}(tool_)?(desc|docstring)\w* ?=|Tool(Spec|Def\w*|Info)?\(\s*["']|_tool\(\s*["'][\w-]+["'],\s*(["'(]|desc)
+    <<: *common

@@ -1,0 +1,38 @@
+# Tools that an application defines its own way. The reader keeps a match only if it has a tool's parts, and marks it a guess.
+# Semgrep reads a tenth as fast as a regex, so `file_matches` spares it the files that cannot match.
+rules:
+  - id: own-class
+    pattern-either:
+      - pattern: class $CLASS extends $BASE { ... }
+      - pattern: class $CLASS implements $INTERFACE { ... }
+    metadata:
+      kind: shape
+      markers: [extends, implements]
+      file_matches:
+        - 'class \w+(<.*>)?\s+(extends|implements)\s+(?!Error\b|(React\.)?Component\b)'
+        - '(?:extends|implements)\s+[\w.]*Tool(?:Base|Handler|Definition)?\b|escription(?:\(\)[^\n]*\{|(?:: string)? = )[\s\S]*(?:chema|aram|args)|(?:chema|arameters)(?:: .*)? = [\s\S]*escription(?:\(\)|(?:: string)? = )'
+    <<: &common {languages: [typescript], severity: INFO, message: What may be a tool of the application's own.}
+
+  - id: own-object
+    patterns:
+      - pattern: '({..., $KEY: $NAME, ...})'
+      - metavariable-regex: {metavariable: $KEY, regex: '["'']?(name|id|toolName)["'']?$'}
+    metadata:
+      kind: shape
+      markers: [escription]
+      file_matches:
+        - '(?:Tool|Action|Skill|Function|Command|Ability|tool|action|skill|TOOL|ACTION)(?:[sS]|Schema|Spec|Def|Definition|Config|Info)?(?:<[^=\n]*>)?(?:\[\])?\s*(?:=\s*\[?|\()\s*\{\s*(?:[\w"'']+\b.*\s*){0,3}?["'']?(?:name|id|toolName)\b'
+        - '(?:chema|arameters|params|args|arguments|inputs?)["'']?\s*(?::\s*[^\s''"`]|\(\)|,\r?\n)(?!tring|umber)'
+    <<: *common
+
+  - id: own-call
+    patterns:
+      - pattern-either:
+          - pattern: $MAKER($NAME, $MORE, ...)
+          - pattern: new $MAKER($NAME, $MORE, ...)
+      - metavariable-regex: {metavariable: $MAKER, regex: '[\w.]*[tT]ool(s?\.(define|register|add|create|make))?$'}
+    metadata:
+      kind: shape
+      markers: [Tool(, Tool<, ool.define, ool.create, ool.make, ools.register(, ools.add(]
+      file_matches: '(?:(?:new \w*|\b(?:define|create|make|build|add)\w*)Tool|[tT]ools?\.(?:define|register|add|create|make))(?:<.*>)?\(\s*(?:["''][\w.-]+["'']|[A-Z][\w.]+|id),'
+    <<: *common

@@ -1,0 +1,65 @@
+"""One tool that is found twice: by its shape and through a framework, or in source and in a list generated from it."""
+
+from collections import defaultdict
+
+from scanner.extract.languages import language_of
+from scanner.model.contract import Tool
+from scanner.model.words import unwrapped
+
+
+def without_copies(tools: list[Tool]) -> list[Tool]:
+    return _without_generated(_without_explained(tools))
+
+
+def _without_explained(tools: list[Tool]) -> list[Tool]:
+    """A guess gives way to a certain tool at its place. One that code hands to a model becomes certain."""
+    certain = [tool for tool in tools if tool.guess is None and language_of(tool.file)]
+    places, by_name = {(tool.file, tool.line) for tool in certain}, _by_name(certain)
+    with_more = {tool.name for tool in tools if tool.properties or tool.implementation}
+    dropped = set()
+    for tool in (tool for tool in tools if tool.guess):
+        is_label = tool.name in with_more and not (tool.properties or tool.implementation)
+        if (tool.file, tool.line) in places or (tool.guess == "tool" and is_label):
+            dropped.add(id(tool))
+            continue
+        for other in by_name[tool.name] if tool.guess == "tool" else []:
+            if unwrapped(other.description) == unwrapped(tool.description):
+                _complete(tool, other)
+                tool.guess, tool.annotations = None, tool.annotations | other.annotations
+                dropped.add(id(other))
+            elif other.file == tool.file or not tool.description:
+                _complete(other, tool)
+                dropped.add(id(tool))
+    return [tool for tool in tools if id(tool) not in dropped]
+
+
+def _without_generated(tools: list[Tool]) -> list[Tool]:
+    """A list is a copy if source defines most of its names. Otherwise it is another agent's."""
+    in_source = _by_name([tool for tool in tools if language_of(tool.file)])
+    lists = defaultdict(list)
+    for tool in tools:
+        if not language_of(tool.file):
+            lists[tool.file].append(tool)
+    copies = set()
+    for listed in lists.values():
+        copied = [tool for tool in listed if in_source[tool.name]]
+        for tool in copied if 2 * len(copied) > len(listed) else []:
+            copies.add(id(tool))
+            for original in in_source[tool.name]:
+                _complete(original, tool)
+                original.guess = original.guess and tool.guess
+    return [tool for tool in tools if id(tool) not in copies]
+
+
+def _by_name(tools: list[Tool]) -> dict[str, list[Tool]]:
+    by_name = defaultdict(list)
+    for tool in tools:
+        by_name[tool.name].append(tool)
+    return by_name
+
+
+def _complete(tool: Tool, other: Tool) -> None:
+    if tool.partial and not other.partial:
+        tool.parameters, tool.partial = other.parameters, False
+    tool.description = tool.description or other.description
+    tool.implementation = tool.implementation or other.implementation

@@ -1,0 +1,295 @@
+"""Tools that an application defines its own way, told by their shape: a subclass, a decorator or a record."""
+
+import ast
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+
+from scanner.extract import shapes
+from scanner.extract.python.apis import Api, Catalog
+from scanner.extract.python.digests import Code
+from scanner.extract.python.modules import Modules, first_line
+from scanner.extract.python.objects import declared_fields, parameters
+from scanner.extract.python.schemas import Schemas
+from scanner.extract.python.sites import Finder, OwnApis, Site
+from scanner.extract.python.syntax import Definition, spelling
+from scanner.extract.python.values import (
+    Arguments,
+    CallResult,
+    Class,
+    External,
+    Function,
+    Generic,
+    IncompleteText,
+    Instance,
+    Namespace,
+    Place,
+    Unknown,
+    Value,
+    dotted,
+    first,
+    last_part,
+    plain,
+)
+
+MAX_NESTING = 5
+_API = Api(
+    kind="tool",
+    parameters=["parameters"],
+    docstring="summary",
+    parameter_docs=True,
+    annotated_text=True,
+    unwraps_model=True,
+)
+_BUILDS_SCHEMAS = re.compile(
+    rb"create_model|json_schema|input_?[sS]chema|signature\(|[\"'](parameters|properties)[\"']"
+)
+_INJECTED = re.compile(r"(^|_)(ctx|context|session|state|agent|config|runtime|llm|client|conn|event|deps|system)$")
+
+
+@dataclass
+class Guess:
+    site: Site
+    shape: str  # The base class, decorator or constructor.
+    code: list[Code] | None = None
+
+
+@dataclass
+class _Parts:
+    name: Value = None
+    description: Value = None
+    parameters: Value = None
+    handler: Value = None
+    stated: set[str] = field(default_factory=set)  # The parts that are given, even if they cannot be worked out.
+
+    def make_a_tool(self, kind: shapes.Kind) -> bool:
+        described = self.description is not None or "description" in self.stated
+        has_schema, has_handler = self.parameters is not None, self.handler is not None
+        return shapes.is_tool(kind, self.name, described=described, has_schema=has_schema, has_handler=has_handler)
+
+
+class Guesser(Finder):
+    """Notes what has a tool's shape where no framework explains it."""
+
+    def __init__(self, modules: Modules, catalog: Catalog, own: OwnApis, wrappers: frozenset[str]) -> None:
+        super().__init__(modules, catalog, own, wrappers)
+        self._candidates: list[tuple[str, Callable[[], Guess | None]]] = []
+
+    def guesses(self, path: str) -> Iterator[Guess]:
+        """After the survey, since later code may complete a class or a record."""
+        for _, read in [each for each in self._candidates if each[0] == path]:
+            self.reset_budget()
+            if guess := read():
+                yield guess
+
+    def decorate(self, subject: Value, node: Definition | ast.ClassDef, scope: Namespace) -> Value:
+        known = len(self.found.sites)
+        result = super().decorate(subject, node, scope)
+        noted = self.found.sites[known:]
+        if scope.module.has_shape(first_line(node), node.lineno) and all(site.subject is not subject for site in noted):
+            read = self._guess_class if isinstance(node, ast.ClassDef) else self._guess_function
+            self._candidates.append((scope.module.path, partial(read, subject, scope)))
+        return result
+
+    def call(self, callee: Value, arguments: Arguments, node: ast.expr, scope: Namespace) -> Value:
+        result = super().call(callee, arguments, node, scope)
+        is_record = isinstance(node, ast.Call) and scope.module.has_shape(node.lineno, node.lineno)
+        if is_record and not isinstance(first(result), Site) and not scope.module.is_decorator(node):
+            self._candidates.append((scope.module.path, partial(self._guess_record, result, arguments, node, scope)))
+        return result
+
+    def _guess_class(self, cls: Class, scope: Namespace) -> Guess | None:
+        bases = [name for each in cls.lineage[1:] if not _is_plumbing(name := dotted(each))]
+        decorators = [node for node in cls.node.decorator_list if shapes.kind_of(spelling(node)) == "tool"]
+        names = [*map(last_part, bases), *map(spelling, decorators)]
+        if not names or _is_abstract(cls) or self.api_of_class(cls):
+            return None
+        parts = self._of_members(self.instance(cls))
+        for node in decorators:
+            self._fill(parts, self.arguments(node, scope) if isinstance(node, ast.Call) else Arguments())
+        kind = shapes.kind_among(names)
+        if kind == "tool":
+            self._complete(parts, cls)
+        if not parts.make_a_tool(kind):
+            return None
+        parent = next(iter(cls.classes[1:]), None)
+        if parent and self._of_members(self.instance(parent)).name == parts.name and not parts.handler:
+            return None
+        shape = next((name for name in reversed(names) if shapes.kind_of(name) == "tool"), names[-1])
+        return self._guess(parts, shape, cls.place, scope, _methods_of(cls, parts.handler))
+
+    def _complete(self, parts: _Parts, cls: Class) -> None:
+        """A base class may take the name from the class's, and the description from a docstring."""
+        naming = (node for base in cls.classes[1:] for node in base.node.body if isinstance(node, Definition))
+        from_class = (shapes.keys_for("name", [node.name]) and "__name__" in ast.dump(node) for node in naming)
+        if parts.name is None and parts.handler and any(from_class):
+            parts.name = "_".join(shapes.words(cls.node.name)).removesuffix("_tool")
+        if parts.description is None:
+            docs = (ast.get_docstring(cls.node), parts.handler and ast.get_docstring(parts.handler.node))
+            parts.description = next(filter(None, docs), None)
+        if parts.parameters is None:  # `class Search(Tool[SearchInput])`
+            bases = (first(self.evaluate(base, cls.body.parent or cls.body)) for base in cls.node.bases)
+            given = (first(base.arguments[0]) for base in bases if isinstance(base, Generic) and base.arguments)
+            parts.parameters = next((each for each in given if isinstance(each, Class)), None)
+
+    def _guess_function(self, function: Function, scope: Namespace) -> Guess | None:
+        decorators = vars(function.node)["decorator_list"]
+        for node in [] if any(map(_is_route, decorators)) else decorators:
+            callee = first(self.evaluate(node.func if isinstance(node, ast.Call) else node, scope))
+            parts = _Parts(handler=function)
+            self._fill(parts, self.arguments(node, scope) if isinstance(node, ast.Call) else Arguments())
+            kind, is_described = shapes.kind_of(spelling(node)), parts.description is not None
+            # A command line or a web route is described too, but its decorator makes no schema for a model.
+            makes_schema = parts.parameters is not None or _builds_schemas(callee)
+            is_registry = kind == "near" or "regist" in spelling(node)
+            is_ours = not isinstance(callee, External) or kind == "near"
+            if kind == "tool" or (kind != "other" and is_ours and makes_schema and (is_described or is_registry)):
+                parts.name = parts.name or (None if "name" in parts.stated else function.name)
+                shape = ".".join(spelling(node).removeprefix("self.").split(".")[-2:])
+                return self._guess(parts, shape, function.place, scope)
+        return None
+
+    def _guess_record(self, result: Value, arguments: Arguments, node: ast.expr, scope: Namespace) -> Guess | None:
+        made, parts = first(result), _Parts()
+        self._fill(parts, arguments)
+        names = [spelling(node), *(map(dotted, made.cls.lineage) if isinstance(made, Instance) else [])]
+        kind = shapes.kind_among(names)
+        if parts.name is None or not parts.make_a_tool(kind) or names[0].endswith("__init__"):
+            return None
+        if isinstance(made, Instance):
+            members = self._of_members(made)
+            parts.parameters, parts.handler = parts.parameters or members.parameters, parts.handler or members.handler
+        return self._guess(parts, last_part(names[0]), scope.place(node), scope)
+
+    def _of_members(self, instance: Instance) -> _Parts:
+        self.initialise(instance)
+        keys = [*instance.attributes]
+        for cls in instance.cls.classes:
+            keys += [*cls.attributes, *cls.body.module.index(cls.node)]
+        parts = _Parts()
+        self._take(parts, keys, partial(self.attribute, instance))
+        return parts
+
+    def _fill(self, parts: _Parts, arguments: Arguments) -> None:
+        """Keywords by their names, and the other arguments by what they are."""
+        self._take(parts, list(arguments.keywords), lambda key: arguments.get(None, key))
+        for value in map(plain, arguments.positional):
+            value = plain(value[0]) if isinstance(value, list) and value and isinstance(value[0], str) else value
+            if shapes.is_sentence(value):
+                parts.description = parts.description or value
+            elif shapes.is_name(value):
+                parts.name = parts.name or value
+            elif isinstance(value, Function):
+                parts.handler = parts.handler or value
+            elif parts.parameters is None and isinstance(value, Class | dict | list):
+                parts.parameters = self._schema(value)
+
+    def _take(self, parts: _Parts, keys: list[str], get: Callable[[str], Value]) -> None:
+        def values(part: shapes.Part) -> Iterator[Value]:
+            for key in shapes.keys_for(part, keys):
+                value = plain(get(key))
+                if isinstance(value, Function) and part != "handler":
+                    value = plain(self.invoke(value, Arguments(open=True), value.scope))
+                if value is not None:
+                    parts.stated.add(part)
+                    yield value
+
+        parts.name = parts.name or next((each for each in values("name") if type(each) is str and each), None)
+        texts = (each for each in values("description") if isinstance(each, str) and each)
+        parts.description = parts.description or next(texts, None)
+        if parts.parameters is None:
+            parts.parameters = next((each for each in map(self._schema, values("parameters")) if each), None)
+        runs = (each for each in values("handler") if isinstance(each, Function))
+        runs_here = sorted(runs, key=lambda run: run.owner is not getattr(run.receiver, "cls", None))
+        parts.handler = parts.handler or next((run for run in runs_here if not run.is_marked("abstractmethod")), None)
+
+    def _schema(self, value: Value) -> Value:
+        """What `Schemas.given` takes, or None."""
+        if isinstance(value, Class):
+            return value if value.inherits("BaseModel", "TypedDict") or declared_fields(value) else None
+        if isinstance(value, dict) and (value.keys() & {"properties"} or plain(value.get("type")) == "object"):
+            return value
+        return shapes.schema_from(self._data(value)) if isinstance(value, dict | list) else None
+
+    def _data(self, value: Value, depth: int = 0) -> Value:
+        """With records, such as `Parameter(name="city", type=str)`, as dicts."""
+        value = plain(value)
+        if isinstance(value, Instance):
+            self.initialise(value)
+            keys = [*value.attributes, *(key for cls in value.cls.classes for key in declared_fields(cls))]
+            value = {key: self.attribute(value, key) for key in keys}
+        elif isinstance(value, CallResult):
+            value = value.arguments.keywords
+        if isinstance(value, dict) and depth < MAX_NESTING:
+            return {key: self._data(item, depth + 1) for key, item in value.items() if isinstance(key, str)}
+        if isinstance(value, list) and depth < MAX_NESTING:
+            return [self._data(item, depth + 1) for item in value]
+        if isinstance(value, External | Generic):
+            return last_part(dotted(value))
+        return value if isinstance(value, str | int | float) else None
+
+    def _guess(
+        self, parts: _Parts, shape: str, place: Place, scope: Namespace, code: list[Code] | None = None
+    ) -> Guess:
+        given = {"name": parts.name or IncompleteText("{name}"), "description": parts.description}
+        if parts.description is None and "description" in parts.stated:
+            given["description"] = Unknown("description")
+        given["parameters"] = parts.parameters
+        if parts.parameters is None and ("parameters" in parts.stated or not _has_plain_signature(parts.handler)):
+            given["parameters"] = Unknown("parameters")
+        api = _API.model_copy(update={"hidden_names": list(self._injected(parts.handler))})
+        return Guess(Site(api, place, scope, given, parts.handler), shape, code)
+
+    def _injected(self, handler: Function | None) -> Iterator[str]:
+        """Parameters that the application fills in itself: no model could write one."""
+        for parameter, _ in parameters(handler.node.args) if handler else []:
+            assert handler
+            schemas, scope = Schemas(self, _API), handler.scope
+            kind = schemas.of_type(self.evaluate(parameter.annotation, scope), scope) if parameter.annotation else {}
+            is_simple = kind.get("type") in ("string", "integer", "number", "boolean", "array")
+            if not is_simple and (_INJECTED.search(parameter.arg) or (schemas.gaps and not kind)):
+                yield parameter.arg
+
+
+def _is_plumbing(base: str) -> bool:
+    return not base or base.startswith(("abc.", "typing", "builtins.", "pydantic.", "enum."))
+
+
+def _is_abstract(cls: Class) -> bool:
+    methods = (Function(node, cls.body) for node in cls.node.body if isinstance(node, Definition))
+    is_base = {"base", "abstract"} & {*shapes.words(cls.node.name)[:1], *shapes.words(cls.node.name)[-1:]}
+    return bool(is_base) or any(method.is_marked("abstractmethod") for method in methods)
+
+
+def _is_route(decorator: ast.expr) -> bool:
+    match decorator:
+        case ast.Call(args=[ast.Constant(value=str() as path), *_]):
+            return path.startswith("/")
+    return False
+
+
+def _builds_schemas(decorator: Value) -> bool:
+    scope = decorator.scope if isinstance(decorator, Function) else getattr(decorator, "body", None)
+    return scope is not None and bool(_BUILDS_SCHEMAS.search(scope.module.data))
+
+
+def _has_plain_signature(handler: Function | None) -> bool:
+    """Not `run(self, **kwargs)` or `run(self, arguments)`, which say nothing."""
+    if handler is None:
+        return False
+    named = [each for each, _ in parameters(handler.node.args) if each.arg not in ("self", "cls")]
+    is_bag = (shapes.keys_for("parameters", [each.arg]) and "dict" in _annotation(each) for each in named)
+    return not any(is_bag) and bool(named or not handler.node.args.kwarg)
+
+
+def _annotation(parameter: ast.arg) -> str:
+    return ast.unparse(parameter.annotation).lower() if parameter.annotation else "dict"
+
+
+def _methods_of(cls: Class, handler: Function | None) -> list[Code]:
+    """Any of them may run, since the base class decides which it calls."""
+    methods = {node.name: node for node in cls.node.body if isinstance(node, Definition) and node.name != "__init__"}
+    declaring = {key for part in ("name", "description", "parameters") for key in shapes.keys_for(part, methods)}
+    code: list[Code] = [(cls.body.module, methods[name]) for name in sorted(methods.keys() - declaring)]
+    return code + ([(handler.scope.module, handler.node)] if handler and handler.owner is not cls else [])

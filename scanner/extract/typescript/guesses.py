@@ -1,0 +1,116 @@
+"""Tools that an application defines its own way, told by their shape: a subclass, an object or a call."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from tree_sitter import Node
+
+from scanner.extract import shapes
+from scanner.extract.typescript import calls, members, reach
+from scanner.extract.typescript.convert import ToJson, from_json
+from scanner.extract.typescript.operations import is_known_text, options, plain_name, settled
+from scanner.extract.typescript.parameters import is_evident_schema
+from scanner.extract.typescript.syntax import CALLS, CLASSES, WRAPPERS, ancestors, field, own_name, parts, text
+from scanner.extract.typescript.values import Class, Func, Hit, Obj, Scope, Unknown, Value
+
+_PATHS = {part: [f"0.{part}"] for part in ("name", "description", "parameters", "handler")}
+_AROUND = WRAPPERS | {"array", "arguments", "return_statement", "statement_block"}
+
+
+@dataclass(frozen=True)
+class Guess:
+    hit: Hit  # With one argument, that holds each part under its usual key.
+    shape: str  # The base class, type or function.
+
+
+def guess_at(hit: Hit) -> Guess | None:
+    node, found = hit.site.node, dict[str, Value]()
+    for argument in hit.arguments:
+        found = _parts_of(settled(argument), hit.scope) | found
+    names = _names_for(hit)
+    kind, name = shapes.kind_among(names), found.get("name")
+    has_schema, has_handler = "parameters" in found, "handler" in found
+    # A page that lists tools has their names and descriptions too.
+    if not (shapes.is_name(name) and (has_schema or has_handler or node.type in CLASSES)):
+        return None
+    if not shapes.is_tool(kind, name, described="description" in found, has_schema=has_schema, has_handler=has_handler):
+        return None
+    found.setdefault("parameters", Unknown("parameters"))
+    site = replace(hit.site, rule=hit.site.rule.model_copy(update=_PATHS))
+    shape = next((each for each in names if shapes.kind_of(each) == kind), "object")
+    return Guess(replace(hit, site=site, arguments=[Obj(found)]), shape)
+
+
+def _parts_of(value: Value, scope: Scope, depth: int = 0) -> dict[str, Value]:
+    """An argument by what it is, and its members by their names."""
+    if isinstance(value, str):
+        return {"name" if shapes.is_name(value) else "description": value}
+    if isinstance(value, Func):
+        return {"handler": value}
+    if is_evident_schema(value) and not (isinstance(value, Obj) and shapes.keys_for("parameters", value.props)):
+        return {"parameters": value}
+    if not isinstance(value, Obj):
+        return {}
+    found: dict[str, Value] = {}
+    for key in ("definition", "metadata", "meta", "spec", "declaration", "function", "config") if not depth else ():
+        if key in _keys(value):
+            inner = settled(reach.result_of(members.member(value, key, scope), scope))
+            found |= _parts_of(inner, scope, 1) if isinstance(inner, Obj) else {}
+    stated = list(_members(value, "parameters", scope))
+    own = {
+        "name": next(filter(is_known_text, map(plain_name, _members(value, "name", scope))), None),
+        "description": next(filter(_may_be_text, _members(value, "description", scope)), None),
+        "parameters": next((schema for each in stated if (schema := _schema(each)) is not None), None),
+        "handler": next((each for each in _members(value, "handler", scope) if isinstance(each, Func)), None),
+    }
+    return found | {part: each for part, each in own.items() if each is not None}
+
+
+def _keys(holder: Obj) -> list[str]:
+    classes = holder.cls.lineage() if holder.cls else []
+    return [*holder.props, *(key for cls in classes for key in (*cls.methods, *cls.statics.props))]
+
+
+def _members(holder: Obj, part: shapes.Part, scope: Scope) -> Iterator[Value]:
+    for key in shapes.keys_for(part, _keys(holder)):
+        is_static = holder.cls is not None and any(key in cls.statics.props for cls in holder.cls.lineage())
+        value = settled(members.member(holder.cls if is_static else holder, key, scope))
+        yield value if part == "handler" else settled(reach.result_of(value, scope))
+
+
+def _may_be_text(value: Value) -> bool:
+    return any(isinstance(option, Unknown) or (isinstance(option, str) and option) for option in options(value))
+
+
+def _schema(value: Value) -> Value:
+    if any(map(is_evident_schema, options(value))):
+        return value
+    schema = shapes.schema_from(ToJson().convert(value)) if isinstance(value, Obj | list) else None
+    return None if schema is None else from_json(schema, None)
+
+
+def _names_for(hit: Hit) -> list[str]:
+    """What the code calls it, likeliest to be shared with its like first."""
+    node, instance = hit.site.node, hit.arguments[0] if hit.arguments else None
+    if node.type in CALLS:
+        return [_dotted(calls.target_of(node))]
+    if node.type in CLASSES and isinstance(instance, Obj) and isinstance(instance.cls, Class):
+        heritage = (part for cls in instance.cls.lineage() for part in parts(cls.node) if part.type == "class_heritage")
+        return [_dotted(base) for part in heritage for clause in parts(part) for base in parts(clause)[:1]][::-1]
+    names: list[str] = []
+    for holder in ancestors(node):
+        if holder.type in CALLS:
+            names.append(_dotted(calls.target_of(holder)))
+        elif holder.type in ("as_expression", "satisfies_expression"):
+            names.append(_dotted(parts(holder)[-1]))
+        elif holder.type not in _AROUND:
+            stated = field(holder, "type") or field(holder, "return_type")
+            names += [_dotted(stated)] if stated else []
+            if holder.type != "arrow_function":
+                return [*names, (own_name(holder) or "").removesuffix("s").removesuffix("S")]
+    return names
+
+
+def _dotted(node: Node) -> str:
+    """`Tool` for `: Tool<Input>[]`."""
+    return text(node)[:200].lstrip(": ").partition("<")[0].partition("[")[0].partition("(")[0].strip()
