@@ -1,6 +1,6 @@
 rules:
   - id: anthropic
-    message: A tool or request of Anthropic's SDKs
+    message: A tool or request of Anthropic's SDK
     languages: [python]
     severity: INFO
     pattern-either:
@@ -10,34 +10,27 @@ rules:
       - pattern: |
           @anthropic.beta_async_tool
           def $F(...): ...
-      - pattern: |
-          @claude_agent_sdk.tool(...)
-          def $F(...): ...
       - pattern: anthropic.beta_tool(...)
       - pattern: anthropic.beta_async_tool(...)
       - pattern: ToolParam(...)
-      - pattern: ClaudeAgentOptions(...)
       - pattern: $CLIENT.messages.$METHOD(..., model=$MODEL, ...)
       - pattern: '{..., "input_schema": $SCHEMA, ...}'
       - pattern: dict(..., input_schema=$SCHEMA, ...)
     metadata:
       framework: anthropic
-      markers: [from anthropic, import anthropic, claude_agent_sdk, input_schema, .messages.create(, .messages.stream(]
-      packages: [anthropic, claude_agent_sdk]
+      markers: [from anthropic, import anthropic, input_schema, .messages.create(, .messages.stream(]
+      packages: [anthropic]
       docstring: summary
       parameter_docs: true
       parameters: [input_schema]
       apis:
         - names: [beta_tool, beta_async_tool]
-        - names: [tool]
-          positional: [name, description, input_schema]
-          annotations: [annotations]
         - kind: tool
           names: [ToolParam, BetaToolParam]
         - kind: dict
         - kind: agent
-          names: [ClaudeAgentOptions, messages.create, messages.stream, messages.tool_runner]
+          names: [messages.create, messages.stream, messages.tool_runner]
           untyped: true
           tools: [tools]
-          prompt: [system, system_prompt, messages]
+          prompt: [system, messages]
           model: [model]

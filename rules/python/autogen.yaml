@@ -16,6 +16,7 @@ rules:
       framework: autogen
       markers: [from autogen, import autogen, .register_for_llm(]
       packages: [autogen, autogen_core, autogen_agentchat, autogen_ext, ag2]
+      installed_as: [autogen, "autogen-*", pyautogen, ag2]
       annotated_text: true
       hidden_types: [CancellationToken, ChatContext, Depends, ContextVariables, Context]
       apis:

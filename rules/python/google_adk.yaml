@@ -18,9 +18,10 @@ rules:
       framework: google-adk
       markers: [google.adk, import adk, FunctionDeclaration(]
       packages: [google.adk]
+      installed_as: [google-adk, google-genai, google-generativeai, google-cloud-aiplatform, vertexai]
       hidden_types: [ToolContext, Context]
       hidden_names: [tool_context, input_stream]
-      annotations: [require_confirmation]
+      approval: [require_confirmation]
       excluded: [_ignore_params]
       apis:
         - kind: tool
@@ -38,6 +39,7 @@ rules:
           description: [agent.description]
           parameters: [agent.input_schema]
           default_parameters: {properties: {request: {type: string}}, required: [request]}
+          runs_agent: true
         - kind: tool
           names: [FunctionDeclaration]
           packages: [google.genai, google.generativeai, vertexai]

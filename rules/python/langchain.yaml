@@ -28,6 +28,7 @@ rules:
       framework: langchain
       markers: [from langchain, import langchain, from langgraph, from deepagents, .bind_tools(]
       packages: [langchain, langchain_core, langchain_classic, langchain_community, langgraph, deepagents]
+      installed_as: [langchain, "langchain-*", langgraph, "langgraph-*", deepagents]
       handler: [func, coroutine]
       parameters: [args_schema]
       annotations: [return_direct]

@@ -15,6 +15,7 @@ rules:
       framework: llamaindex
       markers: [spec_functions, llama_index.core.tools, llama_index.core.agent, llama_index.agent]
       packages: [llama_index]
+      installed_as: [llama-index, "llama-index-*"]
       handler: [fn, async_fn]
       parameters: [fn_schema]
       annotations: [return_direct]

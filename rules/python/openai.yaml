@@ -34,6 +34,7 @@ rules:
         - .chat.completions.
         - .responses.create(
       packages: [openai, litellm]
+      installed_as: [openai, litellm, mistralai, cohere, groq, ollama, together, xai-sdk, azure-ai-inference, azure-ai-agents]
       parameters: [parameters]
       apis:
         - kind: dict

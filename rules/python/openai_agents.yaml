@@ -18,6 +18,7 @@ rules:
       framework: openai-agents
       markers: [from agents, import agents, function_tool, .as_tool(]
       packages: [agents]
+      installed_as: [openai-agents]
       docstring: summary
       parameter_docs: true
       annotated_text: true
@@ -40,6 +41,7 @@ rules:
           description: [tool_description]
           parameters: [parameters]
           default_parameters: {properties: {input: {type: string}}, required: [input]}
+          runs_agent: true
         - kind: context
           names: [RunContextWrapper]
           positional: [context]

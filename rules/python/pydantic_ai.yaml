@@ -22,11 +22,12 @@ rules:
       framework: pydantic-ai
       markers: [pydantic_ai, .tool_plain, .prefixed(, agent.system_prompt, agent.instructions]
       packages: [pydantic_ai]
+      installed_as: [pydantic-ai, pydantic-ai-slim]
       docstring: without_parameters
       parameter_docs: true
       unwraps_model: true
       hidden_types: [RunContext]
-      annotations: [requires_approval]
+      approval: [requires_approval]
       apis:
         - names: [Agent.tool, FunctionToolset.tool, Agent.tool_plain, FunctionToolset.tool_plain, FunctionToolset.add_tool]
           untyped: true

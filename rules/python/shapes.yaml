@@ -7,6 +7,7 @@ rules:
       - metavariable-regex: {metavariable: $BASE, regex: '[\w.]*Tool'}
     metadata: &shape
       kind: shape
+      installed_as: [dspy, haystack-ai, instructor]  # Frameworks that have no rule of their own.
       markers: [Tool]
       file_matches: 'class \w+(\[.*\])?\([^:)]*Tool(?!Result|Error|Call|Output|Response|Exception)'
     <<: &common {languages: [python], severity: INFO, message: What may be a tool of the application's own.}

@@ -14,6 +14,7 @@ rules:
       framework: strands
       markers: [from strands, import strands]
       packages: [strands]
+      installed_as: [strands-agents, strands-agents-tools]
       docstring: without_parameters
       parameter_docs: true
       annotated_text: true

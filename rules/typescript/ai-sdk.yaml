@@ -6,6 +6,8 @@ rules:
       framework: ai-sdk
       markers: ["tool(", "tool<", "tool)(", "tool as ", dynamicTool]
       packages: [ai, "ai-v*", "@ai-sdk/*"]
+      installed_as:  # Less those that only draw the page.
+        [ai, "@ai-sdk/*", "@openrouter/*", "!@ai-sdk/react", "!@ai-sdk/vue", "!@ai-sdk/svelte", "!@ai-sdk/solid", "!@ai-sdk/angular"]
       named_by_key: true
       name: []
       description: 0.description

@@ -6,6 +6,7 @@ rules:
     pattern-regex: '(?<=\.)addTool(?=\s*[(<])'
     metadata:
       framework: fastmcp
+      installed_as: [fastmcp]
       markers: [".addTool(", ".addTool<"]
       name: 0.name
       description: 0.description

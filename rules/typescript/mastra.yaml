@@ -6,6 +6,7 @@ rules:
       framework: mastra
       markers: [createTool]
       packages: ["@mastra/*"]
+      installed_as: [mastra, "@mastra/*"]
       named_by_key: true
       name: 0.id
       description: 0.description

@@ -4,6 +4,7 @@ rules:
     pattern-regex: '\bregister(App)?Tool(Task)?(?=\)?\s*[(<]|\.(call|apply|bind)\()'
     metadata:
       framework: mcp
+      installed_as: ["@modelcontextprotocol/sdk", "@modelcontextprotocol/server"]
       markers: [registerTool, registerAppTool]
       name: [0, 1, 0.name]
       description: ["*.description"]

@@ -20,6 +20,7 @@ rules:
       description: 0.toolDescription
       parameters: 0.parameters
       default_parameters: {type: object, properties: {input: {type: string}}, required: [input]}
+      runs_agent: true
     <<: *common
 
   - id: openai-agents-agent

@@ -5,6 +5,7 @@ rules:
     pattern-regex: '[{,\n]\s*\K(["'']?)(inputSchema|input_schema|parameters|parametersJsonSchema)\1(?=\s*[:,}])'
     metadata: &tool
       framework: raw
+      installed_as: [openai, "@anthropic-ai/*sdk", "@google/genai", "@google/generative-ai", "@mistralai/mistralai", cohere-ai, groq-sdk, ollama]
       # `parameters:` and `handler:` are in any code, so a file must show a schema or speak of tools.
       markers: [
         inputSchema, input_schema, parametersJsonSchema, "parameters: z", typebox, Type.OBJECT,

@@ -7,6 +7,7 @@ rules:
       - pattern: class $CLASS implements $INTERFACE { ... }
     metadata:
       kind: shape
+      installed_as: [genkit, "@genkit-ai/*", llamaindex, "@llamaindex/*", "@google/adk"]  # Frameworks that have no rule of their own.
       markers: [extends, implements]
       file_matches:
         - 'class \w+(<.*>)?\s+(extends|implements)\s+(?!Error\b|(React\.)?Component\b)'

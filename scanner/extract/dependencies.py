@@ -1,28 +1,18 @@
-"""The versions of model SDKs and agent frameworks, from manifests and lock files."""
+"""The versions of the packages that the rules name, from manifests and lock files."""
 
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from fnmatch import fnmatchcase
+from collections.abc import Callable, Iterator
+from fnmatch import fnmatchcase, translate
 
+from scanner.config.schema import Config
 from scanner.errors import UsageError
+from scanner.extract.languages import Language
+from scanner.extract.rules import Rule, load_rules
 from scanner.extract.scanned import ScannedFiles
 from scanner.git import Revision
 from scanner.model.contract import AgentChange
-
-_PYTHON_PACKAGES = re.compile(
-    r"openai(-agents)?|anthropic|claude-(agent|code)-sdk|google-(genai|generativeai|adk|cloud-aiplatform)|vertexai"
-    r"|mcp|fastmcp|lang(chain|graph)(-[\w-]+)?|deepagents|crewai(-tools)?|pydantic-ai(-slim)?|llama-index(-[\w-]+)?"
-    r"|smolagents|strands-agents(-tools)?|(py)?autogen(-[\w-]+)?|ag2|semantic-kernel|agent-framework(-[\w-]+)?"
-    r"|litellm|mistralai|cohere|groq|ollama|together|xai-sdk|instructor|dspy|haystack-ai|agno|azure-ai-(inference|agents)"
-)
-_NODE_PACKAGES = re.compile(
-    r"ai|openai|langchain|llamaindex|mastra|genkit|fastmcp|ollama|groq-sdk|cohere-ai|@mistralai/mistralai"
-    r"|@google/(genai|generative-ai|adk)|@anthropic-ai/[\w-]*sdk|@openai/agents[\w-]*|@modelcontextprotocol/(sdk|server)"
-    r"|(?!@ai-sdk/(react|vue|svelte|solid|angular)$)"  # These only draw the page.
-    r"@(ai-sdk|langchain|llamaindex|mastra|genkit-ai|openrouter)/[\w-]+"
-)
 
 # Patterns and not parsers: a lock file of some megabytes takes a second to parse, and we want a few lines of it.
 _NAME = r"(?<![\w./@-])(?P<name>[A-Za-z][\w.-]{0,80})"
@@ -32,29 +22,31 @@ _REQUIREMENT = rf"{_NAME}(?:\[[^\]\n]*\])?[ \t(]*(?P<version>{_SPECIFIER}(?:[ \t
 _TOML_ENTRY = rf"""^["']?{_NAME}["']? *= *(?:\{{[^\n]*?\b(?:version|rev|tag) *= *)?["'](?P<version>[^"'\n]+)"""
 _TOML_LOCK = rf'^name = "{_NAME}"\s+version = "(?P<version>[^"]+)'
 _JSON_LOCK = r'"(?:[^"\n]*node_modules/)?{}": \{{[^{{}}]*?"version": "(?P<version>[^"]+)'
-_FORMATS = [
-    (("uv.lock", "poetry.lock", "pdm.lock", "pylock*.toml"), _PYTHON_PACKAGES, [_TOML_LOCK]),
-    (("pyproject.toml", "Pipfile"), _PYTHON_PACKAGES, [_REQUIREMENT, _TOML_ENTRY]),
-    (("Pipfile.lock",), _PYTHON_PACKAGES, [_JSON_LOCK.format(_NAME)]),
+_FORMATS: list[tuple[tuple[str, ...], Language, list[str]]] = [
+    (("uv.lock", "poetry.lock", "pdm.lock", "pylock*.toml"), "python", [_TOML_LOCK]),
+    (("pyproject.toml", "Pipfile"), "python", [_REQUIREMENT, _TOML_ENTRY]),
+    (("Pipfile.lock",), "python", [_JSON_LOCK.format(_NAME)]),
     (
         ("*requirements*.txt", "*requirements*.in", "constraints*.txt", "setup.py", "setup.cfg", "environment.y*ml"),
-        _PYTHON_PACKAGES,
+        "python",
         [_REQUIREMENT],
     ),
-    (("package.json",), _NODE_PACKAGES, [rf'"{_NODE_NAME}"\s*:\s*"(?P<version>(?:[\^~<>=*\d]|latest|\w+:)[^"]*)']),
-    (("package-lock.json", "npm-shrinkwrap.json"), _NODE_PACKAGES, [_JSON_LOCK.format(_NODE_NAME)]),
-    (("yarn.lock",), _NODE_PACKAGES, [rf'^"?{_NODE_NAME}@.*\n +version:? "?(?P<version>[^"\s]+)']),
-    (("pnpm-lock.yaml",), _NODE_PACKAGES, [rf"^  '?/?{_NODE_NAME}[@/](?P<version>\d[\w.+-]*)"]),
-    (("bun.lock",), _NODE_PACKAGES, [rf'\["{_NODE_NAME}@(?P<version>\d[\w.+-]*)']),
+    (("package.json",), "typescript", [rf'"{_NODE_NAME}"\s*:\s*"(?P<version>(?:[\^~<>=*\d]|latest|\w+:)[^"]*)']),
+    (("package-lock.json", "npm-shrinkwrap.json"), "typescript", [_JSON_LOCK.format(_NODE_NAME)]),
+    (("yarn.lock",), "typescript", [rf'^"?{_NODE_NAME}@.*\n +version:? "?(?P<version>[^"\s]+)']),
+    (("pnpm-lock.yaml",), "typescript", [rf"^  '?/?{_NODE_NAME}[@/](?P<version>\d[\w.+-]*)"]),
+    (("bun.lock",), "typescript", [rf'\["{_NODE_NAME}@(?P<version>\d[\w.+-]*)']),
 ]
 
 
 def dependency_changes(
-    base: Revision, head: Revision, changed: set[str], scanned: ScannedFiles
+    base: Revision, head: Revision, changed: set[str], config: Config
 ) -> Iterator[AgentChange]:
     """Over all changed manifests together, so that moving a pin from one to another changes nothing."""
+    scanned = ScannedFiles(config)
     manifests = [path for path in sorted(changed) if _format(path) and scanned.is_governed_by(path, head.paths)]
-    before, after = _versions(base, manifests), _versions(head, manifests)
+    rules = load_rules(config) if manifests else []
+    before, after = _versions(base, manifests, rules), _versions(head, manifests, rules)
     for name in sorted(before.keys() | after.keys()):
         old, new = before[name], after[name]
         if old.keys() != new.keys():
@@ -73,24 +65,25 @@ def _listed(versions: set[str]) -> str:
     return ", ".join(sorted(versions - {f"{sign}{version}" for version in versions for sign in ("^", "~", ">=")}))
 
 
-def _format(path: str) -> tuple[re.Pattern[str], list[str]] | None:
+def _format(path: str) -> tuple[Language, list[str]] | None:
     folder, name = posixpath.split(path)
     name = f"requirements-{name}" if posixpath.basename(folder) == "requirements" else name
-    return next(((known, forms) for names, known, forms in _FORMATS if any(fnmatchcase(name, n) for n in names)), None)
+    return next(((ours, forms) for names, ours, forms in _FORMATS if any(fnmatchcase(name, n) for n in names)), None)
 
 
-def _versions(revision: Revision, manifests: list[str]) -> dict[str, dict[str, str]]:
+def _versions(revision: Revision, manifests: list[str], rules: list[Rule]) -> dict[str, dict[str, str]]:
     """By package, each version with a file that states it."""
     versions: dict[str, dict[str, str]] = defaultdict(dict)
     for path in manifests:
         if path in revision.paths:
-            for name, version in _stated(revision, path):
+            for name, version in _stated(revision, path, rules):
                 versions[name][version] = path
     return versions
 
 
-def _stated(revision: Revision, path: str) -> Iterator[tuple[str, str]]:
-    known, forms = _format(path) or (_PYTHON_PACKAGES, [])
+def _stated(revision: Revision, path: str, rules: list[Rule]) -> Iterator[tuple[str, str]]:
+    language, forms = _format(path) or ("python", [])
+    is_named = _matcher([_normal(name) for rule in rules if rule.language == language for name in rule.installed_as])
     try:
         text = re.sub(r"(?m)(^|\s)#.*", "", revision.read(path).decode("utf-8-sig", errors="replace"))
     except UsageError:  # Too large to look into, so any change to it counts.
@@ -98,6 +91,16 @@ def _stated(revision: Revision, path: str) -> Iterator[tuple[str, str]]:
         return
     for form in forms:
         for match in re.finditer(form, text, re.MULTILINE):
-            name = re.sub(r"[._]", "-", match["name"].lower())
-            if known.fullmatch(name):
+            if is_named(name := _normal(match["name"])):
                 yield name, re.sub(r"\s|^==", "", match["version"])
+
+
+def _normal(package: str) -> str:
+    return re.sub(r"[._]", "-", package.lower())
+
+
+def _matcher(globs: list[str]) -> Callable[[str], object]:
+    """A glob that starts with `!` takes names out."""
+    kept = "|".join(translate(glob) for glob in globs if not glob.startswith("!"))
+    left_out = "".join(f"(?!{translate(glob[1:])})" for glob in globs if glob.startswith("!"))
+    return re.compile(f"{left_out}(?:{kept})").fullmatch

@@ -2,7 +2,7 @@
 
 from scanner.model.base import Json, Many, Model
 
-PARTS = ("name", "description", "parameters", "handler", "annotations", "tools", "prompt", "model")
+PARTS = ("name", "description", "parameters", "handler", "annotations", "approval", "tools", "prompt", "model")
 
 
 class Vocabulary(Model):
@@ -20,6 +20,8 @@ class Vocabulary(Model):
     default_parameters: Json = {}
     handler: Many[str] = []
     annotations: Many[str] = []
+    approval: Many[str] = []
+    runs_agent: bool = False
     tools: Many[str] = []
     prompt: Many[str] = []
     model: Many[str] = []

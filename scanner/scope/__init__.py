@@ -63,7 +63,7 @@ def _likeliest_file(base: Revision, head: Revision, changed: set[str], diff: Dif
 def _changes_by_path(base: Revision, head: Revision, changed: set[str], config: Config) -> Iterator[AgentChange]:
     """The changes to the whole agent that show without extracting it."""
     scanned = ScannedFiles(config)
-    yield from dependency_changes(base, head, changed, scanned)
+    yield from dependency_changes(base, head, changed, config)
     prompts, is_watched = PromptFiles(config, scanned), matcher(config.scan.watch, "scan.watch")
     watched_folders = [pattern.strip().removeprefix("./").lstrip("/") for pattern in config.scan.watch]
     for path in sorted(changed):

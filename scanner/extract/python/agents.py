@@ -27,7 +27,7 @@ from scanner.extract.python.values import (
 from scanner.model.contract import Agent, Contract, Prompt, Unresolved
 
 MAX_NESTING = 4
-_MODEL_KEYWORDS = ("model", "model_name", "model_id", "ai_model_id")
+_MODEL_KEYWORDS = ("model", "model_name", "model_id", "ai_model_id", "id")
 
 
 class Agents:
@@ -60,13 +60,16 @@ class Agents:
         listed = [value for key in api.tools if (value := site.get([key])) is not None]
         bound = [name for value in listed for name in self._names(value, site)]
         bound += [name for each in self._registered.get(id(site.receiver), []) for name in self._names(each, site)]
+        if isinstance(site.receiver, Instance) and not api.is_server:  # An agent's class may hold its tools.
+            bound += self._names(self._held_by(site.receiver), site)
         if (
             api.tools
             and not api.is_server
             and (bound or api.prompt)
             and (listed or bound or site.get(api.prompt[:1]) is not None)
         ):
-            name = plain(site.get(api.name))
+            own_class = site.receiver.cls.node.name if isinstance(site.receiver, Instance) else None
+            name = plain(site.get(api.name)) or own_class
             agent = Agent(
                 name=name if isinstance(name, str) and name else api.framework,
                 file=site.place.path,
@@ -135,7 +138,7 @@ class Agents:
     def _dict_names(self, entry: dict[Value, Value], agent: Site, depth: int) -> list[str | None]:
         if isinstance(name := plain(entry.get("name")), str):
             return [name]
-        inner = [value for value in entry.values() if isinstance(first(value), dict | list | Function)]
+        inner = [value for value in entry.values() if isinstance(first(value), dict | list | Function | CallResult)]
         return self._names(inner, agent, depth + 1) if inner else [text(entry.get("type", Unknown()))]
 
     def _as_tool(self, value: Value, agent: Site) -> Site | None:
@@ -144,7 +147,7 @@ class Agents:
             made = Site(api, cls.place, agent.scope, {}, value if api.kind == "class" else cls)
             return made if self.tools.of(made) else replace(made, subject=cls)
         if agent.api.handler and isinstance(value, Function | Partial | Class):
-            api = agent.api.model_copy(update={"kind": "tool", "annotations": []})
+            api = agent.api.model_copy(update={"kind": "tool", "annotations": [], "approval": []})
             return Site(api, agent.place, agent.scope, {}, value, entry=agent.entry)
         return None
 

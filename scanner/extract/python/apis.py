@@ -30,6 +30,7 @@ class Api(Vocabulary):
     resembling: re.Pattern[str] | None = None
     untyped: bool = False
     inputs: Many[str] = []
+    required: Many[str] = []
     excluded: Many[str] = []
     methods: Many[str] = []
     is_server: bool = False

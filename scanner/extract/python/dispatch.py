@@ -58,6 +58,8 @@ def _branches(node: ast.stmt) -> list[tuple[ast.expr, ast.AST]]:
             return [
                 (key, value) for key, value in pairs if key and isinstance(value, ast.Name | ast.Attribute | ast.Lambda)
             ]
+        case ast.Expr(value=ast.Call(func=ast.Attribute(attr=method), args=[key, handler])) if "regist" in method:
+            return [(key, handler)]
     return []
 
 

@@ -166,8 +166,8 @@ def _names_of(entry: Function) -> set[str]:
 def _without_copies(outcomes: list[ToolResult], sites: list[Site]) -> list[ToolResult]:
     """A declaration that is converted from one format to another is still one tool."""
     originals: dict[int, Site] = {}
-    for site in sites:
-        if site.subject is None and isinstance(schema := site.get(site.api.parameters), dict):
+    for site in sorted(sites, key=lambda site: site.subject is None):
+        if isinstance(schema := site.get(site.api.parameters), dict):
             originals.setdefault(id(schema), site)
     kept = []
     for outcome in outcomes:

@@ -342,8 +342,8 @@ class Schemas:
         if isinstance(extra := self.literal(note.arguments.get(None, "json_schema_extra")), dict):
             schema.update(extra)
 
-    def of_inputs(self, inputs: Value) -> Json:
-        """Properties that are listed alone, each required unless it is `nullable`."""
+    def of_inputs(self, inputs: Value, required: Value = None) -> Json:
+        """Properties that are listed alone, with a list of those required, or else each required unless `nullable`."""
         listed = self.literal(inputs)
         if not isinstance(listed, dict):
             self.gaps.append("its inputs")
@@ -352,7 +352,11 @@ class Schemas:
         for spec in properties.values():
             if spec.get("type") in ("any", "image", "audio"):
                 spec["type"] = "string"  # Not types of JSON Schema; a model writes a string for each.
-        required = [name for name, spec in properties.items() if not truth(spec.get("nullable"))]
+        if required is None:
+            required = [name for name, spec in properties.items() if not truth(spec.get("nullable"))]
+        elif not isinstance(required := self.literal(required), list):
+            self.gaps.append("`required`")
+            required = []
         return {"properties": properties} | ({"required": required} if required else {})
 
 

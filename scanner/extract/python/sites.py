@@ -54,6 +54,7 @@ class Site:
         """The first that is given. `agent.name` is the `name` with which the argument `agent` was made."""
         for outer, *keys in (path.removeprefix("*.").split(".") for path in paths):
             value = list(self.attributes.values()) if outer == "*" else force(self.attributes.get(outer))
+            value = self.receiver if outer == "self" else value
             for key in keys:
                 holder = first(value)
                 holder = holder.arguments.keywords if isinstance(holder, CallResult) else holder

@@ -73,7 +73,7 @@ class Tools:
         api, is_made = site.api, isinstance(site.subject, Instance)
         instance = site.subject if is_made else self.finder.instance(site.subject)
         cls = instance.cls
-        keys = [*api.name, *api.description, *api.parameters, *api.inputs, *api.annotations]
+        keys = [*api.name, *api.description, *api.parameters, *api.inputs, *api.annotations, *api.approval]
         given = {key: value for key in keys if (value := self._setting(instance, key)) is not None}
         methods = (first(self.finder.attribute(instance, name)) for name in api.methods)
         runs = [method for method in methods if isinstance(method, Function) and not method.is_marked("abstractmethod")]
@@ -140,6 +140,7 @@ class Tools:
             framework=api.framework,
             annotations=self._annotations(site),
             implementation=hashed([implementation, *others]) if others else implementation,
+            runs_agent=api.runs_agent,
             partial=bool(gaps),
         )
         gaps += ["its description"] * (described is not None and not isinstance(plain(described), str | None))
@@ -163,7 +164,7 @@ class Tools:
     def _parameters(self, site: Site, doc: str, schemas: Schemas) -> Json:
         function, given = signatures.unwrapped(site.subject)
         if plain(inputs := site.get(site.api.inputs)) is not None:
-            return schemas.of_inputs(inputs)
+            return schemas.of_inputs(inputs, site.get(site.api.required) or [] if site.api.required else None)
         if plain(stated := site.get(site.api.parameters)) is not None:
             return schemas.given(stated, site.scope)
         if site.api.default_parameters:
@@ -185,6 +186,9 @@ class Tools:
                 found |= value.arguments.keywords if isinstance(value, CallResult) else value
             elif value is not None:
                 found[key] = True if isinstance(value, Function) else value
+        approval = plain(site.get(site.api.approval))
+        if isinstance(approval, Function) or (is_data(approval) and approval and approval != "never_require"):
+            found["needs_approval"] = True
         literal = Schemas(self.finder, site.api).literal
         values = {_camel_case(key): literal(value) for key, value in found.items() if isinstance(key, str)}
         return {key: value for key, value in values.items() if value is not MISSING and value is not None}

@@ -42,6 +42,7 @@ class Api(Vocabulary):
     default_parameters: Json = {"type": "object", "properties": {}}
     handler: Many[str] = ["-1", "0", "*.execute", "*.handler", "*.func"]
     annotations: Many[str] = ["*.annotations"]
+    approval: Many[str] = ["*.needsApproval", "*.requireApproval"]
     tools: Many[str] = ["*.tools"]
     prompt: Many[str] = ["*.instructions", "*.system", "*.systemPrompt"]
     model: Many[str] = ["*.model"]

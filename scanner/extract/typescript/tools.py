@@ -76,6 +76,7 @@ def read_tool(hit: Hit, key: str | None = None) -> ToolResult | None:
         line=place.line,
         framework=rule.framework,
         annotations=_annotations(hit),
+        runs_agent=rule.runs_agent,
         partial=gap is not None,
         defined_as=str(as_text(defined_as)),
         guess="tool" if shape else "name" if rule.named_by_key and key is None else None,
@@ -125,7 +126,7 @@ def _is_function(value: Value) -> bool:
 def _annotations(hit: Hit) -> Json:
     given = (value for value in candidates(hit, hit.site.rule.annotations) if isinstance(value, Obj))
     annotations = ToJson().object(next((value for value in given if not is_schema(value)), None))
-    approval = next(candidates(hit, ["*.needsApproval", "*.requireApproval"]), None)
+    approval = next(candidates(hit, hit.site.rule.approval), None)
     if approval is True or isinstance(approval, Func):
         annotations["needs_approval"] = True
     return annotations
