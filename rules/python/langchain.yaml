@@ -23,6 +23,8 @@ rules:
       - pattern: ToolNode(...)
       - pattern: SystemMessage(...)
       - pattern: $TEMPLATE.from_messages(...)
+      - pattern: $TEMPLATE.from_template(...)
+      - pattern: $TEMPLATE.partial(...)
       - pattern-regex: \b(create_(\w+_)?agent|init_chat_model|(Azure)?Chat[A-Z]\w+)\(
     metadata:
       framework: langchain
@@ -86,6 +88,10 @@ rules:
           positional: [model]
           model: [model, model_name]
         - kind: agent
-          names: [SystemMessage, ChatPromptTemplate.from_messages]
+          names: [SystemMessage, ChatPromptTemplate.from_messages, SystemMessagePromptTemplate.from_template]
           positional: [content]
-          prompt: [content, messages]
+          prompt: [content, messages, template]
+        - kind: agent
+          names: [ChatPromptTemplate.partial]
+          resembling: ^langchain\w*\..*PromptTemplate\b.*\.partial$
+          prompt: ["*"]

@@ -71,5 +71,19 @@ rules:
       kind: shape
       markers: [desc, docstring=, Tool, _tool(]
       file_matches: >-
-        name ?= ?[^\n]*,\s*(?:(?:#.*|\w+=.*,)\s*){0,4}(tool_)?(desc|docstring)\w* ?=|Tool(Spec|Def\w*|Info)?\(\s*["']|_tool\(\s*["'][\w-]+["'],\s*(["'(]|desc)
+        name ?= ?[^\n]*,\s*(?:(?:#.*|\w+=.*,)\s*){0,4}(tool_)?(desc|docstring)\w* ?=|Tool(Spec|Def\w*|Info)?\(\s*["']|_tool\(\s*["'][\w-]+["'],\s*(["'(]|desc)|(?:regist|[aA]ction|[sS]kill|[tT]ools?\.add)\w*\(\s*["'][\w.-]+["'],[\s\S]{0,600}?\bdesc\w*=
+    <<: *common
+
+  - id: collection
+    patterns:
+      - pattern-either:
+          - pattern: $HOLDER = [...]
+          - pattern: $HOLDER = {...}
+          - pattern: $CALLED(..., $HOLDER=[...], ...)
+      - metavariable-regex: {metavariable: $HOLDER, regex: '(?i)[\w.]*tool(s|s?_(list|map|registry|table|func\w+|handlers|specs|def\w+))$'}
+    metadata:
+      kind: shape
+      markers: [tools, TOOLS, tool_, TOOL_]
+      file_matches: >-
+        (?:tool|TOOL)(?i:s|s?_(?:list|map|registry|table|func\w+|handlers|specs|def\w+))(?:: .+)? ?= ?(?:\[\s*(?:#.*\s*)*(?:[a-z_][\w.]*\s*[,\]]|\{\s*["'](?!type))|\{\s*(?:#.*\s*)*["'][\w.-]+["']:\s*[\w{])
     <<: *common

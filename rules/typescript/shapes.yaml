@@ -22,18 +22,28 @@ rules:
       kind: shape
       markers: [escription]
       file_matches:
-        - '(?:Tool|Action|Skill|Function|Command|Ability|tool|action|skill|TOOL|ACTION)(?:[sS]|Schema|Spec|Def|Definition|Config|Info)?(?:<[^=\n]*>)?(?:\[\])?\s*(?:=\s*\[?|\()\s*\{\s*(?:[\w"'']+\b.*\s*){0,3}?["'']?(?:name|id|toolName)\b'
+        - '(?:Tool|Action|Skill|Function|Command|Ability|tool|action|skill|TOOL|ACTION)(?:[sS]|Schema|Spec|Def|Definition|Config|Info)?(?:<[^=\n]*>)?(?:\[\])?\s*(?:=\s*\[?|\(|=>\s*[(\[]|\{\s*return\s*\[?)\s*\{\s*(?:[\w"'']+\b.*\s*){0,3}?["'']?(?:name|id|toolName)\b'
         - '(?:chema|arameters|params|args|arguments|inputs?)["'']?\s*(?::\s*[^\s''"`]|\(\)|,\r?\n)(?!tring|umber)'
+    <<: *common
+
+  # An entry of a table, which its key names, and the options of a decorator, which its method names.
+  - id: own-unnamed-object
+    pattern: '({..., description: $TEXT, ...})'
+    metadata:
+      kind: shape
+      markers: ["description:"]
+      file_matches: >-
+        (?:[tT]ool|TOOL)(?i:s|s?_?(?:map|registry|table|specs|def\w+))(?::[^=\n]+)? = \{\s*(?://.*\s*)*[\w"'.\[\]-]+: \{|@\w*(?i:tool|action|skill|function)\(\{
     <<: *common
 
   - id: own-call
     patterns:
       - pattern-either:
-          - pattern: $MAKER($NAME, $MORE, ...)
+          - pattern: $MAKER($NAME, ...)
           - pattern: new $MAKER($NAME, $MORE, ...)
       - metavariable-regex: {metavariable: $MAKER, regex: '[\w.]*[tT]ool(s?\.(define|register|add|create|make))?$'}
     metadata:
       kind: shape
-      markers: [Tool(, Tool<, ool.define, ool.create, ool.make, ools.register(, ools.add(]
-      file_matches: '(?:(?:new \w*|\b(?:define|create|make|build|add)\w*)Tool|[tT]ools?\.(?:define|register|add|create|make))(?:<.*>)?\(\s*(?:["''][\w.-]+["'']|[A-Z][\w.]+|id),'
+      markers: [Tool(, "@tool(", Tool<, ool.define, ool.create, ool.make, ools.register(, ools.add(]
+      file_matches: '(?:(?:new \w*|\b(?:define|create|make|build|add)\w*)Tool|[tT]ools?\.(?:define|register|add|create|make))(?:<.*>)?\(\s*(?:["''][\w.-]+["'']|[A-Z][\w.]+|id),|@[tT]ool\(\s*["'']'
     <<: *common

@@ -12,6 +12,7 @@ class Scan(Model):
     watch: Many[str] = Field([], description="Paths whose change runs every case.")
     rules: Many[str] = Field([], description="Your own Semgrep rule files.")
     entry: Many[str] = Field([], description="The agents that the target serves, by name or file. Default: all.")
+    shapes: dict[str, bool] = Field({}, description="Whether what each guessed shape defines is a tool.")
     prompts: Many[str] = Field([], description="Files that hold a system prompt.")
 
 

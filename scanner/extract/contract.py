@@ -65,7 +65,7 @@ def _failure(revision: Revision, path: str, scanned: ScannedFiles) -> Contract |
 def _merge(parts: Parts, config: Config) -> Contract:
     """Several files may report one definition."""
     ordered = [parts[path] for path in sorted(parts)]
-    tools = [with_effect(tool, config) for tool in _merge_tools(parts)]
+    tools = [with_effect(tool, config) for tool in _merge_tools(parts, config.scan.shapes)]
     prompts = {unwrapped(prompt.text): prompt for part in ordered for prompt in part.prompts}
     agents = {(agent.file, agent.line, agent.name): agent for part in ordered for agent in part.agents}
     return Contract(
@@ -79,7 +79,7 @@ def _merge(parts: Parts, config: Config) -> Contract:
     )
 
 
-def _merge_tools(parts: Parts) -> list[Tool]:
+def _merge_tools(parts: Parts, verdicts: dict[str, bool]) -> list[Tool]:
     reports: dict[tuple[str, int, str], list[tuple[str, Tool]]] = defaultdict(list)
     for path in sorted(parts):
         for tool in parts[path].tools:
@@ -92,7 +92,10 @@ def _merge_tools(parts: Parts) -> list[Tool]:
         )
         if best.defined_as or key not in exposed:
             tools.append(best.model_copy(update={"found_in": sorted({path for path, _ in found})}))
-    return sorted(without_copies(tools), key=lambda tool: (tool.file, tool.line))
+    tools = without_copies([tool for tool in tools if tool.guess != "tool" or verdicts.get(tool.shape or "", True)])
+    for tool in tools:
+        tool.guess = None if tool.guess == "tool" and tool.shape in verdicts else tool.guess
+    return sorted(tools, key=lambda tool: (tool.file, tool.line))
 
 
 def _merge_unresolved(parts: Parts, tools: list[Tool]) -> list[Unresolved]:

@@ -1,5 +1,6 @@
 """One tool that is found twice: by its shape and through a framework, or in source and in a list generated from it."""
 
+import re
 from collections import defaultdict
 
 from scanner.extract.languages import language_of
@@ -8,29 +9,41 @@ from scanner.model.words import unwrapped
 
 
 def without_copies(tools: list[Tool]) -> list[Tool]:
-    return _without_generated(_without_explained(tools))
+    return _without_generated(_without_explained(_without_labels(tools)))
 
 
 def _without_explained(tools: list[Tool]) -> list[Tool]:
     """A guess gives way to a certain tool at its place. One that code hands to a model becomes certain."""
     certain = [tool for tool in tools if tool.guess is None and language_of(tool.file)]
     places, by_name = {(tool.file, tool.line) for tool in certain}, _by_name(certain)
-    with_more = {tool.name for tool in tools if tool.properties or tool.implementation}
     dropped = set()
     for tool in (tool for tool in tools if tool.guess):
-        is_label = tool.name in with_more and not (tool.properties or tool.implementation)
-        if (tool.file, tool.line) in places or (tool.guess == "tool" and is_label):
+        if (tool.file, tool.line) in places:
             dropped.add(id(tool))
             continue
         for other in by_name[tool.name] if tool.guess == "tool" else []:
-            if unwrapped(other.description) == unwrapped(tool.description):
+            if tool.description and unwrapped(other.description).startswith(unwrapped(tool.description)):
                 _complete(tool, other)
                 tool.guess, tool.annotations = None, tool.annotations | other.annotations
                 dropped.add(id(other))
-            elif other.file == tool.file or not tool.description:
+            elif other.file == tool.file or not tool.description or not other.implementation:
                 _complete(other, tool)
                 dropped.add(id(tool))
     return [tool for tool in tools if id(tool) not in dropped]
+
+
+def _without_labels(tools: list[Tool]) -> list[Tool]:
+    """What only repeats a tool's name, as an adapter or a page's list does."""
+    whole = _by_name([tool for tool in tools if not _is_label(tool)])
+    for tool in filter(_is_label, tools):
+        for original in whole[tool.name]:
+            original.found_in = sorted({*original.found_in, *tool.found_in})
+    return [tool for tool in tools if not (_is_label(tool) and whole[tool.name])]
+
+
+def _is_label(tool: Tool) -> bool:
+    is_unknown = tool.partial and bool(re.fullmatch(r"(\{\w+\})?", tool.description))
+    return not tool.properties and (is_unknown or (tool.guess == "tool" and not tool.implementation))
 
 
 def _without_generated(tools: list[Tool]) -> list[Tool]:
@@ -63,3 +76,4 @@ def _complete(tool: Tool, other: Tool) -> None:
         tool.parameters, tool.partial = other.parameters, False
     tool.description = tool.description or other.description
     tool.implementation = tool.implementation or other.implementation
+    tool.found_in = sorted({*tool.found_in, *other.found_in})

@@ -17,14 +17,16 @@ _RUNS = {"command", "cmd", "script", "statement", "query", "sql", "endpoint", "m
 _PLACEHOLDER = re.compile(r"\{\{-?\s*(\w+)\s*(\|\s*default)?")
 
 
+def is_named_for_tools(path: str) -> bool:
+    return any(shapes.holds_tools(step.partition(".")[0]) for step in path.split("/")[-2:])
+
+
 def declared_tools(value: Any, path: str) -> list[Tool]:
     if _NOT_LOADED.search(path):
         return []
-    folder = path.rpartition("/")[0].rpartition("/")[2]
-    # In a folder of tools, a file may be one.
-    entries = [*_entries(value, 0)] or (
-        [("tool", value, None)] if shapes.kind_of(folder.removesuffix("s")) == "tool" else []
-    )
+    entries = [*_entries(value, 0)]
+    if not entries and is_named_for_tools(path):  # The file is one tool, or nothing but a list of them.
+        entries = [("tool", value, None), *_entries({"tools": value}, 0)]
     tools = (_tool(entry, key, kind, path) for kind, entry, key in entries if isinstance(entry, dict))
     return list({tool.name: tool for tool in tools if tool}.values())
 
@@ -43,11 +45,15 @@ def _entries(value: Any, depth: int) -> Iterator[tuple[str, Any, Any]]:
 
 
 def _tool(entry: Json, key: Any, kind: str, path: str) -> Tool | None:
+    inner = [entry[key] for key in shapes.WRAPPERS if isinstance(entry.get(key), dict)]
+    entry = {key: item for each in [*inner[::-1], entry] for key, item in each.items()}
     parts = {part: shapes.keys_for(part, entry) for part in ("name", "description", "parameters")}
     name = next(filter(shapes.is_name, [*(entry[each] for each in parts["name"]), key]), None)
-    description = next((entry[each] for each in parts["description"] if isinstance(entry[each], str)), None)
+    texts = (entry[each].get("llm") if isinstance(entry[each], dict) else entry[each] for each in parts["description"])
+    description = next((each for each in texts if isinstance(each, str)), None)
     schema = next(filter(None, (shapes.schema_from(entry[each]) for each in parts["parameters"])), None)
     rest = {str(key): entry[key] for key in entry if not any(key in keys for keys in parts.values())}
+    rest = {key: item for key, item in rest.items() if not (isinstance(item, dict) and "description" in item)}
     runs = bool(_RUNS & rest.keys() or shapes.keys_for("handler", rest) or "signature" in rest)
     # A catalogue of software has names and descriptions too.
     if not name or description is None or not (schema or (kind == "tool" and runs)):

@@ -39,9 +39,7 @@ _FORMATS: list[tuple[tuple[str, ...], Language, list[str]]] = [
 ]
 
 
-def dependency_changes(
-    base: Revision, head: Revision, changed: set[str], config: Config
-) -> Iterator[AgentChange]:
+def dependency_changes(base: Revision, head: Revision, changed: set[str], config: Config) -> Iterator[AgentChange]:
     """Over all changed manifests together, so that moving a pin from one to another changes nothing."""
     scanned = ScannedFiles(config)
     manifests = [path for path in sorted(changed) if _format(path) and scanned.is_governed_by(path, head.paths)]

@@ -6,7 +6,7 @@ from typing import Any
 
 from scanner import files
 from scanner.errors import UsageError
-from scanner.extract.declared import DECLARES_TOOLS, declared_tools
+from scanner.extract.declared import DECLARES_TOOLS, declared_tools, is_named_for_tools
 from scanner.extract.scanned import ScannedFiles
 from scanner.extract.sources import as_stored, unreadable
 from scanner.git import Revision
@@ -39,7 +39,8 @@ def tools_in(value: Any) -> list[Tool]:
 def read_lists(revision: Revision, scanned: ScannedFiles) -> dict[str, Contract]:
     if not any(path.endswith(LIST_SUFFIXES) for path in revision.paths):
         return {}
-    marked = sorted(revision.grep(_MARKERS, [f"*{suffix}" for suffix in LIST_SUFFIXES]))
+    named = (path for path in revision.paths if path.endswith(LIST_SUFFIXES) and is_named_for_tools(path))
+    marked = sorted({*named, *revision.grep(_MARKERS, [f"*{suffix}" for suffix in LIST_SUFFIXES])})
     return {path: contract for path in marked if path in scanned and (contract := read_list(revision, path))}
 
 
@@ -50,7 +51,8 @@ def read_list(revision: Revision, path: str, *, expected: bool = False) -> Contr
         if _SAVED_REPORT.match(data):  # Spares parsing megabytes on every run.
             return None
         expected = expected or bool(_SURELY_TOOLS.search(data))
-        value = _parse(data, path) if expected or _MAYBE_TOOLS.search(data) or DECLARES_TOOLS.search(data) else None
+        may_be = _MAYBE_TOOLS.search(data) or DECLARES_TOOLS.search(data) or is_named_for_tools(path)
+        value = _parse(data, path) if expected or may_be else None
         is_ours = isinstance(value, dict) and _OUR_OUTPUT_KEYS & value.keys()
         tools = [] if is_ours else tools_in(value) or declared_tools(value, path)
     except UsageError as error:

@@ -11,7 +11,7 @@ Kind = Literal["tool", "near", "other"] | None  # `SearchTool`, `SearchAction`, 
 
 # Likeliest first. `get_tool_name`, `toolName` and `NAME` are all `name`.
 _PARTS: dict[Part, list[str]] = {
-    "name": ["name", "function_name", "action_name", "names", "id", "identifier"],
+    "name": ["name", "function_name", "fn_name", "action_name", "names", "id", "identifier"],
     "description": ["description", "desc", "function_description", "docstring", "doc", "usage_description"],
     "parameters": [
         *("parameters", "input_schema", "args_schema", "parameters_schema", "parameter_schema", "params_schema"),
@@ -24,14 +24,17 @@ _PARTS: dict[Part, list[str]] = {
         *("callback", "exec", "arun", "aexecute", "acall", "ainvoke", "run_async", "execute_async", "use"),
     ],
 }
+# Keys under which a definition may keep its parts.
+WRAPPERS = ("definition", "metadata", "meta", "spec", "declaration", "function", "config", "identity")
 _NEAR_WORDS = {"action", "skill", "ability", "capability", "function", "command", "plugin"}
 _FILLER_WORDS = {"base", "spec", "def", "definition", "info", "config", "schema", "meta", "metadata", "impl"}
 _FILLER_WORDS |= {"descriptor", "declaration", "interface", "class", "abc", "mixin", "entry", "decorator", "handler"}
-_ABOUT_TOOLS = {"call", "on", "before", "after", "trace", "track", "log", "render", "use"}  # `call_tool`, `useTool`
+_ABOUT_TOOLS = {"call", "on", "before", "after", "trace", "track", "log", "render"}  # `call_tool`, `onTool`
 _VERBS = {"register", "define", "add", "create", "make"}
 # These have a name, a description and often a schema too, and no model calls them.
 _OTHER_WORDS = {"agent", "toolkit", "toolset", "prompt", "resource", "param", "parameter", "argument", "arg"}
 _OTHER_WORDS |= {"field", "property", "option", "workflow", "node", "component", "trigger", "evaluator", "metric"}
+_COLLECTIONS = {"list", "map", "registry", "table", "functions", "funcs", "handlers", "specs", "definitions", "defs"}
 _NAME = re.compile(r"[\w.:/-]{1,64}", re.ASCII)
 _JSON_TYPES = {
     **dict.fromkeys(("string", "str", "text", "enum"), "string"),
@@ -76,6 +79,12 @@ def kind_among(identifiers: Iterable[str]) -> Kind:
     """For a class and its bases, nearest first."""
     kinds = [kind for kind in map(kind_of, identifiers) if kind]
     return "tool" if "tool" in kinds else next(iter(kinds), None)
+
+
+def holds_tools(identifier: str) -> bool:
+    """`SHOP_TOOLS` and `toolRegistry` do, and `tool_calls` does not."""
+    *_, before, last = ["", "", *words(identifier)]
+    return last == "tools" or (before in ("tool", "tools") and last in _COLLECTIONS)
 
 
 def is_name(value: Any) -> bool:

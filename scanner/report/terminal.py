@@ -1,5 +1,6 @@
 """What the commands print: coloured on a terminal, plain in a pipe or under NO_COLOR."""
 
+import json
 import os
 import shutil
 import sys
@@ -73,6 +74,7 @@ def show_tools(contract: Contract) -> None:
         if unknown := next((tool.name for tool in contract.tools if tool.effect_unknown), None):
             example = f"`tools: {{{line(unknown)}: {{effect: read}}}}`"
             _print(f"An unknown one is asked for only in a sandbox. Settle it in the config: {example}.")
+        _guesses(contract.tools)
     else:
         _print("No tools found. docs/frameworks.md lists what is recognised, and how to add a rule of your own.")
 
@@ -151,10 +153,22 @@ def _place(found: Tool | Change | AgentChange | Unresolved) -> str:
 def _tools(tools: list[Tool]) -> None:
     room = max(24, shutil.get_terminal_size().columns // 3)
     rows = [
-        (tool.name, tool.known_effect, tool.framework, _place(tool), line(_parameter_names(tool), room))
+        (tool.name, tool.known_effect, _source(tool), _place(tool), line(_parameter_names(tool), room))
         for tool in tools
     ]
     _table(("Tool", "Effect", "Framework", "Defined at", "Parameters"), rows)
+
+
+def _source(tool: Tool) -> str:
+    if tool.guess == "tool":
+        return f"guess: {line(tool.shape or '')}"
+    return f"{tool.framework}, name guessed" if tool.guess else tool.framework
+
+
+def _guesses(tools: list[Tool]) -> None:
+    if guessed := [tool for tool in tools if tool.guess == "tool"]:
+        example = f"`scan: {{shapes: {{{line(json.dumps(guessed[0].shape))}: true}}}}`"
+        _print(f"{len(guessed)} guessed by shape. Confirm a shape in the config, or say false to drop it: {example}.")
 
 
 def _parameter_names(tool: Tool) -> str:

@@ -1,4 +1,4 @@
-"""Tools that an application defines its own way, told by their shape: a subclass, a decorator or a record."""
+"""Tools that an application defines its own way, told by their shape: a subclass, a decorator, a record or a list."""
 
 import ast
 import re
@@ -74,14 +74,14 @@ class Guesser(Finder):
 
     def __init__(self, modules: Modules, catalog: Catalog, own: OwnApis, wrappers: frozenset[str]) -> None:
         super().__init__(modules, catalog, own, wrappers)
-        self._candidates: list[tuple[str, Callable[[], Guess | None]]] = []
+        self._candidates: list[tuple[str, Callable[[], Guess | list[Guess] | None]]] = []
 
     def guesses(self, path: str) -> Iterator[Guess]:
         """After the survey, since later code may complete a class or a record."""
         for _, read in [each for each in self._candidates if each[0] == path]:
             self.reset_budget()
-            if guess := read():
-                yield guess
+            found = read() or []
+            yield from found if isinstance(found, list) else [found]
 
     def decorate(self, subject: Value, node: Definition | ast.ClassDef, scope: Namespace) -> Value:
         known = len(self.found.sites)
@@ -97,7 +97,40 @@ class Guesser(Finder):
         is_record = isinstance(node, ast.Call) and scope.module.has_shape(node.lineno, node.lineno)
         if is_record and not isinstance(first(result), Site) and not scope.module.is_decorator(node):
             self._candidates.append((scope.module.path, partial(self._guess_record, result, arguments, node, scope)))
+            for key in filter(shapes.holds_tools, arguments.keywords):
+                self._note_collection(key, arguments.keywords[key], node, scope)
         return result
+
+    def assign(self, target: ast.expr, value: Value, scope: Namespace) -> None:
+        super().assign(target, value, scope)
+        if scope.module.has_shape(target.lineno, target.lineno) and shapes.holds_tools(spelling(target)):
+            self._note_collection(last_part(spelling(target)), value, target, scope)
+
+    def _note_collection(self, holder: str, value: Value, node: ast.expr, scope: Namespace) -> None:
+        self._candidates.append((scope.module.path, partial(self._guess_collection, holder, value, node, scope)))
+
+    def _guess_collection(self, holder: str, value: Value, node: ast.expr, scope: Namespace) -> list[Guess]:
+        """Documented functions, and dicts with a tool's parts. A table's key is the name."""
+        value, found = first(value), []
+        listed = [(None, item) for item in value] if isinstance(value, list) else []
+        for key, item in value.items() if isinstance(value, dict) else listed:
+            item, parts, place = first(item), _Parts(), scope.place(node)
+            if isinstance(item, Function) and isinstance(item.node, Definition):
+                parts.handler = item if ast.get_docstring(item.node) else None
+            elif isinstance(item, dict) and not self._is_declared(item):
+                self._take(parts, list(item), item.get)
+            if isinstance(getattr(parts.handler, "node", None), Definition) and parts.handler:
+                place = parts.handler.place
+            parts.name = parts.name or plain(key) or (parts.handler and parts.handler.name)
+            is_whole = parts.handler or (parts.description and parts.parameters is not None)
+            if is_whole and shapes.is_name(parts.name):
+                found.append(self._guess(parts, holder, place, scope))
+        return found
+
+    def _is_declared(self, entry: dict[Value, Value]) -> bool:
+        """In an SDK's own format, which its rule reads."""
+        stated = (first(entry[key]) for key in ("parameters", "input_schema", "inputSchema") if key in entry)
+        return any(isinstance(schema, dict) and "properties" in schema for schema in stated)
 
     def _guess_class(self, cls: Class, scope: Namespace) -> Guess | None:
         bases = [name for each in cls.lineage[1:] if not _is_plumbing(name := dotted(each))]
@@ -125,6 +158,11 @@ class Guesser(Finder):
         from_class = (shapes.keys_for("name", [node.name]) and "__name__" in ast.dump(node) for node in naming)
         if parts.name is None and parts.handler and any(from_class):
             parts.name = "_".join(shapes.words(cls.node.name)).removesuffix("_tool")
+        if parts.name is None and parts.handler and not parts.stated & {"name", "parameters"} and _has_fields(cls):
+            parts.name, parts.parameters = cls.node.name, cls  # A model that runs itself.
+        if parts.handler is None and shapes.is_name(parts.name):
+            namesake = first(self.attribute(self.instance(cls), parts.name))
+            parts.handler = namesake if isinstance(namesake, Function) else None
         if parts.description is None:
             docs = (ast.get_docstring(cls.node), parts.handler and ast.get_docstring(parts.handler.node))
             parts.description = next(filter(None, docs), None)
@@ -144,10 +182,11 @@ class Guesser(Finder):
             makes_schema = parts.parameters is not None or _builds_schemas(callee)
             is_registry = kind == "near" or "regist" in spelling(node)
             is_ours = not isinstance(callee, External) or kind == "near"
-            if kind == "tool" or (kind != "other" and is_ours and makes_schema and (is_described or is_registry)):
+            says_anything = is_described or makes_schema or ast.get_docstring(vars(function)["node"])
+            is_likely = kind != "other" and is_ours and makes_schema and (is_described or is_registry)
+            if is_likely or (kind == "tool" and says_anything):
                 parts.name = parts.name or (None if "name" in parts.stated else function.name)
-                shape = ".".join(spelling(node).removeprefix("self.").split(".")[-2:])
-                return self._guess(parts, shape, function.place, scope)
+                return self._guess(parts, _label(spelling(node)), function.place, scope)
         return None
 
     def _guess_record(self, result: Value, arguments: Arguments, node: ast.expr, scope: Namespace) -> Guess | None:
@@ -160,7 +199,7 @@ class Guesser(Finder):
         if isinstance(made, Instance):
             members = self._of_members(made)
             parts.parameters, parts.handler = parts.parameters or members.parameters, parts.handler or members.handler
-        return self._guess(parts, last_part(names[0]), scope.place(node), scope)
+        return self._guess(parts, _label(names[0]), scope.place(node), scope)
 
     def _of_members(self, instance: Instance) -> _Parts:
         self.initialise(instance)
@@ -252,6 +291,10 @@ class Guesser(Finder):
                 yield parameter.arg
 
 
+def _label(callee: str) -> str:
+    return ".".join(callee.removeprefix("self.").split(".")[-2:])
+
+
 def _is_plumbing(base: str) -> bool:
     return not base or base.startswith(("abc.", "typing", "builtins.", "pydantic.", "enum."))
 
@@ -260,6 +303,11 @@ def _is_abstract(cls: Class) -> bool:
     methods = (Function(node, cls.body) for node in cls.node.body if isinstance(node, Definition))
     is_base = {"base", "abstract"} & {*shapes.words(cls.node.name)[:1], *shapes.words(cls.node.name)[-1:]}
     return bool(is_base) or any(method.is_marked("abstractmethod") for method in methods)
+
+
+def _has_fields(cls: Class) -> bool:
+    defaults = (node.value for node in declared_fields(cls).values() if isinstance(node.value, ast.Call))
+    return any(keyword.arg == "description" for default in defaults for keyword in default.keywords)
 
 
 def _is_route(decorator: ast.expr) -> bool:

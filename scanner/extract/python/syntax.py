@@ -7,7 +7,7 @@ Definition = ast.FunctionDef | ast.AsyncFunctionDef
 MAX_REWRITES = 50
 MAX_STRING_LINES = 200
 _PARAMETERS = rb"\[(?:[^\[\]]|\[[^\[\]]*\])*\]"
-_GENERIC = re.compile(rb"^(\s*(?:async def|def|class) \w+)" + _PARAMETERS)
+_GENERIC = re.compile(rb"(?m)^([ \t]*(?:async def|def|class) \w+)(" + _PARAMETERS + rb")(\(?)")
 _ALIAS = re.compile(rb"^(\s*)type (\w+)(?:" + _PARAMETERS + rb")?(?=\s*=)")
 _EXCEPT = re.compile(rb"^(\s*except )([\w.]+(?:, *[\w.]+)+):")
 _FIELD = re.compile(rb"\{[^{}]*\}")
@@ -20,6 +20,9 @@ def parse(data: bytes) -> ast.Module:
         try:
             return ast.parse(data)
         except SyntaxError as error:
+            if _GENERIC.search(data):
+                data = _GENERIC.sub(_without_parameters, data)
+                continue
             lines = data.splitlines(keepends=True)
             end = min(error.lineno or 0, len(lines))
             # A fault in one of several adjacent strings is reported where the last one ends.
@@ -30,8 +33,12 @@ def parse(data: bytes) -> ast.Module:
     return ast.parse(data)
 
 
+def _without_parameters(header: re.Match[bytes]) -> bytes:
+    return header[1] + b"(" + b"\n" * header[2].count(b"\n") + (b"" if header[3] else b")")
+
+
 def _older(line: bytes) -> bytes:
-    line = _EXCEPT.sub(rb"\1(\2):", _ALIAS.sub(rb"\1\2", _GENERIC.sub(rb"\1", line)))
+    line = _EXCEPT.sub(rb"\1(\2):", _ALIAS.sub(rb"\1\2", line))
     if not (opening := _F_STRING.search(line)):
         return line
     quote, other = (b'"', b"'") if opening[1] == b'"' else (b"'", b'"')

@@ -28,6 +28,10 @@ def guess_at(hit: Hit) -> Guess | None:
     for argument in hit.arguments:
         found = _parts_of(settled(argument), hit.scope) | found
     names = _names_for(hit)
+    if (method := _decorated(node)) and "description" in found:
+        found = {"name": own_name(method), "handler": Func(method, hit.scope)} | found
+    elif node.parent and _table_of(node):
+        names, found = ["tool"], {"name": members.key_of(field(node.parent, "key"), hit.scope)} | found
     kind, name = shapes.kind_among(names), found.get("name")
     has_schema, has_handler = "parameters" in found, "handler" in found
     # A page that lists tools has their names and descriptions too.
@@ -35,10 +39,31 @@ def guess_at(hit: Hit) -> Guess | None:
         return None
     if not shapes.is_tool(kind, name, described="description" in found, has_schema=has_schema, has_handler=has_handler):
         return None
+    if kind == "near" and any("command" in shapes.words(each) for each in names):
+        return None  # A command line's, or a chat's slash command.
     found.setdefault("parameters", Unknown("parameters"))
     site = replace(hit.site, rule=hit.site.rule.model_copy(update=_PATHS))
-    shape = next((each for each in names if shapes.kind_of(each) == kind), "object")
+    shape = _table_of(node) or next((each for each in names if shapes.kind_of(each) == kind), "object")
     return Guess(replace(hit, site=site, arguments=[Obj(found)]), shape)
+
+
+def _decorated(node: Node) -> Node | None:
+    """The method below `@action({ description })` or `@action("description")`."""
+    call = node.parent.parent if node.parent and node.parent.type == "arguments" else node
+    if not (call and call.parent and call.parent.type == "decorator"):
+        return None
+    below = (each for each in parts(call.parent.parent) if each.start_byte >= call.end_byte)
+    member = next((each for each in below if each.type != "decorator"), None)
+    return member if member and member.type == "method_definition" else None
+
+
+def _table_of(node: Node) -> str | None:
+    """`SHOP_TOOLS`, for an entry of `const SHOP_TOOLS = { refund: { ... } }`."""
+    if not (node.parent and node.parent.type == "pair" and node.parent.parent):
+        return None
+    holder = next((each for each in ancestors(node.parent.parent) if each.type not in WRAPPERS), None)
+    name = own_name(holder) if holder else None
+    return name if name and shapes.holds_tools(name) else None
 
 
 def _parts_of(value: Value, scope: Scope, depth: int = 0) -> dict[str, Value]:
@@ -52,7 +77,7 @@ def _parts_of(value: Value, scope: Scope, depth: int = 0) -> dict[str, Value]:
     if not isinstance(value, Obj):
         return {}
     found: dict[str, Value] = {}
-    for key in ("definition", "metadata", "meta", "spec", "declaration", "function", "config") if not depth else ():
+    for key in shapes.WRAPPERS if not depth else ():
         if key in _keys(value):
             inner = settled(reach.result_of(members.member(value, key, scope), scope))
             found |= _parts_of(inner, scope, 1) if isinstance(inner, Obj) else {}

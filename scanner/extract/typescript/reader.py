@@ -80,6 +80,8 @@ class _FileReader:
         if not (tool and found.unnamed and tool.file == path and tool.name == tool.defined_as) or found.bound:
             return [found]
         names = keys_given_to(tool.name, found.place, self._module)
+        if found.vague and tool.partial and not tool.properties:  # An adapter, whose own name says nothing.
+            return [ToolResult(found.place, problem="the tools that are made here are known only at run time")]
         if not names and (aliases := modules.export_aliases(self._module, tool.name)):
             may_be_bound = self._files_with("agent", "list") or set(self._files_with("toolset")) - {path}
             names = [] if may_be_bound else [tool.name, *aliases]

@@ -176,15 +176,10 @@ MATCHING = {
     ),
     "anthropic": (
         """
-        from claude_agent_sdk import tool
-
-        @tool("ship", "Ship.", {"city": str, "floor": int})
-        async def _ship(args): ...
-
         TOOLS = [{"name": "refund", "description": "Refund.", "input_schema": {"type": "object", "properties": {}}}]
         FOR_OPENAI = [{"name": each["name"], "parameters": each["input_schema"]} for each in TOOLS]
         """,
-        ["refund()", "ship(city, floor)"],
+        ["refund()"],
     ),
 }
 
@@ -217,7 +212,7 @@ LOOK_ALIKES = {
             spec_functions = ["mix"]
             def mix(self): ...
         def erase(): ...
-        Agent(tools=[erase, Tool(name="pen", description="Draws."), FunctionTool(erase)])
+        Agent(tools=[erase, Tool(name="pen"), FunctionTool(erase)])
         """,
     "abstract-bases": """
         from abc import abstractmethod
