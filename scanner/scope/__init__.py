@@ -24,6 +24,7 @@ def assess(base: Revision, head: Revision, config: Config, *, needs_tools: bool 
     # Imported here because most pull requests end above.
     from scanner.diff import compare
     from scanner.extract.contract import extract_both
+    from scanner.scope.models import untraced_model_changes
     from scanner.scope.prompts import untraced_prompt_changes
 
     diff = compare(*extract_both(base, head, config), changed)
@@ -33,6 +34,8 @@ def assess(base: Revision, head: Revision, config: Config, *, needs_tools: bool 
         change.file = change.file or _likeliest_file(base, head, changed, diff)
     if not diff.agent_changes:
         diff.files = files.explain(changed - _accounted_for(diff), has_tools=bool(diff.base.tools or diff.head.tools))
+        diff.agent_changes = list(untraced_model_changes(base, head, {file.path for file in diff.sampled_files}))
+        diff.files = [] if diff.agent_changes else diff.files
     return diff
 
 
