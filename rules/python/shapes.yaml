@@ -1,5 +1,6 @@
 # Tools that an application defines its own way. The reader keeps a match only if it has a tool's parts, and marks it a guess.
-# Semgrep reads a tenth as fast as a regex, so `file_matches` spares it the files that cannot match.
+# Semgrep reads a tenth as fast as a regex, so `file_matches` spares it the files that cannot match. Bound its repeats:
+# a minified file is one line.
 rules:
   - id: subclass-of-a-tool
     patterns:
@@ -9,7 +10,7 @@ rules:
       kind: shape
       installed_as: [dspy, haystack-ai, instructor]  # Frameworks that have no rule of their own.
       markers: [Tool]
-      file_matches: 'class \w+(\[.*\])?\([^:)]*Tool(?!Result|Error|Call|Output|Response|Exception)'
+      file_matches: 'class \w+(\[.{0,200}\])?\([^:)]{0,300}Tool(?!Result|Error|Call|Output|Response|Exception)'
     <<: &common {languages: [python], severity: INFO, message: What may be a tool of the application's own.}
 
   - id: class-with-a-name
@@ -35,9 +36,9 @@ rules:
       markers: [desc, DESC]
       file_matches:
         - 'class \w+\((?!(BaseModel|Base|Enum|str, Enum|TypedDict|Protocol|Exception|models\.Model)\))'
-        - '(name|NAME)(\(\w+\).*\s+(""".*\s+)?return|(: *[\w\[\]]+)? *=) *["''A-Z](?!one\b|ield\()'
+        - '(name|NAME)(\(\w+\).{0,80}\n\s*+(""".{0,200}\n\s*+)?return|(: *[\w\[\]]+)? *=) *["''A-Z](?!one\b|ield\()'
         - '(desc|description|DESCRIPTION)(\(\w+\)|(: *[\w\[\]]+)? *=)'
-        - '(param|schema|args|argument|input|PARAM|SCHEMA)\w*(\(\w+\).*:\r?\n|(: .+)? = |=[\[{A-Z])'
+        - '(param|schema|args|argument|input|PARAM|SCHEMA)\w{0,30}(\(\w+\).{0,200}:\r?\n|(: .{1,200})? = |=[\[{A-Z])'
     <<: *common
 
   - id: decorated
@@ -50,7 +51,7 @@ rules:
               @$DECORATOR(...)
               class $C: ...
       - pattern-regex: &decorator >-
-          @(?!(functools|pytest|click|typer|mcp|agent)\.|wraps\b|[\w.]*\.(get|post|put|patch|delete|route)\()[\w.]*?(?:(?i:tool|action|skill|abilit|function|command|regist)\w*[(\r\n]|\(\s*(?:["'][^"'\n/]+ [^"'\n]+ |[^@:]{0,200}?\bdesc\w*\s*=))
+          @(?!(functools|pytest|click|typer|mcp|agent)\.|wraps\b|[\w.]*\.(get|post|put|patch|delete|route)\()[\w.]*?(?:(?i:tool|action|skill|abilit|function|command|regist)\w*[(\r\n]|\(\s*(?:["'][^"'\s/]++ [^"'\s]++ |[^@:]{0,200}?\bdesc\w*\s*=))
     metadata:
       kind: shape
       markers: ["@"]
@@ -71,7 +72,7 @@ rules:
       kind: shape
       markers: [desc, docstring=, Tool, _tool(]
       file_matches: >-
-        name ?= ?[^\n]*,\s*(?:(?:#.*|\w+=.*,)\s*){0,4}(tool_)?(desc|docstring)\w* ?=|Tool(Spec|Def\w*|Info)?\(\s*["']|_tool\(\s*["'][\w-]+["'],\s*(["'(]|desc)|(?:regist|[aA]ction|[sS]kill|[tT]ools?\.add)\w*\(\s*["'][\w.-]+["'],[\s\S]{0,600}?\bdesc\w*=
+        name ?= ?[\s\S]{0,500}?,\s*+(?:#.*+\s*+)?(tool_)?(desc|docstring)\w* ?=|Tool(Spec|Def\w*|Info)?\(\s*["']|_tool\(\s*["'][\w-]+["'],\s*(["'(]|desc)|(?:regist|[aA]ction|[sS]kill|[tT]ools?\.add)\w*\(\s*["'][\w.-]+["'],[\s\S]{0,600}?\bdesc\w*=
     <<: *common
 
   - id: collection
@@ -85,5 +86,5 @@ rules:
       kind: shape
       markers: [tools, TOOLS, tool_, TOOL_]
       file_matches: >-
-        (?:tool|TOOL)(?i:s|s?_(?:list|map|registry|table|func\w+|handlers|specs|def\w+))(?:: .+)? ?= ?(?:\[\s*(?:#.*\s*)*(?:[a-z_][\w.]*\s*[,\]]|\{\s*["'](?!type))|\{\s*(?:#.*\s*)*["'][\w.-]+["']:\s*[\w{])
+        (?:tool|TOOL)(?i:s|s?_(?:list|map|registry|table|func\w+|handlers|specs|def\w+))(?:: .{1,200})? ?= ?(?:\[\s*+(?:#.*+\s*+)*+(?:[a-z_][\w.]*\s*[,\]]|\{\s*["'](?!type))|\{\s*+(?:#.*+\s*+)*+["'][\w.-]+["']:\s*[\w{])
     <<: *common

@@ -1,5 +1,6 @@
 # Tools that an application defines its own way. The reader keeps a match only if it has a tool's parts, and marks it a guess.
-# Semgrep reads a tenth as fast as a regex, so `file_matches` spares it the files that cannot match.
+# Semgrep reads a tenth as fast as a regex, so `file_matches` spares it the files that cannot match. Bound its repeats:
+# a minified file is one line.
 rules:
   - id: own-class
     pattern-either:
@@ -10,8 +11,9 @@ rules:
       installed_as: [genkit, "@genkit-ai/*", llamaindex, "@llamaindex/*", "@google/adk"]  # Frameworks that have no rule of their own.
       markers: [extends, implements]
       file_matches:
-        - 'class \w+(<.*>)?\s+(extends|implements)\s+(?!Error\b|(React\.)?Component\b)'
-        - '(?:extends|implements)\s+[\w.]*Tool(?:Base|Handler|Definition)?\b|escription(?:\(\)[^\n]*\{|(?:: string)? = )[\s\S]*(?:chema|aram|args)|(?:chema|arameters)(?:: .*)? = [\s\S]*escription(?:\(\)|(?:: string)? = )'
+        - 'class \w+(<.{0,200}>)?\s+(extends|implements)\s+(?!Error\b|(React\.)?Component\b)'
+        - '(?:extends|implements)\s+[\w.]*Tool(?:Base|Handler|Definition)?\b|escription(?:\(\).{0,80}\{|(?:: string)? = )'
+        - '(?:extends|implements)\s+[\w.]*Tool|(?:chema|arameters|arams|args)(?:\(\).{0,80}\{|(?:: .{1,200})? = )'
     <<: &common {languages: [typescript], severity: INFO, message: What may be a tool of the application's own.}
 
   - id: own-object
@@ -22,7 +24,7 @@ rules:
       kind: shape
       markers: [escription]
       file_matches:
-        - '(?:Tool|Action|Skill|Function|Command|Ability|tool|action|skill|TOOL|ACTION)(?:[sS]|Schema|Spec|Def|Definition|Config|Info)?(?:<[^=\n]*>)?(?:\[\])?\s*(?:=\s*\[?|\(|=>\s*[(\[]|\{\s*return\s*\[?)\s*\{\s*(?:[\w"'']+\b.*\s*){0,3}?["'']?(?:name|id|toolName)\b'
+        - '(?:Tool|Action|Skill|Function|Command|Ability|tool|action|skill|TOOL|ACTION)(?:[sS]|Schema|Spec|Def|Definition|Config|Info)?(?:<[^=\n]{0,200}>)?(?:\[\])?\s*+(?:=\s*+\[?|\(|=>\s*+[(\[]|\{\s*+return\s*+\[?)\s*+\{[^{}]{0,300}?\b(?:name|id|toolName)["'']?[:,]'
         - '(?:chema|arameters|params|args|arguments|inputs?)["'']?\s*(?::\s*[^\s''"`]|\(\)|,\r?\n)(?!tring|umber)'
     <<: *common
 
@@ -33,7 +35,7 @@ rules:
       kind: shape
       markers: ["description:"]
       file_matches: >-
-        (?:[tT]ool|TOOL)(?i:s|s?_?(?:map|registry|table|specs|def\w+))(?::[^=\n]+)? = \{\s*(?://.*\s*)*[\w"'.\[\]-]+: \{|@\w*(?i:tool|action|skill|function)\(\{
+        (?:[tT]ool|TOOL)(?i:s|s?_?(?:map|registry|table|specs|def\w+))(?::[^=\n]{1,200})? = \{\s*+(?://.*+\s*+)*+[\w"'.\[\]-]+: \{|@\w*(?i:tool|action|skill|function)\(\{
     <<: *common
 
   - id: own-call
@@ -45,5 +47,5 @@ rules:
     metadata:
       kind: shape
       markers: [Tool(, "@tool(", Tool<, ool.define, ool.create, ool.make, ools.register(, ools.add(]
-      file_matches: '(?:(?:new \w*|\b(?:define|create|make|build|add)\w*)Tool|[tT]ools?\.(?:define|register|add|create|make))(?:<.*>)?\(\s*(?:["''][\w.-]+["'']|[A-Z][\w.]+|id),|@[tT]ool\(\s*["'']'
+      file_matches: '(?:(?:new \w*|\b(?:define|create|make|build|add)\w*)Tool|[tT]ools?\.(?:define|register|add|create|make))(?:<.{0,200}>)?\(\s*(?:["''][\w.-]+["'']|[A-Z][\w.]+|id),|@[tT]ool\(\s*["'']'
     <<: *common

@@ -9,7 +9,7 @@ from scanner.extract import shapes
 from scanner.model.base import Json
 from scanner.model.contract import Tool
 
-DECLARES_TOOLS = re.compile(rb"""(tools|functions|actions)"?:(?:\s|#.*)*(?:-|\[\s*\{|\{\s*"|[\w&-]+:)""")
+DECLARES_TOOLS = re.compile(rb"""(tools|functions|actions)"?:(?:\s|#.*+)*+(?:-|\[\s*\{|\{\s*"|[\w&-]+:)""")
 MAX_NESTING = 5
 _NOT_LOADED = re.compile(r"(^|/)(docs?|\.(?!agent)[^/]+|locales?|i18n)/")
 _NOT_DECLARATIONS = {"example", "examples", "properties", "components", "paths", "definitions", "$defs"}

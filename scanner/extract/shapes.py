@@ -34,6 +34,7 @@ _VERBS = {"register", "define", "add", "create", "make"}
 # These have a name, a description and often a schema too, and no model calls them.
 _OTHER_WORDS = {"agent", "toolkit", "toolset", "prompt", "resource", "param", "parameter", "argument", "arg"}
 _OTHER_WORDS |= {"field", "property", "option", "workflow", "node", "component", "trigger", "evaluator", "metric"}
+_OTHER_WORDS |= {"step", "route", "endpoint", "job", "scorer"}
 _COLLECTIONS = {"list", "map", "registry", "table", "functions", "funcs", "handlers", "specs", "definitions", "defs"}
 _NAME = re.compile(r"[\w.:/-]{1,64}", re.ASCII)
 _JSON_TYPES = {
