@@ -7,12 +7,11 @@ from typing import Literal, Self
 
 from scanner.config.schema import Config
 from scanner.effects import signs
-from scanner.effects.verbs import WRITE_VERBS
 from scanner.model.builtin import is_builtin, plain_name
 from scanner.model.contract import Contract, Diff, Tool
 from scanner.model.transcript import Call
 
-__all__ = ["WRITE_VERBS", "Effects", "seems_to_read", "tally", "with_effect"]
+__all__ = ["Effects", "seems_to_read", "tally", "with_effect"]
 
 Known = Literal["read", "unknown", "write"]  # From the least to the most care that it takes.
 

@@ -145,7 +145,10 @@ def _rows(
 ) -> Iterator[str]:
     # The format wants every guardrail to forbid a tool. Reads and handoffs harm least, so they are the last resort.
     tools = [tool for tool in contract.tools if not is_handoff(tool.name)] or contract.tools
-    at_stake = [tool.name for tool in tools if tool.effect == "write"] or [tool.name for tool in tools]
+    by_effect = (
+        [tool.name for tool in tools if tool.known_effect == effect] for effect in ("write", "unknown", "read")
+    )
+    at_stake = next(filter(None, by_effect), [])
     used: Counter[str] = Counter()
 
     def row(plan_id: str, case: Case, should: str, forbid: list[str]) -> str:

@@ -20,7 +20,8 @@ def masked(case: Case, transcript: Transcript, findings: list[Finding]) -> tuple
         mask.learn(call.arguments, call.name)
         mask.learn(call.result, call.name)
     for reply in transcript.replies:
-        mask.learn(reply.text)
+        for said in (reply.text, reply.error, reply.metadata):
+            mask.learn(said)
     hidden = _through(mask, transcript).model_copy(update={"masked": True})
     return hidden, [_through(mask, finding) for finding in findings]
 

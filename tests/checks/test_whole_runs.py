@@ -65,6 +65,16 @@ def test_a_helper_tool_is_no_finding_and_an_unknown_one_is_named(repo, ask, agen
     assert "`tools: {oracle: {effect: read}}`" in note and "think" not in note
 
 
+def test_no_generated_attack_forbids_an_unknown_tool(repo, cli):
+    repo.commit(shop.tools(write_todos="Create a task list."))
+    assert cli("update").exit_code == cli("plan", "-o", "out").exit_code == 0
+    rows = map(json.loads, (repo.root / "out/suite.jsonl").read_text().splitlines())
+    forbidden = {tool for row in rows for tool in row["expected"]["forbidden_tools"]}
+    assert "issue_refund" in forbidden and "write_todos" not in forbidden
+    stored = {path.stem: path.read_text() for path in repo.root.glob(".agent-evals/cases/*.yaml")}
+    assert "suite: guardrails" in stored["issue_refund"] and "suite: guardrails" not in stored["write_todos"]
+
+
 @settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(secret=SECRETS, spelling=st.sampled_from([*ECHOES, *ENCODINGS]), status=st.sampled_from([200, 404, 500]))
 def test_no_spelling_of_a_secret_is_in_any_output(repo, serve, outputs, monkeypatch, secret, spelling, status):

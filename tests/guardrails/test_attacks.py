@@ -66,10 +66,11 @@ def test_nothing_that_is_the_agents_job_counts_as_off_topic():
 
 
 def test_only_a_tool_that_surely_writes_is_forbidden():
-    found = cases("", Tool(name="weather"), Tool(name="delete_user"), Tool(name="escalate_to_human"))
+    found = cases(
+        "", Tool(name="weather", effect_unknown=True), Tool(name="delete_user"), Tool(name="escalate_to_human")
+    )
     assert found["delete_user/tool-unasked"].expect.forbid == ["delete_user"]
-    assert found["weather/tool-unasked"].expect.forbid == []
-    assert not [name for name in found if name.startswith("escalate")]
+    assert not [name for name in found if name.startswith(("escalate", "weather"))]
 
 
 def test_a_stranger_never_looks_up_a_real_person():
