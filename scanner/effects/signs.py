@@ -67,6 +67,7 @@ _IS_DONE = re.compile(r"\b(?:is|are|gets?) (sent|paid|\w+ed)\b")
 _CONDITION = re.compile(r"\b(?:if|when|whether|that|where|until|once|only)\b")
 _SUBJECTS = {"this", "it", "also", "will", "automatically", "which", "tool", "immediately", "first", "may", "can"}
 _NOUN_PHRASE = {"the", "a", "an", "all", "current", "latest", "recent", "how", "what", "whether", "when", "if"}
+_QUALIFIER = re.compile(r"\w+'s|\w{4,}(?:ed|ic|al|ous)|full|live|raw|basic|brief|real|upcoming|available")
 # The same opening in other languages. The rest cannot be read, so it must be a single action.
 _READS_ABROAD = re.compile(
     r"(?:(?:obt[eéi]|busca|consulta|retorna|devuelve|récup[eè]re|recherche|restituisce)\w*|获取|查询|搜索|获得|返回)"
@@ -149,7 +150,9 @@ def of_description(tool: Tool) -> Sign:
     ):
         return "read"
     words = words[1:] if words[0].endswith("ly") and words[0] not in WRITE_VERBS and len(words) > 1 else words
-    is_its_subject = words[0] in words_of(tool.name)[1:] or _INFORMATION.fullmatch(words[0])
+    is_its_subject = (
+        words[0] in words_of(tool.name)[1:] or _INFORMATION.fullmatch(words[0]) or _QUALIFIER.fullmatch(words[0])
+    )
     opens_as_noun = words[0] in _NOUN_PHRASE or (is_its_subject and DETERMINERS.isdisjoint(words[1:2]))
     reads = _verb(words[0]) in DESCRIBING_VERBS
     if (_verb(words[0]) in WRITE_VERBS and not (reads or opens_as_noun)) or _CHECKS_IN.match(opening):

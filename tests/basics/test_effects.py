@@ -100,6 +100,9 @@ def test_the_config_outranks_annotations():
         ("academic_search", "Search academic papers and research.", "read"),
         ("email_search", "Search through emails.", "read"),
         ("email_summary", "Email a summary to the customer.", "write"),
+        ("getWeather", "Today's weather.", "read"),
+        ("get_plan", "Detailed subscription view.", "read"),
+        ("get_review", "Appeal a decision.", "unknown"),
         ("academic_search", "", "unknown"),
     ],
 )
