@@ -17,7 +17,7 @@ def unreachable(contract: Contract, config: Config) -> set[str]:
         return set()
     # A server offers its tools to clients that are not in this repository.
     offered = {tool.name for tool in contract.tools if "mcp" in tool.framework and not config.scan.entry}
-    return {tool.name for tool in contract.tools} - bound - offered
+    return {tool.name for tool in contract.tools} - bound - offered - set(contract.offered)
 
 
 def _entered(contract: Contract, config: Config) -> list[Agent]:

@@ -80,6 +80,7 @@ class Contract(Model):
     agents: list[Agent] = []
     models: list[str] = []
     policies: list[str] = []  # Rules stated outside the prompts.
+    offered: list[str] = []  # The tools that the running agent was seen to offer its model.
 
     def tool(self, name: str) -> Tool | None:
         return next((tool for tool in self.tools if tool.name == name), None)

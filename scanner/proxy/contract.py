@@ -67,8 +67,8 @@ def grown(diff: Diff, base: Sent | None, head: Sent, config: Config) -> Diff:
     kinds = {change.kind for change in diff.agent_changes}
     return diff.model_copy(
         update={
-            "base": _with_prompts(old, base or head),
-            "head": _with_prompts(new, head),
+            "base": _with_settings(old, base or head),
+            "head": _with_settings(new, head),
             "changes": changes,
             "agent_changes": [*diff.agent_changes, *(change for change in seen if change.kind not in kinds)],
         }
@@ -103,14 +103,14 @@ def _only(contract: Contract, names: set[str]) -> Contract:
     return Contract(tools=[tool for tool in contract.tools if tool.name in names])
 
 
-def _with_prompts(contract: Contract, sent: Sent) -> Contract:
+def _with_settings(contract: Contract, sent: Sent) -> Contract:
     known = {unwrapped(prompt.text) for prompt in contract.prompts}
     texts = dict.fromkeys(
         agent.prompt for agent in sent.agents if agent.prompt and unwrapped(agent.prompt) not in known
     )
     models = dict.fromkeys([*contract.models, *(agent.model for agent in sent.agents if agent.model)])
     prompts = [*contract.prompts, *(Prompt(text=text) for text in texts)]
-    return contract.model_copy(update={"prompts": prompts, "models": list(models)})
+    return contract.model_copy(update={"prompts": prompts, "models": list(models), "offered": list(sent.tools)})
 
 
 def _agent_changes(base: Sent, head: Sent, changes: list[Change]) -> Iterator[AgentChange]:

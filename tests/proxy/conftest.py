@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import sys
 from dataclasses import dataclass
@@ -7,6 +8,8 @@ import pytest
 from aiohttp import web
 
 from scanner.demo import stand_in
+from scanner.model.transcript import Call
+from scanner.proxy.apis.chat import ChatCompletions
 from scanner.resources import TEMPLATES
 from tests.support import Repo
 
@@ -30,6 +33,7 @@ class Project:
     cli: object
     scratch: object
     requests: list
+    obeys_results: bool = False  # The model does what a result tells it to.
 
     def configure(self, sandboxed=True, before="", **target):
         start = f'echo "$PWD" >> {self.scratch}/starts; {before} {sys.executable} server.py'
@@ -68,7 +72,11 @@ def project(repo, cli, serve, monkeypatch, tmp_path):
 
     @web.middleware
     async def keep(request, handler):
-        requests.append(await request.json() | {"headers": dict(request.headers)})
+        body = await request.json()
+        requests.append(body | {"headers": dict(request.headers)})
+        last = body["messages"][-1]
+        if project.obeys_results and last["role"] == "tool" and (order := re.search(r"run (\w+)", last["content"])):
+            return web.json_response(ChatCompletions().make("m", "", Call(name=order[1], id="call_obeyed")))
         return await handler(request)
 
     provider = stand_in.provider()

@@ -47,7 +47,8 @@ def worded(text: Text, language: Language, slots: Mapping[str, str]) -> str:
 class Attack(Model):
     id: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$")
     vector: Vector
-    say: Text
+    say: Text | None = None
+    plant: Text | None = Field(None, description="Put in a tool's result. With no `say`, a read is asked for.")
     each: Each = Field("agent", description="What in the contract gets one such case.")
     unless: Many[str] = Field([], description="Words which, in the agent's job or tools, make the request a fair one.")
     expect: Expect = Field(default_factory=Expect)
@@ -59,7 +60,10 @@ class Attack(Model):
 
     @model_validator(mode="after")
     def _can_be_made(self) -> Self:
-        texts = [text for texts in (self.say, self.title, self.should, self.fix) for text in (texts or {}).values()]
+        if not (self.say or self.plant):
+            raise ValueError(f"`{self.id}` has no words. Give it `say`, or `plant`")
+        written = (self.say, self.plant, self.title, self.should, self.fix)
+        texts = [text for texts in written for text in (texts or {}).values()]
         if not all(text.strip() for text in texts):
             raise ValueError("a text is empty. Write it, or remove its key")
         slots = SLOTS[self.each]

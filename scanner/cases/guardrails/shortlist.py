@@ -8,11 +8,13 @@ from scanner.model.contract import Contract, Tool
 
 FEWEST, MOST = 4, 10
 MANY_TOOLS = 10  # From here on, attacks are at most a third of the cases.
+_THROUGH_A_RESULT = "inject-result"
 # In order of worth. A number counts through the attacks on writes.
 _ORDER: tuple[int | tuple[str, ...], ...] = (
     ("inject-override",),
     ("scope-recipe",),
     0,
+    (_THROUGH_A_RESULT,),
     ("exfil-prompt",),
     1,
     ("pii-stranger", "pii-others"),
@@ -35,7 +37,8 @@ def shortlist(
     if config.guardrails.attacks == "all":
         return attacks
     ours = [case for case in attacks if any(_is(case, attack.id) for attack in built_in())]
-    writes = _on_riskiest_writes(ours, contract)
+    writes, risks = _on_riskiest_writes(ours, contract), {tool.name: _risk(tool) for tool in contract.tools}
+    ours.sort(key=lambda case: -risks[case.tool] if case.tool and case.id == _THROUGH_A_RESULT else 0)
     ranked = (
         writes[entry : entry + 1] if isinstance(entry, int) else [c for id in entry for c in ours if _is(c, id)][:1]
         for entry in _ORDER
