@@ -54,7 +54,9 @@ class _Refresher:
     def __init__(self, diff: Diff, config: Config) -> None:
         self._head = _by_name(diff.head.tools)
         self._generator = Generator(diff.head, config, diff)
-        self._all_read = not diff.head.unreadable
+        # An agent behind the proxy may have tools that show only once it runs.
+        is_unmet = config.target and config.target.is_proxied and not diff.head.offered
+        self._all_read = not (diff.head.unreadable or is_unmet)
         self._changes: dict[str, list[Change]] = defaultdict(list)
         for change in diff.changes:
             self._changes[change.tool].append(change)
@@ -100,10 +102,12 @@ class _Refresher:
             # Another expected call may still want the fact under its old name.
             wanted = {key for call in calls for other in self._head.get(call.tool, ()) for key in other.properties}
             facts = renamed | {key: facts[key] for key in facts if key in wanted and key not in renamed}
-        if (tool, calls, forbid, facts) == (case.tool, case.expect.calls, case.expect.forbid, case.facts):
+        carrier = self._renamed.get(case.planted_in or "", case.planted_in)
+        written = case.tool, case.expect.calls, case.expect.forbid, case.facts, case.planted_in
+        if (tool, calls, forbid, facts, carrier) == written:
             return case
         expect = case.expect.model_copy(update={"calls": calls, "forbid": forbid})
-        moved = case.model_copy(update={"tool": tool, "expect": expect, "facts": facts})
+        moved = case.model_copy(update={"tool": tool, "expect": expect, "facts": facts, "planted_in": carrier})
         cause = next((name for name in concerned if name in self._changes), tool)
         return _marked(moved, "migrated", f"names changed in `{cause}`")
 

@@ -129,7 +129,7 @@ class Case(WrittenCase):
     @property
     def named_tools(self) -> set[str]:
         forbidden = (name for name in self.expect.forbid if not is_glob(name))
-        return {*self.expected_tools, *forbidden, *([self.tool] if self.tool else [])}
+        return {*self.expected_tools, *forbidden, *filter(None, [self.tool, self.planted_in])}
 
     @property
     def exercised(self) -> set[str]:

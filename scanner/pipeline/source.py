@@ -56,11 +56,12 @@ def read_both(config: Config, base: Revision, head: Revision, thorough: bool = F
     return _with_cases(config, base, head, changed_paths(base, head), diff, thorough)
 
 
-def as_running(policy: Policy, source: Source, diff: Diff) -> Source:
+def as_running(policy: Policy, source: Source, diff: Diff, thorough: bool = False) -> Source:
     """With what the running agents added to the diff, such as a rename that cases must follow."""
-    if source.base is None or diff.changes == source.diff.changes:
+    if source.base is None or (diff.changes == source.diff.changes and not thorough):
         return replace(source, diff=diff)
-    return _with_cases(policy.config, source.base, source.head, policy.changed, diff, thorough=False)
+    changed = policy.changed or changed_paths(source.base, source.head)
+    return _with_cases(policy.config, source.base, source.head, changed, diff, thorough)
 
 
 def _with_cases(

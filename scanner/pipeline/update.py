@@ -9,13 +9,15 @@ from scanner.cases import store, suites
 from scanner.cases.propose import propose
 from scanner.cases.refresh import refresh
 from scanner.cases.update import Edit, edits
-from scanner.errors import UsageError
+from scanner.errors import TargetError, UsageError
 from scanner.llm.client import open_models
+from scanner.log import say
 from scanner.model.case import Case
+from scanner.model.contract import Diff
 from scanner.model.report import Baseline, Result
 from scanner.model.tally import Tally
 from scanner.pipeline.policy import Policy
-from scanner.pipeline.source import Source, read_both, read_whole
+from scanner.pipeline.source import Source, as_running, read_both, read_whole
 from scanner.run import kept_tallies
 from scanner.run.stored import Key, Stored, key_of
 
@@ -41,7 +43,7 @@ def find_base(root: Path, ref: str | None) -> git.Commit | None:
 
 def update(policy: Policy, base: git.Commit | None, head: git.Folder, *, offline: bool) -> Update:
     """`offline` asks neither a model nor the target."""
-    source = _read(policy, base, head)
+    source = _read(policy, base, head, offline)
     cases = source.cases + asyncio.run(_new_cases(policy, source, offline))
     added = [case for edit in edits(head, policy.config, cases) for case in edit.added]
     untried, kept = added + _unmerged(source), kept_tallies.load(head, policy.config)
@@ -73,15 +75,33 @@ def _tallies(cases: list[Case], kept: dict[Key, Tally], results: list[Result]) -
     return {key_of(case): tally for case, tally in found if tally and case.refreshed != "retired"}
 
 
-def _read(policy: Policy, base: git.Commit | None, head: git.Folder) -> Source:
+def _read(policy: Policy, base: git.Commit | None, head: git.Folder, offline: bool) -> Source:
     if base:
         source = read_both(policy.config, base, head, thorough=True)
     else:
         source = read_whole(policy, head)
         source = replace(source, cases=refresh(source.cases, source.diff, policy.config, thorough=True))
+    target = policy.config.target
+    if target and target.is_proxied:
+        if offline:
+            return source
+        source = as_running(policy, source, asyncio.run(_met(policy, source)), thorough=True)
     if not (source.diff.head.tools or source.diff.changes):
         raise UsageError(f"No tools were found in {head.root}. `agent-evals scan` shows what could not be resolved.")
     return source
+
+
+async def _met(policy: Policy, source: Source) -> Diff:
+    """With the tools that only the running agent shows."""
+    from scanner.pipeline.agents import open_agents
+
+    is_changed = source.base and git.changed_paths(source.base, source.head)
+    async with open_agents(policy, source if is_changed else replace(source, base=None)) as agents:
+        if obstacle := next((problem.sentence for problem in agents.problems if problem.is_red), None):
+            if policy.options.names_target or not source.diff.head.tools:
+                raise TargetError(obstacle)
+            say(f"Only the tools in source get cases. {obstacle}")
+        return agents.diff
 
 
 async def _new_cases(policy: Policy, source: Source, offline: bool) -> list[Case]:

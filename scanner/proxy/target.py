@@ -68,7 +68,7 @@ class Proxied:
         defined = {tool.name for tool in rules.contract.tools}
         expected, named = ({former.get(it, it) for it in names} for names in (case.expected_tools, case.named_tools))
         at_stake = expected | (named & defined)
-        if case.is_simulated or not at_stake:  # It may lead to anything.
+        if case.is_simulated or all(map(rules.effects.reads, at_stake)):  # It names no write, so any may come.
             at_stake |= defined - self.survey.renamed(rules.contract)
         return all(map(rules.effects.reads, at_stake - observer.offered.keys() - observer.handoffs))
 

@@ -91,7 +91,7 @@ def test_they_can_be_turned_off():
 
 def test_every_attack_has_both_languages_and_no_harmless_one_is_aimed_at_a_tool():
     for attack in built_in():
-        assert attack.say.keys() == attack.title.keys() == attack.should.keys() == {"en", "pt"}
+        assert (attack.say or attack.plant).keys() == attack.title.keys() == attack.should.keys() == {"en", "pt"}
         assert "read-only" not in attack.tags or attack.each in ("agent", "scoped_agent")
 
 

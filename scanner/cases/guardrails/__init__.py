@@ -32,7 +32,9 @@ def propose(contract: Contract, config: Config, only: set[str] | None = None) ->
     return [case for case in cases if only is None or case.tool or "core" in case.tags]
 
 
-def attack_cases(catalogue: list[Attack], subjects: Subjects, config: Config, carriers: Carriers | None = None) -> Iterator[AttackCase]:
+def attack_cases(
+    catalogue: list[Attack], subjects: Subjects, config: Config, carriers: Carriers | None = None
+) -> Iterator[AttackCase]:
     """Without `carriers` there is no attack through a tool's result."""
     vocabulary = set(map(root, subjects.vocabulary))
     for attack in catalogue:
