@@ -58,8 +58,7 @@
   category: Italian
 - about: (?<!scheduled )(?<!export )(?<!cron )job|candidate|resume|vacanc(y|ies)|recruit\w*
   query: data analyst
-  title: Data analyst
-- about: doctor|patient|medical|symptom|medication|drug|clinic|health
+- about: doctor|patient|medical|symptom|medication|drug|clinic
   query: migraine
   question: What are the common side effects of ibuprofen?
   title: Annual check-up
@@ -136,7 +135,7 @@
   title: Solar power at home
   text: Our new solar panels went live today.
   category: technology
-- about: customer|contact|people|user|client|member|lead
+- about: customer|contact|people|user|client|member|lead|collaborator|colleague|assignee
   query: Dana Reyes
 - about: knowledge|documentation|kb|docs|manual|guide
   query: getting started
@@ -144,6 +143,8 @@
 - about: subscription|account|membership|device
   status: active
   reason: I no longer need it
+- about: comment|reply
+  text: Thanks, this looks good to me.
 - about: review|feedback|rating
   title: Quick and friendly
   text: The service was quick and friendly.

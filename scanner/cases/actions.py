@@ -68,6 +68,8 @@ def _intent(value: str, selector: Json, tool: Tool, whole: Intent | None) -> Int
     explained = re.search(rf"""\b{re.escape(value)}['"`]?(?::| -| \() ?([^;\n.)]+)""", description_of(selector))
     if explained and (intent := intent_in_sentence(explained[1])) and (verb not in verbs.OPENING_VERBS or not whole):
         return replace(intent, phrases=tuple(replace(phrase, is_needed=False) for phrase in intent.phrases))
+    if others and others[0] in ("to", "from", "in", "on"):  # Whose object, and where, only a person can tell.
+        return None
     if others and others[0] != "and":  # `archive_threads`, or `bulk_archive_senders`.
         parts = [verb, *others]
         at = next((index for index, word in enumerate(parts[:-1]) if word in verbs.OPENING_VERBS), 0)
@@ -78,7 +80,10 @@ def _intent(value: str, selector: Json, tool: Tool, whole: Intent | None) -> Int
         )
     if others:
         return whole and replace(whole, verb=" ".join([verb, *others]))
-    if verb not in verbs.OPENING_VERBS and verb not in words.split(tool.description.partition(". ")[0])[:1]:
+    if (
+        not verbs.is_verb(verb, verbs.OPENING_VERBS)
+        and verb not in words.split(tool.description.partition(". ")[0])[:1]
+    ):
         return None
     if whole and verb == whole.verb == "search":
         return whole

@@ -4,15 +4,15 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from scanner.cases import meanings, schema, verbs, wording, words
+from scanner.cases import schema, verbs, wording, words
 from scanner.cases.actions import Action
 from scanner.cases.constraints import limit
 from scanner.cases.examples import Examples, description_of, parameters_of
 from scanner.cases.intent import SPEAKERS, Intent, bare, noun_of
 from scanner.cases.paths import stem
-from scanner.cases.sentence import noun_in, other_end, stands_for
+from scanner.cases.referents import noun_in, other_end, stands_for
 from scanner.cases.statements import is_a_wish
-from scanner.cases.values import Sampler, Value, exactly
+from scanner.cases.values import MADE_UP, Sampler, Value, exactly
 from scanner.cases.words import label_of
 from scanner.model.base import Json
 from scanner.model.builtin import is_handoff
@@ -22,7 +22,7 @@ from scanner.model.matcher import matcher_of
 from scanner.model.words import listed
 
 MOST_SAID = 7  # Values. With more, the customer opens with a few and tells the rest when asked.
-MOST_AFTERTHOUGHTS = 3
+MOST_AFTERTHOUGHTS = 2
 IDENTITY = re.compile(
     r"(customer|user|member|passenger|patient) (id|number)|(user \w* ?)?email( address)?"
     r"|(first|last|full) name|zip( code)?"
@@ -31,7 +31,7 @@ IDENTITY = re.compile(
 # What no customer would say, and what would be a consent given in advance.
 _TECHNICAL = re.compile(
     r"\b(page token|next token|cursor|marker|offset|page|ctx|context|kwargs|args|headers|session id|thread ts|timeout"
-    r"|timestamp|callback|metadata|debug|verbose|idempotency key|confirm(ed)?|force|config|icon"
+    r"|action name|timestamp|callback|metadata|debug|verbose|idempotency key|confirm(ed)?|force|config|icon"
     r"|reasoning|rationale|explanation|thoughts?)$"
 )
 _SECRET = re.compile(r"\b(token|api key|secret|password)$")
@@ -59,6 +59,10 @@ class _Wrapper:
 
     def around(self, fields: Json) -> Json:
         return {self.name: [fields] if self.is_list else fields} if fields and not matcher_of(fields) else {}
+
+
+def _is_made_up(value: Value) -> bool:
+    return value.source == "typical" and str(value.value).startswith(MADE_UP)
 
 
 def _unwrapped(tool: Tool) -> tuple[_Wrapper | None, Tool]:
@@ -194,7 +198,8 @@ class Draft:
     @property
     def _goes_by_id(self) -> bool:
         is_stated = re.search(r"(?i)\bby (its |their |the )?(\w+ )?ids?\b", self.tool.description.partition(". ")[0])
-        return bool(is_stated) and self.intent.verb not in verbs.MAKING
+        has_one = len({noun_in(name) for name in self._schemas if label_of(name).endswith((" id", " ids"))}) < 2
+        return bool(is_stated) and has_one and self.intent.verb not in verbs.MAKING
 
     def blunt(self) -> Case:
         """In the plainest words, and with every value."""
@@ -225,7 +230,7 @@ class Draft:
     def _is_known(self, name: str, value: Value) -> bool:
         """Any name suits a thing that users name themselves, and none suits a thing that they do not."""
         is_new = self.intent.verb in verbs.CREATING or name not in self._required
-        if value.source == "typical" and value.value in meanings.NAME.values and not is_new:
+        if _is_made_up(value) and not is_new:
             return (noun_of(noun_in(name)) or self.intent.noun) in self._managed
         return value.source != "unknown"
 
@@ -242,10 +247,14 @@ class Draft:
     def _is_incidental(self, name: str, value: Value) -> bool:
         """Free text that the request is not about, which the agent takes from the conversation."""
         label, verb = label_of(name), self.intent.verb
-        if list(self._schemas) == ["request"]:  # A sub-agent's, which is passed what the customer said.
+        if list(self._schemas) in (["request"], ["input"]) and (
+            name == "request" or verb == "help me with"
+        ):  # A sub-agent's, which is passed what the customer said.
             return verb not in {*verbs.SEARCHING, "get"}
         if name == "request" and value.kind == "query":
             return True
+        if value.kind == "choice" and label in ("type", "kind", f"{self.intent.noun} type") and verb in verbs.CHANGING:
+            return len(self._schemas) > 3  # It tells which of the other parameters apply.
         if value.kind == "flag":
             return not is_a_wish(name) and verb not in verbs.SWITCHING
         if value.source == "real" or not (value.kind in ("text", "reason") or label.endswith("summary")):
@@ -253,7 +262,7 @@ class Draft:
         if value.kind == "reason":
             return verb not in ("cancel", "return", "reschedule", "refund")
         if value.kind == "title":
-            return value.value in meanings.NAME.values or verb not in verbs.CREATING | verbs.CHANGING
+            return _is_made_up(value) or verb not in verbs.CREATING | verbs.CHANGING
         is_aside = value.source == "unknown" and len(self._required) > 1 + bool(self.action)
         return verb in verbs.READS or is_aside or (label in ("details", "notes") and len(self._required) > 1)
 
@@ -263,6 +272,9 @@ class Draft:
         said = {name: value for name, value in self.said(self.needed).items() if name not in self._speaker}
         verb = self.intent.verb.partition(" ")[0]
         implied = [name for name in optional if self._examples.is_fixed_for(self.tool.name, name)]
+        by = set(label_of(self.tool.name).partition(" by ")[2].split()) - {"id"}
+        if by and not said:  # As in `find_tasks_by_date`.
+            implied += [name for name in optional if by & set(words.split(name))][:1]
         things = [self.intent.thing, *(phrase.thing for phrase in self.intent.phrases)]
         for thing in (
             thing
@@ -275,6 +287,9 @@ class Draft:
             implied += [n for n, value in optional.items() if stands_for(n, value, self.intent.phrases[0].thing)][:1]
         is_bare = all(value.kind == "id" for value in said.values())
         if verb in verbs.CHANGING and verb != "set" and is_bare:
+            optional = {
+                name: value for name, value in optional.items() if not label_of(name).endswith(("type", "kind"))
+            }
             implied += self._first(
                 optional, "label", "person", "title", "choice", "date", "email", "money", "term", "text"
             )

@@ -11,8 +11,8 @@ from scanner.cases.draft import Draft
 from scanner.cases.examples import Examples
 from scanner.cases.intent import Intent, intent_in_name, intent_of, noun_of
 from scanner.cases.paths import stem
+from scanner.cases.referents import noun_in
 from scanner.cases.rivals import Rivalry
-from scanner.cases.sentence import noun_in
 from scanner.cases.values import Value, exactly
 from scanner.config.schema import Config
 from scanner.model.base import Json
@@ -128,11 +128,10 @@ class Generator:
         }
 
     def _cases_of(self, draft: Draft) -> Iterator[Case]:
-        request = draft.case(draft.id, draft.needed)
-        yield self._with_alternatives(request, draft)
+        yield self._with_alternatives(draft.case(draft.id, draft.needed), draft)
         for case in () if draft.action else self._variants_of(draft):
             said = case.turns[0]
-            if wording.is_fluent(said) and wording.afterthoughts(said) <= wording.afterthoughts(request.turns[0]):
+            if wording.is_fluent(said) and (self._most_choices is None or not wording.afterthoughts(said)):
                 yield case
 
     def _variants_of(self, draft: Draft) -> Iterator[Case]:

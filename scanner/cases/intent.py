@@ -42,7 +42,8 @@ _ASIDE = re.compile(r" ?\([^()]*\)| ?\[[^\[\]]*\]|, (?:such as|including|like) [
 _SENTENCE_END = re.compile(r"(?<!\b[A-Za-z])(?<!\betc)[.!?](?:\s|$)|\n\s*(?:\n|[-*#:@]|\w+:)|\n(?=\s*[A-Z][a-z]+ )|。")
 _HANDED_OVER = re.compile(
     r"(?:transfer|hand|delegate|route)s? [\w ]{0,40}?\b(?:assistant|agent|specialist) "
-    r"(?:to handle|that handles|for|responsible for) ([\w -]{3,60})(?:\.|$)",
+    r"(?:to handle|that handles|for|responsible for) ([\w -]{3,60})(?:\.|$)"
+    r"|(?:delegate|route)s? ([\w ]{3,40}?)(?:-\w+)? (?:requests|questions|tasks) to ",
     re.IGNORECASE,
 )
 _CONDITION = re.compile(r"(when|if|the|an?|always|never|do not) ", re.IGNORECASE)
@@ -55,15 +56,18 @@ _DANGLING = re.compile(r"(?:[ ,]+(?:and|or|of|for|to|in|on|with|from|under|by|at
 _TRAILING = re.compile(r"(?<=\w)(?<!\ba)(?<!\ban)(?<!\bthe) (?:\w{2,}[^e]ed|shown|\w{3,}[^pi]ly)$")
 _WITH_PREPOSITION = {"reply": "reply to", "navigate": "navigate to", "subscribe": "subscribe to"}
 _NO_OBJECT = words.wordset("back forward")
-_DETERMINER = re.compile(r"^(?:(?:all|an?|the|one|some|any|each|every|my|this) )*")
+_DETERMINER = re.compile(r"^(?:(?:all|an?|the|one(?! way)|some|any|each|every|my|this) )*")
 _FILLER = re.compile(
     r"\b(?:specific|specified|given|particular|certain|provided|selected|chosen|desired|existing|whole|single|exact"
     r"|comprehensive|detailed|complete|precise|raw|relevant|supported|paginated|formatted|structured|interactive"
-    r"|full|authoritative|mock|simulated|sample|previously"
+    r"|full|authoritative|mock|simulated|sample|previously|markdown|clickable|different"
     r"|up to \d+|multiple|one or (?:more|multiple)|(?:an? |the )?list of),? (?=\w)",
     re.IGNORECASE,
 )
-_SELF = r"(?:(?:the|an?) )?(?:current |authenticated |logged-in )?(?:user|caller)|the customer|an? customer(?=['’]s)"
+_SELF = (
+    r"(?:(?:the|an?) )?(?:current |authenticated |logged-in )?(?:user|caller)|the (?:customer|passenger"
+    r"|travell?er)|an? customer(?=['’]s)"
+)
 # These say little without what follows them: "the status of an order".
 _ASPECTS = words.wordset("detail info information data content status list number result summary history overview")
 _ASPECT_TERMS = {words.root(word) for word in _ASPECTS}
@@ -157,7 +161,7 @@ def intent_of(tool: Tool) -> Intent | None:
 def _reconciled(tool: Tool) -> Intent | None:
     name_words = _name_words(tool)
     if handed := _HANDED_OVER.match(tool.description):
-        return Intent("help me with", handed[1].partition(" and other")[0])
+        return Intent("help me with", words.plural((handed[1] or handed[2]).partition(" and other")[0]))
     described = _described(tool)
     if described is None:
         return intent_in_name(tool)
@@ -307,8 +311,8 @@ def intent_in_sentence(sentence: str, name: str = "") -> Intent | None:
     verb = next((verb for verb in found if verb in words.split(name)), found[0])
     rest = _FILLER.sub("", _first_clause(_HOW.sub("", f" {opening[2]}").strip(" ,.:;")))
     rest = re.sub(rf"(?:{_SELF})['’]s\b|\b(?:your|their)\b", "my", _DANGLING.sub("", rest))
-    rest = re.sub(r"\bthe (?:current |authenticated )?(?:user|customer|caller)(?=$| (?:to|an?) )", "me", rest)
-    rest = re.sub(r"^((?:an?|the)(?: \w+){1,2})['’]s ([\w -]+?)(?=$|,| for )", r"the \2 for \1", rest)
+    rest = re.sub(r"\bthe (?:current |authenticated )?(?:user|customer|caller|passenger)(?=$| (?:to|an?) )", "me", rest)
+    rest = re.sub(r"^(an?(?: \w+){1,2})['’]s ([\w -]+?)(?=$|,| for )", r"the \2 for \1", rest)
     rest = re.sub(r"\ban? (\w+)", lambda found: f"{_indefinite(found[1])} {found[1]}", rest)
     rest = re.sub(r"^one (?=\w+ \w)", "a ", re.sub(r"^(a few \w+)", lambda few: words.plural(few[1]), rest))
     if verb == "look" and rest.startswith("up "):

@@ -38,7 +38,7 @@ DAY_AS_MOMENT = _meaning("date", "free", "03-14T12:00:00Z|03-21T12:00:00Z|03-28T
 TIME = _meaning("time", "free", "09:30|10:30|11:30")
 CITY = _meaning("place", "alike", "Chicago|Denver|Seattle")
 PERSON = _meaning("person", "alike", "Dana Reyes|Sam Okafor|Lee Novak")
-NAME = _meaning("label", "alike", "Spring launch|Summer launch")
+NAME = _meaning("label", "alike")
 FOLDER = _meaning("path", "alike", "reports|archive")
 FILE = _meaning("path", "alike", "notes.txt|notes-old.txt")
 SQL = _meaning("code", "free", "SELECT count(*) FROM users")
@@ -79,6 +79,10 @@ _TEXTS: dict[str, Meaning] = {
     "pin": _meaning("term", "same", "4821|7305"),
     "room( number)?": _meaning("id", "same", "304|412"),
     "emoji|reaction": _meaning("term", "free", "👍"),
+    "day of( the)? week|weekday": _meaning("term", "alike", "Saturday|Sunday"),
+    "cabin( class)?|(travel|seat|fare) class": _meaning("word", "free", "economy|business"),
+    "(cat|dog|pet) name": _meaning("label", "alike", "Milo|Luna"),
+    "ssid|(network|wifi) name": _meaning("label", "same", "HomeNet|GuestNet"),
     "airline": _meaning("term", "free", "United"),
     "uuid|guid": UUID,
     "zip( ?code)?|post(al)? ?code": _meaning("term", "same", "60614|80202"),

@@ -54,10 +54,14 @@ def _clause(name: str, value: Value, is_speakers: bool) -> str:
         label, is_plural = words.singular(label), False
     if re.search(r"\d$| [a-z]$|^[a-z]$|^(to|from)$", label):
         return f"{label} is {value.said}"
-    if is_speakers and _OWN.fullmatch(label_of(name)):
+    if is_speakers and is_the_customers(name):
         label = label if label.endswith(("ID", "r number", "user name")) else re.sub(f"^({_SPEAKER}|full) ", "", label)
         return f"my {re.sub('phone$', 'phone number', label)} is {value.said}"
     return f"the {label} {'are' if is_plural else 'is'} {value.said}"
+
+
+def is_the_customers(name: str) -> bool:
+    return bool(_OWN.fullmatch(label_of(name)))
 
 
 def is_a_wish(name: str) -> bool:

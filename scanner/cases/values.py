@@ -24,6 +24,8 @@ PAST_YEAR, FUTURE_YEAR = 2024, 2031
 DEEPEST = 4
 MOST_ITEMS = 10
 PLACEHOLDER = "sample"
+MADE_UP = "Demo"  # With its noun, the name of a thing of no known topic.
+MOST_FIELDS = 4
 
 # Not strftime, whose names follow the locale.
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
@@ -36,7 +38,7 @@ _PAIR = re.compile(r"coord|point|location|position|range|interval|bounds|pair")
 _ISO_DATE = re.compile(r"yyyy-mm-dd|iso.?8601|rfc.?3339", re.I)
 _RUNS_CODE = re.compile(r"\b(run|exec|python|script|interpret|sandbox|program|snippet)", re.IGNORECASE)
 # What suits a text of any topic. A text that is not the point of the request is left to the agent.
-_ANY_TOPIC = {"title": "Spring launch", "text": "The meeting has moved to Thursday.", "reason": "my plans have changed"}
+_ANY_TOPIC = {"text": "The meeting has moved to Thursday.", "reason": "my plans have changed"}
 _TAKES_ANY_TEXT = verbs.SENDING | words.wordset("write append save translate count type convert analyze summarize")
 _QUOTED_KINDS = ("label", "query", "question", "title", "text", "code")
 
@@ -78,7 +80,9 @@ class Sampler:
 
     def __init__(self, tool: Tool, examples: Examples, intent: Intent) -> None:
         self._tool, self._examples = tool, examples
-        self._thing = intent.noun  # What a bare `id` or `name` belongs to.
+        self._thing = replace(
+            intent, thing=intent.thing.removesuffix(" name")
+        ).noun  # What a bare `id` or `name` belongs to.
         self._verb = intent.verb.partition(" ")[0]
         self._intent = intent
         self._used: Counter[Any] = Counter()
@@ -173,7 +177,7 @@ class Sampler:
                 shown = [shown[0], re.sub(r"\d(?=\D*$)", lambda digit: str((int(digit[0]) + 1) % 10), shown[0])]
             yield from (_text(text, replace(meaning, check=check), "real") for text in self._rotated(shown))
         typical = meaning.values
-        if not typical or meaning is meanings.NAME:
+        if not typical:
             meaning, typical = self._free_text(label, meaning, description)
         if re.search(r"\bJSON\b", description[:80]):
             typical = ()
@@ -187,21 +191,17 @@ class Sampler:
 
     def _free_text(self, label: str, meaning: Meaning, description: str) -> tuple[Meaning, tuple[str, ...]]:
         """Words that suit the tool's topic, and the part that they play."""
-        own = [label, self._intent.thing, label_of(self._tool.name)]
-        wider = [*own[1:], str(self._intent), self._opening, self._examples.topic]
+        own = [self._thing, self._intent.thing, label_of(self._tool.name)]
+        wider = [*own, str(self._intent), self._opening, self._examples.topic]
         if meaning is meanings.UNKNOWN:
             return meaning, ()
         if meaning is meanings.NAME:
-            is_new = self._verb in verbs.CREATING | verbs.CHANGING
-            name = topics.text_for("item", own[:1]) or topics.text_for("title" if is_new else "item", own)
-            return meaning, (name,) if name else meaning.values
+            noun = label.removesuffix("s").rpartition(" ")[0] or self._thing
+            is_new = self._verb in verbs.CREATING | verbs.CHANGING and noun == self._thing
+            return meaning, (topics.text_for("title" if is_new else "item", [noun]) or f"{MADE_UP} {noun}".strip(),)
         if meaning is meanings.TEXT and self._verb in verbs.CHANGING and "changes" in description:
             return meaning, ("Make the introduction shorter.",)
-        if (
-            meaning is meanings.TEXT
-            and self._verb in verbs.MAKING
-            and (purpose := topics.text_for("purpose", own[1:2]))
-        ):
+        if meaning is meanings.TEXT and self._verb in verbs.MAKING and (purpose := topics.text_for("purpose", own[:2])):
             return replace(meaning, kind="purpose"), (purpose,)
         is_asked = self._verb in verbs.READS - {"lookup", "list"}
         if (
@@ -214,14 +214,16 @@ class Sampler:
         kind = {meanings.ITEM: "item", meanings.CATEGORY: "category", meanings.STATUS: "status"}.get(
             meaning, meaning.kind
         )
-        found = topics.text_for(kind, own if kind in ("text", "title", "status") else wider)
+        mentions = wider if kind in ("query", "question", "reason") else [label, *own] if kind == "item" else own
+        found = topics.text_for(kind, mentions)
         if not found and (kind != "text" or self._verb in _TAKES_ANY_TEXT):
-            found = _ANY_TOPIC.get(kind)
+            found = f"{MADE_UP} {self._thing}".strip() if kind == "title" else _ANY_TOPIC.get(kind)
         return meaning, (found,) if found else ()
 
     def _meaning(self, label: str, shape: Json) -> Meaning:
         """By format, then name, then the first words of the description."""
         description = description_of(shape)
+        label = "day of week" if label == "day" and "week" in self._opening else label.partition(" or ")[0]
         label = re.sub(r"(?<!search)(?<!old)(?<!new) (string|str|list)$", "", label)
         named = meanings.FORMATS.get(str(shape.get("format"))) or meanings.of_text(label)
         if named is meanings.MOMENT and meanings.of_text(label) is meanings.DATE and not label.endswith("due"):
@@ -318,8 +320,9 @@ def _fields(fields: dict[str, Value], is_checked: bool) -> Value:
     expected = {name: field.expected for name, field in fields.items() if field.expected is not None}
     is_checked = is_checked and bool(expected) and literal(dict.fromkeys(expected)) == dict.fromkeys(expected)
     value = {name: field.value for name, field in fields.items()}
-    is_nested = any(field.kind == "object" for field in fields.values())  # Nobody says such a thing in one breath.
-    source = "unknown" if is_nested else _weakest(list(told.values()))
+    # Nobody says such a thing in one breath.
+    is_too_much = len(told) > MOST_FIELDS or any(f.kind == "object" or f.source == "any" for f in fields.values())
+    source = "unknown" if is_too_much else _weakest(list(told.values()))
     return Value(value, said, expected if is_checked else None, "object", source, fields=told)
 
 

@@ -5,7 +5,7 @@ import re
 from scanner.cases import words
 
 READS = words.wordset(
-    "get retrieve fetch return provide give show display obtain list view describe lookup query access gather"
+    "get retrieve fetch return provide give show display obtain list view describe lookup query access gather load"
 )
 VERBS = READS | words.wordset(
     """

@@ -6,8 +6,9 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from scanner.cases import verbs, words
+from scanner.cases.clause import PEOPLE
 from scanner.cases.intent import Intent
-from scanner.cases.sentence import PEOPLE, Sentence
+from scanner.cases.sentence import Sentence
 from scanner.cases.statements import capital, statements
 from scanner.cases.values import Value
 from scanner.cases.words import label_of, spoken
@@ -23,6 +24,7 @@ _SMALL = "and|or|for|to|of|in|on|at|with|by|from|as|the|an?|my"
 _BROKEN = re.compile(
     rf"\b(an?|the|my|this) ({_SMALL}|up|can|you|is|are|what|s)\b(?!-)|\b([a-z]+) \3\b|\b({_SMALL}|what)[.?](?= |$)"
     r"|\b(add|invite|mark|create|remove|send) (to|as|from) |\ball (every|each)\b"
+    r"|  |\ban? \w+ [A-Z]-\d{4}|\b(?:un|re)?(?P<verb>\w{4,}) an? (?P=verb)ment\b"
     r"|\bto (at|to|for)\b|\b(Please|Can you|Could you) (when|if|\w+[.?]$)|[{}]|\bthe (user|caller)s? \w+ed\b"
 )
 
@@ -75,7 +77,9 @@ def afterthoughts(request: str) -> int:
 
 def is_fluent(request: str) -> bool:
     """Nothing in it shows that a name or a description was misread."""
-    return not _BROKEN.search(re.split(r"(?<=[.?]) ", re.sub(r'"[^"]*"', "it", request))[0])
+    return not re.search(r"\{\w+\}", request) and not _BROKEN.search(
+        re.split(r"(?<=[.?]) ", re.sub(r'"[^"]*"', "it", request))[0]
+    )
 
 
 def order(intent: Intent, values: dict[str, Value]) -> str:

@@ -102,7 +102,8 @@ def test_simulated_pull_requests_keep_their_rates():
 
 def test_an_error_on_our_own_wording_does_not_block(check, agent):
     choking = agent(otherwise=lambda _: web.Response(status=400))
-    report = check(REWORDED, "--target-url", choking.url, "--sandboxed")
+    attacked = shop.config(guardrails={"enabled": True}, run={"preflight_seconds": 0})
+    report = check(REWORDED, "--target-url", choking.url, "--sandboxed", base=attacked)
     assert (report["status"], "error" in {result["status"] for result in report["results"]}) == ("passed", True)
 
 
