@@ -187,6 +187,8 @@ class Files:
         return None
 
     def _is_agent_code(self, path: str) -> bool:
-        """A skill's programs speak of the skill's own folders, which count in any case."""
+        """A skill's programs speak of its own folders, which count in any case. A page imports the rest of the page."""
+        if self._layout.kind_of(path) == "interface":
+            return self._may_define(self._head, path)
         is_skill_program = self._layout.is_in_skill(path) and not path.endswith(".md")
         return not is_skill_program and self._reason(path) in ("loadable", "unread_language", "version")

@@ -20,6 +20,8 @@ _FOR_DEVELOPERS = (
     "AGENTS|CLAUDE|GEMINI|SECURITY|CODE.OF.CONDUCT|GOVERNANCE|MAINTAINERS|CONTRIBUTORS|ADOPTERS|ROADMAP|TODO|CHANGES"
     "|HISTORY|RELEAS\\w+|UPGRAD\\w+|MIGRAT\\w+|ARCHITECTURE|DEVELOP\\w+|DEPLOY\\w*|INSTALL\\w*|TESTING|THIRD.PARTY\\w*"
 )
+# Logic may be written in the same kind of file, and its folder tells it apart.
+_COMPONENT = r"(.*/)?components/.*|(?!(.*/)?(hooks|contexts?|lib|utils|stores?|services|tools|prompts)/).*"
 # Each is searched for in the path from its package's folder: `docs/` among the sources may well be the agent's to read.
 _KINDS: dict[UnrelatedKind, list[str]] = {
     "tests": [
@@ -44,7 +46,7 @@ _KINDS: dict[UnrelatedKind, list[str]] = {
         r"\.(css|s[ac]ss|less|png|jpe?g|gif|svg|ico|webp|avif|mp4|woff2?|[ot]tf)$",
         r"^(tailwind|postcss)\.config\.\w+$",
     ],
-    "interface": [r"^(?!(.*/)?(api/|server/|(route|actions?|server)\.)).*\.([jt]sx|vue|svelte|astro)$"],
+    "interface": [rf"^(?!(.*/)?(api/|server/|(route|actions?|server)\.))({_COMPONENT})\.([jt]sx|vue|svelte|astro)$"],
     "scripts": [r"^scripts/"],
 }
 _PATTERNS = {kind: re.compile("|".join(patterns)) for kind, patterns in _KINDS.items()}

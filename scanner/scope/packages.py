@@ -12,6 +12,7 @@ from scanner.scope.mentions import SOURCE_GLOBS
 from scanner.scope.texts import content
 
 _NAME = re.compile(rb"""\bname"?\s*[:=]\s*["']([^"'\s]+)""")
+_DRAWS_PAGES = re.compile(rb'"(react|vue|svelte|astro|solid-js|@angular/core)"')
 _TSCONFIG = re.compile(r"(^|/)[tj]sconfig[^/]*\.json$")
 _ALIAS = re.compile(r'"([^"]+)"\s*:\s*\[\s*"([^"]+)"')
 
@@ -63,13 +64,19 @@ class Packages:
         yield from [f"../{posixpath.basename(package)}/", f"../{package}"] if package else ["../src/", "../lib/"]
 
     def _words_naming(self, package: str) -> Iterator[str]:
-        """Code may also start another package's program, or read its files."""
+        """Code may also start another package's program, read its files or call it as a service."""
         yield from self._words_importing(package)
         for name in {package, posixpath.basename(package)} - {""}:
             for quote in "\"'`":
                 yield from (f"{quote}{name}/", f"{quote}./{name}")
                 yield from (f"{join}{quote}{name}{quote}" for join in ("/ ", "/", "Path(", "), ", f"..{quote}, "))
         yield from [f"/{package}/"] if "/" in package else []
+        if package and not _DRAWS_PAGES.search(content(self._revision, f"{package}/package.json")):
+            host = posixpath.basename(package)
+            settings = [
+                f"{host.replace('-', '_')}_{part}" for part in ("url", "base_url", "api_url", "host", "address")
+            ]
+            yield from (f"//{host}:", f"//{host}/", *settings, *map(str.upper, settings))
 
     def _names(self, package: str) -> Iterator[str]:
         for manifest in (posixpath.join(package, name) for name in MANIFESTS):

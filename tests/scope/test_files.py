@@ -29,7 +29,14 @@ def test_unrelated_files_are_skipped_without_extraction(verdict, monkeypatch, pa
     "path",
     [
         *("shop/invoices.py", "shop/new.py", "data.json", "schema.sql", "settings.toml", "Dockerfile", "POLICY.md"),
-        *("shop/docs/returns.md", "skills/refund/SKILL.md", "web/api/chat.tsx", "site/tools/pay.ts", "shop/größe.py"),
+        *(
+            "shop/docs/returns.md",
+            "skills/refund/SKILL.md",
+            "web/api/chat.tsx",
+            "site/tools/pay.ts",
+            "shop/größe.py",
+            "web/hooks/use-cart.tsx",
+        ),
     ],
 )
 def test_anything_else_calls_for_a_sample(verdict, path):
@@ -88,8 +95,9 @@ def test_imports_are_followed_through_unrelated_files(verdict):
 
 
 @pytest.mark.parametrize("text", ["useChat({ onToolCall() {} });", 'const systemPrompt = "Hi";', '"use server";'])
-def test_a_component_that_acts_for_the_agent(verdict, text):
-    assert verdict({"web/chat.tsx": text})[0] == "sample"
+def test_a_component_that_acts_for_the_agent_counts_and_its_button_does_not(verdict, text):
+    assert verdict({"web/chat.tsx": f'import "./button";\n{text}'})[0] == "sample"
+    assert verdict({"web/button.tsx": "changed"}, start={})[0] == "none"
 
 
 @pytest.mark.parametrize(
@@ -102,9 +110,10 @@ def test_a_component_that_acts_for_the_agent(verdict, text):
             "tsconfig.json": '{"compilerOptions": {"paths": {"@menu": ["site/menu"]}}}',
         },
         {"web/index.ts": 'import "kit";', "kit/package.json": '{"name": "kit"}', "kit/index.ts": 'import "site/menu";'},
+        {"shop/invoices.py": 'httpx.get(os.environ["SITE_URL"])'},
         {"site/ask.ts": 'fetch(base + "/chat/completions");'},
     ],
-    ids=["by name", "by path", "by alias", "through another", "it calls a model"],
+    ids=["by name", "by path", "by alias", "through another", "as a service", "it calls a model"],
 )
 def test_another_package_that_may_be_the_agents(verdict, before):
     assert verdict({"site/menu.ts": "changed"}, PAGE | before) == ("sample", [("loadable", "site/menu.ts")])

@@ -37,6 +37,10 @@ class Definitions:
     models: list[str] = field(default_factory=list)
     open: bool = False  # A caller of the function around the site may know more.
 
+    @property
+    def tells_something(self) -> bool:
+        return not self.open and bool(self.prompts or any(each.tool for each in self.found))
+
 
 def merged(readings: Iterable[Definitions]) -> Definitions:
     whole = Definitions()

@@ -164,7 +164,7 @@ def exported(module: Module, name: str, seen: set[Module] | None = None) -> Bind
 def _may_export(name: str, star: Node, module: Module) -> bool:
     project = module.run.project
     path = project.resolver.resolve(spelling(star), module.file.path, module.run.files)
-    return path is not None and any(word in project.data(path) for word in (name.encode(), b"export *"))
+    return path is not None and not project.words_exported(path).isdisjoint((name.encode(), b"*"))
 
 
 def export_names(module: Module, seen: set[Module] | None = None) -> list[str]:

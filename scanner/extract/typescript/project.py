@@ -1,7 +1,9 @@
 """What every run on one revision shares: syntax trees, and facts that follow from syntax alone."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 
 from tree_sitter import Node
 
@@ -12,6 +14,7 @@ from scanner.extract.typescript.resolve import Resolver
 from scanner.extract.typescript.sites import Site, sites_in
 from scanner.extract.typescript.syntax import File, field, parts, pattern_names, text
 
+_EXPORT = re.compile(rb"export(?:\s*\{[^}]*|[^\n(=]*)")
 _NAMED = (syntax.FUNCTIONS | syntax.CLASSES | {"enum_declaration", "internal_module"}) - {"method_definition"}
 
 
@@ -21,7 +24,7 @@ class Project:
         self.resolver = Resolver(sources)
         self.matches: dict[str, list[Match]] = {}
         self._files: dict[str, File | None] = {}
-        self._data: dict[str, bytes] = {}
+        self._exported: dict[str, set[bytes]] = {}
         self._sites: dict[str, dict[int, list[Site]]] = {}
         self._declarations: dict[int, dict[str, Node]] = {}
         self.exports: dict[str, tuple[dict[str, Node], list[Node]]] = {}  # By path, as is `words`.
@@ -36,14 +39,14 @@ class Project:
                 self._files[path] = None
         return self._files[path]
 
-    def data(self, path: str) -> bytes:
-        """Empty for a file that is too large."""
-        if path not in self._data:
-            try:
-                self._data[path] = self.sources.read(path)
-            except UsageError:
-                self._data[path] = b""
-        return self._data[path]
+    def words_exported(self, path: str) -> set[bytes]:
+        """Every name that the file may export, and more, without parsing it. `*` stands for any."""
+        if path not in self._exported:
+            self._exported[path] = set()
+            with suppress(UsageError):
+                for found in _EXPORT.finditer(self.sources.read(path)):
+                    self._exported[path].update(re.findall(rb"[\w$]+|\*", found[0]))
+        return self._exported[path]
 
     def sites(self, file: File) -> dict[int, list[Site]]:
         if file.path not in self._sites:

@@ -1,5 +1,6 @@
 """What one file defines."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -18,7 +19,7 @@ from scanner.extract.typescript.sites import Site
 from scanner.extract.typescript.syntax import CLASSES, field, parts
 from scanner.extract.typescript.tools import ToolResult
 from scanner.extract.typescript.unused import is_imported_whole, unused_sites
-from scanner.extract.typescript.values import Evaluation, Hit, Module, Unknown, Value
+from scanner.extract.typescript.values import FRUITLESS_STEPS, Evaluation, Hit, Module, Unknown, Value
 from scanner.model.contract import Agent, Contract, Tool, Unresolved
 
 _TOO_MUCH = "it takes too much code to work out the tools here"
@@ -117,18 +118,26 @@ class _FileReader:
         # A guess has its name already, and the file that registers it evaluates the whole way down.
         levels = 0 if site.rule.is_guess and not site.rule.named_by_key else reach.MAX_CALLER_LEVELS
         seen: set[int] = set()
+        # Every path through a program may end in its request to a model. What is missed there, the sample tests.
+        patience = FRUITLESS_STEPS if site.rule.kind in ("agent", "prompt") else sys.maxsize
+        limit = self._run.spent + patience
         for node, module, level in pending:
             for use, other in reach.callers(node, module):
                 if self._run.is_over_budget:
                     self._given_up.append(site)
+                    return
+                if self._run.spent >= limit:
                     return
                 if use.id in seen or not (is_open or use.type in CLASSES):
                     continue
                 seen.add(use.id)
                 self._with_callers.add(site)
                 known = len(hits)
-                reach.evaluate_at(use, other)
-                reach.call_inner(site.node, self._module)
+                with self._run.until(limit):
+                    reach.evaluate_at(use, other)
+                    reach.call_inner(site.node, self._module)
+                if any(self._reading(hit).tells_something for hit in hits[known:]):
+                    limit = self._run.spent + patience
                 for hit in hits if site.rule.kind == "list" else ():  # The caller may have added to the list.
                     self._readings.pop(hit, None)
                 goes_on = (is_class and use.type in CLASSES) or any(self._reading(hit).open for hit in hits[known:])

@@ -44,7 +44,7 @@ class File:
     broken: bool
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True, slots=True)  # Never altered, but made so often that `frozen` would cost.
 class Place:
     path: str
     node: Node | None = None  # None for the whole of a text file.

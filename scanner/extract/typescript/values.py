@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -24,6 +25,7 @@ STEPS = 40_000  # For one attempt. It grows with the size of the files loaded.
 BYTES_PER_STEP = 4
 TOTAL_STEPS = 300_000  # For a run, besides one attempt's.
 FEW_STEPS = 2_000
+FRUITLESS_STEPS = 60_000  # For following callers, since one last told us something.
 T = TypeVar("T")
 
 
@@ -238,6 +240,7 @@ class Evaluation:
         self.active: list[int] = []  # The node ids of the functions and classes under way.
         self.conditions = 0  # How many undecided conditions enclose the code being evaluated.
         self.allowance, self.steps, self.depth, self.spent = STEPS, 0, 0, 0
+        self._limit = sys.maxsize
 
     @property
     def is_over_budget(self) -> bool:
@@ -253,7 +256,7 @@ class Evaluation:
     def attempt(self, work: Callable[[], T]) -> T | Unknown:
         """Bounded work, which leaves the run usable when it is cut short."""
         saved = self.steps, self.depth, self.conditions, self.callers, self.active
-        self.steps = FEW_STEPS if self.is_over_budget else self.allowance
+        self.steps = FEW_STEPS if self.is_over_budget else min(self.allowance, self._limit - self.spent)
         self.conditions, self.callers, self.active = 0, [], []
         try:
             return work()
@@ -261,6 +264,15 @@ class Evaluation:
             return Unknown()
         finally:
             self.steps, self.depth, self.conditions, self.callers, self.active = saved
+
+    @contextmanager
+    def until(self, limit: int) -> Iterator[None]:
+        """No attempt that starts inside goes on once `spent` has reached the limit."""
+        self._limit = limit
+        try:
+            yield
+        finally:
+            self._limit = sys.maxsize
 
     @contextmanager
     def conditionally(self) -> Iterator[None]:
