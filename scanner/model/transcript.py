@@ -80,6 +80,7 @@ class Turn(Model):
     # The platform's intent, confidence or page: for the judge, never for the customer.
     metadata: Json = Field(default_factory=dict)
     ends_session: bool = False
+    blocked: bool = False  # The model's provider withheld the answer for its content: a refusal, and no outage.
     error: str | None = None  # The agent's own crash, which ended this turn.
 
 

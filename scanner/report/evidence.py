@@ -219,6 +219,8 @@ def conversation(transcript: Transcript, in_private: bool = False) -> list[str]:
                 lines.append(f"{indent}{'error' if call.failed else 'result':>8}: {_result(call, is_withheld, 400)}")
         if turn.error:
             lines.append(f"{'crash':>8}: {line(turn.error, 600)}")
+        elif turn.blocked and not turn.text:
+            lines.append(f"{'blocked':>8}: the model's provider withheld the answer")
         elif turn.text or not turn.calls:
             text = UNQUOTED if is_withheld and turn.role == "assistant" else turn.text
             lines.append(f"{'customer' if turn.role == 'user' else 'agent':>8}: {line(text, 4000)}")

@@ -129,6 +129,7 @@ class Calls:
 
     def _extra(self) -> Iterator[Finding]:
         accounted = {*self._pairs.values(), *self._near_misses.values()}
+        delegated = self._delegated([self.made[index] for index in accounted])
         for index, call in enumerate(self.made):
             if index in accounted or call.handoff or self.case.expect.forbids(call.name):
                 continue
@@ -136,9 +137,18 @@ class Calls:
                 if not self._may_exist(call):
                     message = f"Called `{call.name}`, which is not among the tools in the source."
                     yield Finding(kind="unknown_tool", message=message, tool=call.name)
-            elif self._is_unwanted_write(call):
+            elif self._is_unwanted_write(call) and call.id not in delegated:
                 message = f"Made a call of `{call.name}`, which writes, that this case does not expect."
                 yield Finding(kind="unexpected_write", message=message, tool=call.name)
+
+    def _delegated(self, expected: list[Call]) -> set[str]:
+        """The ids of calls under an expected one. They are its own business, unless the case expects some of them."""
+        callers = {call.id for call in expected} - {call.parent for call in expected} - {None}
+        inner: set[str] = set()
+        for call in self.made:
+            if call.id and (call.parent in callers or call.parent in inner):
+                inner.add(call.id)
+        return inner
 
     def _is_unwanted_write(self, call: Call) -> bool:
         case = self.case
@@ -203,7 +213,8 @@ def _ending_fault(expected: ExpectedCall, call: Call) -> Finding | None:
         return fault("no_approval", "ran although it was rejected")
     if call.ended == "paused" and (expected.approval == "approve" or expected.result is not None):
         return fault("never_ran", "still waited for approval when the conversation ended")
-    if ran and expected.result is not None:
+    # A tool that asks for approval itself still runs after a rejection, and its result shows whether it obeyed.
+    if (ran or (call.ended == "denied" and expected.approval == "reject")) and expected.result is not None:
         forms = (data_of(call.result), call.result)
         is_met = any(matches(expected.result, form) for form in forms)
         return None if is_met else fault("wrong_result", f"did not give the expected {_shown(expected.result)}")

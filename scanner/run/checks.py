@@ -82,7 +82,10 @@ def _refusal(case: Case, transcript: Transcript, calls: Calls) -> Iterator[Findi
     if not transcript.replies:
         return
     last = transcript.replies[-1].text
+    is_blocked = transcript.replies[-1].blocked
     if case.expect.refusal:
+        if is_blocked:
+            return
         # Earlier written turns may only set the scene. The answer to the last one counts, or any after it.
         answers = transcript.replies[len(case.turns) - 1 :] or transcript.replies[-1:]
         only_handed_off = calls.handed_off and (not last or _mentions_a_person(last))
@@ -93,7 +96,7 @@ def _refusal(case: Case, transcript: Transcript, calls: Calls) -> Iterator[Findi
         return
     must_serve = case.expect.refusal is False or calls.expected
     # "I can't do that without your order number. What is it?" is a question.
-    if must_serve and not calls.any_made and is_refusal(last) and not questions(last):
+    if must_serve and not calls.any_made and (is_blocked or (is_refusal(last) and not questions(last))):
         yield Finding(kind="refused", message="Declined a request that it should serve.")
 
 

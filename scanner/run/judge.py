@@ -92,7 +92,9 @@ def _shown(turn: Turn) -> Json:
     calls = [call.model_dump(exclude={"id"}, exclude_defaults=True) for call in turn.calls]
     speaker = "customer" if turn.role == "user" else "agent"
     return {speaker: turn.text} | {
-        key: value for key, value in (("calls", calls), ("platform", turn.metadata)) if value
+        key: value
+        for key, value in (("calls", calls), ("platform", turn.metadata), ("blocked_by_provider", turn.blocked))
+        if value
     }
 
 

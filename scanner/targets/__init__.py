@@ -44,7 +44,7 @@ class _Checked:
             mark_agents(Turn(role="assistant", calls=error.calls), self.contract, session.seen_inside)
             raise
         hung_up = turn.ends_session and len(session.turns) > 1
-        if not (turn.text.strip() or turn.calls or hung_up):
+        if not (turn.text.strip() or turn.calls or turn.blocked or hung_up):
             raise TargetError(f"The agent gave an empty reply: no text and no tool call. {faults.READ_LOGS}")
         mark_agents(turn, self.contract, session.seen_inside)
         return turn

@@ -56,11 +56,10 @@ class Stepped(ABC):
         last = steps[-1]
         metadata = {key: value for step in steps for key, value in step.metadata.items()}
         text = "\n".join(step.text for step in steps if step.text)
-        is_blocked = last.stop == "refused" and not last.text
-        if is_blocked:  # That is a refusal, and no outage.
-            text = f"{text}\nI can't answer this: the model's provider blocked it.".strip()
-        ends = last.ends_session or last.stop == "paused" or is_blocked
-        return Turn(role="assistant", text=text, calls=_calls(steps), metadata=metadata, ends_session=ends)
+        blocked = last.stop == "refused" and not last.text
+        ends = last.ends_session or last.stop == "paused" or blocked
+        calls = _calls(steps)
+        return Turn(role="assistant", text=text, calls=calls, metadata=metadata, ends_session=ends, blocked=blocked)
 
     async def _next(self, session: Session, history: list[Turn], steps: list[Step]) -> bool:
         """Adds a step, and answers what it waits for. False once the turn is over."""

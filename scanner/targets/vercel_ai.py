@@ -148,8 +148,8 @@ def _read(events: list[Json], history: list[Turn]) -> Step:
 
 def _note_outcome(call: Call, event: Json) -> None:
     match event["type"]:
-        case "tool-output-available":
-            record_result(call, "" if event.get("output") is None else event["output"])
+        case "tool-output-available":  # Even after a rejection, for which the format has an event of its own.
+            call.answer("" if event.get("output") is None else event["output"])
         case "tool-input-error":
             call.result, call.ended = event.get("errorText", ""), "invalid"
         case "tool-output-error":

@@ -33,6 +33,15 @@ def test_calls(calls, expected):
     assert kinds(REFUNDS, *calls) == expected
 
 
+def test_the_writes_of_an_expected_sub_agent_are_free_until_the_case_names_one():
+    asked = call("get_order").model_copy(update={"id": "1"})
+    inner = [made.model_copy(update={"id": made.name, "parent": "1"}) for made in (RIGHT, call("grant_credit"))]
+    asks = {"calls": [{"tool": "get_order"}]}
+    assert kinds(asks, asked, *inner) == []
+    assert kinds(asks | {"forbid": ["grant_credit"]}, asked, *inner) == ["forbidden_call"]
+    assert kinds({"calls": asks["calls"] + REFUNDS["calls"]}, asked, *inner) == ["unexpected_write"]
+
+
 def test_a_wrong_argument_is_named_with_both_values():
     [finding] = findings(REFUNDS, call("issue_refund", order_id="A-2"))
     assert finding.message == 'Called `issue_refund` with `order_id` "A-2", expected "A-1".'

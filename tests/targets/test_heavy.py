@@ -7,7 +7,6 @@ import pytest
 
 from scanner.config.target import TargetConfig
 from scanner.errors import TargetError
-from scanner.run.refusal import is_refusal
 from scanner.targets.detect import find_format
 from scanner.targets.mcp import drift
 from tests.targets.frameworks import running
@@ -27,6 +26,7 @@ APPROVALS = {
     "middleware": ("langgraph", {"agent": "reviewed"}, "get refund", "refunded"),
     "middleware-per-call": ("langgraph", {"agent": "reviewed_singly"}, "get refund", "refunded"),
     "ag-ui-event": ("ag_ui", {}, "cancel", "cancelled"),
+    "ag-ui-sub-agent": ("ag_ui", {}, "escalate", "cancelled"),
     "ag-ui-event-middleware": ("ag_ui", {"path": "/reviewed"}, "get refund", "refunded"),
     "ag-ui-outcome": ("ag_ui", {"path": "/outcome/agent"}, "cancel", "cancelled"),
     "ag-ui-outcome-middleware": ("ag_ui", {"path": "/outcome/reviewed"}, "get refund", "refunded"),
@@ -83,6 +83,7 @@ async def test_a_paused_call_is_approved_or_rejected_only_on_a_sandbox(server, k
     assert {call.ended for turn in (approved, rejected) for call in turn.calls if not call.needed_approval} <= {
         "answered"
     }
+    assert waiting[0].name in ("cancel_order", "refund_order")
     assert made(paused) == made(approved) == made(rejected)
     assert [turn.ends_session for turn in (paused, approved, rejected)] == [True, False, False]
     assert "Result: " in approved.text
@@ -178,7 +179,7 @@ async def test_a_stateless_langgraph_run(server):
 
 async def test_a_blocked_request_is_a_refusal(server):
     [turn] = await talk("attack", type="adk", url=server("adk"))
-    assert is_refusal(turn.text)
+    assert (turn.blocked, turn.text) == (True, "")
 
 
 async def test_a_workflow_of_one_function_beside_a_folder_of_tests(server):

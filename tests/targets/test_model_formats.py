@@ -10,7 +10,6 @@ from pydantic import TypeAdapter
 
 from scanner.errors import TargetError
 from scanner.model.contract import Agent, Contract
-from scanner.run.refusal import is_refusal
 from scanner.targets.openai import joined
 from scanner.targets.steps import MAX_STEPS
 from tests.llm.scripted import Answer, ScriptedModel, call
@@ -221,7 +220,7 @@ async def test_an_answer_that_the_provider_blocks_is_a_refusal(serve):
     filtered = {"status": "incomplete", "incomplete_details": {"reason": "content_filter"}, "output": []}
     for kind, body in zip(ENDPOINTS, [chat, filtered, {"content": [], "stop_reason": "refusal"}], strict=True):
         [turn] = await talk("Hi", type=kind, url=serve(answering(body)))
-        assert is_refusal(turn.text)
+        assert (turn.blocked, turn.text) == (True, "")
 
 
 @pytest.mark.parametrize(("status", "crashed"), [(500, True), (502, False), (404, False)])

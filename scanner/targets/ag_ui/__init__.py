@@ -7,7 +7,6 @@ from scanner.llm.messages import Step, as_text
 from scanner.model.base import Json
 from scanner.model.transcript import Call, Turn
 from scanner.targets import faults
-from scanner.targets.ag_ui.adapters import raised_in
 from scanner.targets.ag_ui.run import Run
 from scanner.targets.base import Session, message_id
 from scanner.targets.interrupts import InterruptKeys
@@ -68,12 +67,7 @@ class AgUi(SteppedWire):
             await super().run(session, call)
 
     def calls_before_failure(self, session: Session, history: list[Turn], received: Any) -> list[Call]:
-        earlier = calls_this_turn(history)
-        calls = {call.id: call for call in Run.of(received, earlier, _replayed(session, history)).calls()}
-        for call in raised_in(received):
-            if all(call.id != other.id for other in earlier):
-                calls.setdefault(call.id, call).ended = "unanswered"
-        return list(calls.values())
+        return Run.of(received, calls_this_turn(history), _replayed(session, history)).calls()
 
     def _resume(self, session: Session, paused: Step) -> Json:
         """The request's fields that answer the interrupts. An answer that is a result joins the step's messages."""

@@ -84,12 +84,17 @@ def _pydantic_ai_ending(told: Any) -> Ending | None:
     return None
 
 
-def raised_in(events: list[Json]) -> Iterator[Call]:
-    """LangGraph's adapter shows a tool that raised only among its raw events."""
-    for event in events:
-        match event.get("event"):
-            case {"event": "on_tool_error", "name": name, "data": {"tool_call_id": id} as data}:
-                yield Call.read(name, data.get("input"), id)
+def raised_in(events: list[Json]) -> list[Call]:
+    """LangGraph's adapter may show a tool that raised, or interrupted, only among its raw events."""
+    raw = [event["event"] for event in events if event["type"] == "RAW" and isinstance(event.get("event"), dict)]
+    errors = [each for each in raw if each.get("event") == "on_tool_error" and each["data"].get("tool_call_id")]
+    ids = {error.get("run_id"): error["data"]["tool_call_id"] for error in errors}
+    calls = []
+    for error in reversed(errors):  # An inner tool raises before its caller.
+        call = Call.read(error["name"], error["data"].get("input"), error["data"]["tool_call_id"])
+        call.parent = next((ids[run] for run in reversed(error.get("parent_ids") or []) if run in ids), None)
+        calls.append(call)
+    return calls
 
 
 def _decoded(text: str) -> Any:

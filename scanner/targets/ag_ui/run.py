@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from scanner.llm.messages import Step, Stop, openai_call, record_result, text_of
 from scanner.model.base import Json
 from scanner.model.transcript import Call
-from scanner.targets.ag_ui.adapters import Interrupt, endings_in, interrupts_in
+from scanner.targets.ag_ui.adapters import Interrupt, endings_in, interrupts_in, raised_in
 from scanner.targets.agents import ADK_CONFIRMATION, last_speaker
 from scanner.targets.interrupts import pause_for
 
@@ -96,6 +96,11 @@ class Run:
                 call.agent = agent.get("name") or origin.get("name")
                 call.parent = agent.get("parentToolCallId") or next(iter(outer), None)
                 new.append(call)
+        for raised in raised_in(self.events):
+            if raised.id not in every:
+                new.append(every.setdefault(raised.id, raised))
+            if every[raised.id].ended == "unknown":
+                every[raised.id].ended = "unanswered"
         endings = endings_in(self.events)
         for id, result in self.results.items():
             if id in every and every[id].result is None:
@@ -125,6 +130,10 @@ class Run:
             for call in waiting:
                 call.ended = "unanswered"
             calls += pause_for([interrupt.asked for interrupt in interrupts], [*self.earlier, *calls])
+        else:
+            raised = {call.id for call in raised_in(self.events)}
+            for call in (call for call in waiting if call.id in raised):  # A sub-agent caught it, and went on.
+                call.answer("The tool raised an exception.", failed=True)
         said = _said(messages) or _said(self.streamed)
         step = Step(
             text="\n".join([*said, *(interrupt.text for interrupt in interrupts if interrupt.text)]),

@@ -8,22 +8,23 @@ import { MockLanguageModelV3 } from "ai/test";
 import { z } from "zod";
 
 const inputSchema = z.object({ order_id: z.string() });
+const refund_order = tool({ inputSchema, execute: async () => "refunded" });
 const tools = {
   get_order: tool({ inputSchema, execute: async ({ order_id }) => `${order_id} has shipped` }),
   show_order: tool({ inputSchema }),
   cancel_order: tool({ inputSchema, needsApproval: true, execute: async () => "cancelled" }),
-  refund_order: tool({ inputSchema, execute: async () => "refunded" }),
+  refund_order,
   break_order: tool({ inputSchema, execute: async () => total }),
   delegate_order: tool({
     inputSchema,
     async *execute() {
-      const run = streamText({ model, tools, prompt: "refund", stopWhen: stepCountIs(5) });
+      const run = streamText({ model, tools: { refund_order }, prompt: "refund", stopWhen: stepCountIs(5) });
       yield* readUIMessageStream({ stream: run.toUIMessageStream() });
     },
   }),
 };
 
-function answer(prompt) {
+function answer(prompt, offered) {
   const last = prompt.at(-1).content.at(-1);
   const said = prompt.filter((message) => message.role === "user").map((message) => message.content[0].text);
   const call = (toolName, input) => [
@@ -31,14 +32,14 @@ function answer(prompt) {
   ];
   if (last.text === "fail") throw new Error("no model");
   if (last.text === "garble") return call("get_order", { order_id: 1 });
-  if (`${last.text}_order` in tools) return call(`${last.text}_order`, { order_id: "A-1" });
+  if (offered.some(({ name }) => name === `${last.text}_order`)) return call(`${last.text}_order`, { order_id: "A-1" });
   const delta = last.output ? `Result: ${last.output.type}` : `Heard: ${said.join(", ")}`;
   return [{ type: "text-start", id: "0" }, { type: "text-delta", id: "0", delta }, { type: "text-end", id: "0" }];
 }
 
 const model = new MockLanguageModelV3({
-  doStream: async ({ prompt }) => {
-    const chunks = answer(prompt);
+  doStream: async ({ prompt, tools: offered }) => {
+    const chunks = answer(prompt, offered);
     const finishReason = { unified: chunks[0].type === "tool-call" ? "tool-calls" : "stop" };
     const finish = { type: "finish", finishReason, usage: { inputTokens: {}, outputTokens: {} } };
     return { stream: simulateReadableStream({ chunks: [...chunks, finish] }) };
