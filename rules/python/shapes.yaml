@@ -36,9 +36,9 @@ rules:
       markers: [desc, DESC]
       file_matches:
         - 'class \w+\((?!(BaseModel|Base|Enum|str, Enum|TypedDict|Protocol|Exception|models\.Model)\))'
-        - '(name|NAME)(\(\w+\).{0,80}\n\s*+(""".{0,200}\n\s*+)?return|(: *[\w\[\]]+)? *=) *["''A-Z](?!one\b|ield\()'
+        - '(name|NAME)(\(\w+\)[^:]{0,80}:\s*+("""[\s\S]{0,300}?"""\s*+)?return|(: *[\w\[\]]+)? *=) *["''A-Z](?!one\b|ield\()'
         - '(desc|description|DESCRIPTION)(\(\w+\)|(: *[\w\[\]]+)? *=)'
-        - '(param|schema|args|argument|input|PARAM|SCHEMA)\w{0,30}(\(\w+\).{0,200}:\r?\n|(: .{1,200})? = |=[\[{A-Z])'
+        - '(param|schema|args|argument|input|PARAM|SCHEMA)\w{0,30}(\(\w+\)( ->.{1,200})?:\s|(: .{1,200})? = |=[\[{A-Z])'
     <<: *common
 
   - id: decorated
@@ -80,11 +80,12 @@ rules:
       - pattern-either:
           - pattern: $HOLDER = [...]
           - pattern: $HOLDER = {...}
+          - pattern: $HOLDER[$KEY] = {...}
           - pattern: $CALLED(..., $HOLDER=[...], ...)
       - metavariable-regex: {metavariable: $HOLDER, regex: '(?i)[\w.]*tool(s|s?_(list|map|registry|table|func\w+|handlers|specs|def\w+))$'}
     metadata:
       kind: shape
       markers: [tools, TOOLS, tool_, TOOL_]
       file_matches: >-
-        (?:tool|TOOL)(?i:s|s?_(?:list|map|registry|table|func\w+|handlers|specs|def\w+))(?:: .{1,200})? ?= ?(?:\[\s*+(?:#.*+\s*+)*+(?:[a-z_][\w.]*\s*[,\]]|\{\s*["'](?!type))|\{\s*+(?:#.*+\s*+)*+["'][\w.-]+["']:\s*[\w{])
+        (?:tool|TOOL)(?i:s|s?_(?:list|map|registry|table|func\w+|handlers|specs|def\w+))(?:: .{1,200}|\[.{1,80}\])? ?= ?(?:\[\s*+(?:#.*+\s*+)*+(?:[a-z_][\w.]*\s*[,\]]|\{\s*["'](?!type))|\{\s*+(?:#.*+\s*+)*+["'][\w.-]+["']:\s*(?:[\w{]|["'].{0,200}\s*+["']desc))
     <<: *common

@@ -24,7 +24,7 @@ rules:
       kind: shape
       markers: [escription]
       file_matches:
-        - '(?:Tool|Action|Skill|Function|Command|Ability|tool|action|skill|TOOL|ACTION)(?:[sS]|Schema|Spec|Def|Definition|Config|Info)?(?:<[^=\n]{0,200}>)?(?:\[\])?\s*+(?:=\s*+\[?|\(|=>\s*+[(\[]|\{\s*+return\s*+\[?)\s*+\{[^{}]{0,300}?\b(?:name|id|toolName)["'']?[:,]'
+        - '(?:Tool|Action|Skill|Function|Command|Ability|tool|action|skill|TOOL|ACTION)(?:[sS]|s?List|Schema|Spec|Def|Definition|Config|Info)?(?:<[^=\n]{0,200}>)?(?:\[\])?\s*+(?:=\s*+\[?|\(|=>\s*+[(\[]|\{\s*+return\s*+\[?)\s*+\{[^{}]{0,300}?\b(?:name|id|toolName)["'']?[:,]'
         - '(?:chema|arameters|params|args|arguments|inputs?)["'']?\s*(?::\s*[^\s''"`]|\(\)|,\r?\n)(?!tring|umber)'
     <<: *common
 
@@ -35,7 +35,7 @@ rules:
       kind: shape
       markers: ["description:"]
       file_matches: >-
-        (?:[tT]ool|TOOL)(?i:s|s?_?(?:map|registry|table|specs|def\w+))(?::[^=\n]{1,200})? = \{\s*+(?://.*+\s*+)*+[\w"'.\[\]-]+: \{|@\w*(?i:tool|action|skill|function)\(\{
+        (?:[tT]ool|TOOL)(?i:s|s?_?(?:map|registry|table|specs|def\w+))(?::[^=\n]{1,200})? = \{\s*+(?://.*+\s*+)*+[\w"'.\[\]-]+: (?:\w+\()?\{|[tT]ools\.set\(|@\w*(?i:tool|action|skill|function)\(\{
     <<: *common
 
   - id: own-call

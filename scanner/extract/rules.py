@@ -23,6 +23,7 @@ _SEMGREP_LANGUAGES: dict[str, Language] = {
 _SEMGREP_KEYS = {"category", "subcategory", "technology", "references", "source", "license", "author", "owner"}
 _SEMGREP_KEYS |= {"cwe", "owasp", "confidence", "likelihood", "impact", "vulnerability_class"}
 FILE_KEYS = ("markers", "file_matches", "installed_as")  # They say which files matter, and no reader sees them.
+_MINIFIED_LINE = 300  # Bytes, on average.
 _ANY_FILE = ""  # Every file holds the empty word.
 
 
@@ -46,6 +47,8 @@ class Rule:
         return self.metadata.get("kind") == "shape"
 
     def applies_to(self, data: bytes) -> bool:
+        if self.is_shape and len(data) > _MINIFIED_LINE * (data.count(b"\n") + 10):
+            return False  # Minified code has lost the names that tell a shape, and takes Semgrep minutes.
         is_marked = any(marker.encode() in data for marker in self.markers)
         return is_marked and all(re.search(pattern.encode(), data) for pattern in self.file_matches)
 

@@ -12,7 +12,17 @@ DEFAULT_EXCLUDE = [
     # Among sources these are ordinary names: an agent may have tools that build and test.
     *("build/", "test/", "!**/src/**/build/", "!**/tools/build/", "!**/tools/test/"),
     *("evals/", "!**/tools/evals/"),
-    *("tests/", "__tests__/", "__mocks__/", "__fixtures__/", "testdata/", "e2e/", "cassettes/"),
+    *(
+        "tests/",
+        "test-utils/",
+        "test_utils/",
+        "__tests__/",
+        "__mocks__/",
+        "__fixtures__/",
+        "testdata/",
+        "e2e/",
+        "cassettes/",
+    ),
     *("test_*.py", "*_test.py", "conftest.py", "*.test.*", "*.spec.*[jt]s", "*.spec.[jt]sx"),
     *("node_modules/", "site-packages/", "vendor/", "_vendor/", "vendored/", "third_party/"),
     *("venv/", ".venv*/", ".tox/", ".yarn/"),

@@ -138,9 +138,10 @@ GUESSED = {
         TOOL_REGISTRY = {
             "get_wind": {"description": "Give the wind.", "args": {"town": "Where to look."}, "func": wind},
         }
+        TOOL_REGISTRY["get_gust"] = {"description": "Give the gusts.", "args": {"town": "str"}, "func": wind}
         """,
         "TOOL_REGISTRY",
-        ["get_wind(town)"],
+        ["get_gust(town)", "get_wind(town)"],
     ),
     "yaml": (
         {
@@ -219,6 +220,17 @@ GUESSED = {
         "TOOL_DEFINITIONS",
         ["Read(path)"],
     ),
+    "ts-map": (
+        {
+            "a.ts": Z
+            + """
+            const define = (options) => options;
+            export const tools = new Map();
+            tools.set("scroll", define({ description: "Scroll.", schema: z.object({ pages: z.number() }) }));"""
+        },
+        "tools",
+        ["scroll(pages)"],
+    ),
     "ts-decorator": (
         {
             "a.ts": Z
@@ -241,6 +253,14 @@ LOOK_ALIKES = {
         @click.command()
         def clean(): ...
         """,
+    "chat-commands": '''
+        def command(word):
+            return lambda function: {"parameters": function}
+        @command("reset")
+        def reset(event):
+            """Forget the conversation."""
+        ''',
+    "minified": {"a.js": 'var tools={a:{description:"A b.",schema:{type:"object"}}};' + "f();" * 2000},
     "routes": """
         from fastapi import APIRouter
         router = APIRouter()
@@ -279,7 +299,7 @@ def scanned(tmp_path_factory):
 def test_a_shape_is_found_and_called_a_guess(name, scanned):
     _, shape, expected = GUESSED[name]
     assert outline(scanned[name]) == expected
-    assert [(tool.guess, tool.shape) for tool in scanned[name].tools] == [("tool", shape)]
+    assert {(tool.guess, tool.shape) for tool in scanned[name].tools} == {("tool", shape)}
     assert all(tool.description for tool in scanned[name].tools)
 
 

@@ -9,6 +9,7 @@ from functools import partial
 from scanner.extract import shapes
 from scanner.extract.python.apis import Api, Catalog
 from scanner.extract.python.digests import Code
+from scanner.extract.python.expressions import as_key
 from scanner.extract.python.modules import Modules, first_line
 from scanner.extract.python.objects import declared_fields, parameters
 from scanner.extract.python.schemas import Schemas
@@ -104,7 +105,8 @@ class Guesser(Finder):
     def assign(self, target: ast.expr, value: Value, scope: Namespace) -> None:
         super().assign(target, value, scope)
         if scope.module.has_shape(target.lineno, target.lineno) and shapes.holds_tools(spelling(target)):
-            self._note_collection(last_part(spelling(target)), value, target, scope)
+            entry = {as_key(self.evaluate(target.slice, scope)): value} if isinstance(target, ast.Subscript) else None
+            self._note_collection(last_part(spelling(target)), entry or value, target, scope)
 
     def _note_collection(self, holder: str, value: Value, node: ast.expr, scope: Namespace) -> None:
         self._candidates.append((scope.module.path, partial(self._guess_collection, holder, value, node, scope)))
@@ -180,7 +182,7 @@ class Guesser(Finder):
             kind, is_described = shapes.kind_of(spelling(node)), parts.description is not None
             # A command line or a web route is described too, but its decorator makes no schema for a model.
             makes_schema = parts.parameters is not None or _builds_schemas(callee)
-            is_registry = kind == "near" or "regist" in spelling(node)
+            is_registry = (kind == "near" or "regist" in spelling(node)) and "command" not in spelling(node)
             is_ours = not isinstance(callee, External) or kind == "near"
             says_anything = is_described or makes_schema or ast.get_docstring(vars(function)["node"])
             is_likely = kind != "other" and is_ours and makes_schema and (is_described or is_registry)

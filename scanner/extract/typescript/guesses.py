@@ -8,6 +8,7 @@ from tree_sitter import Node
 from scanner.extract import shapes
 from scanner.extract.typescript import calls, members, reach
 from scanner.extract.typescript.convert import ToJson, from_json
+from scanner.extract.typescript.naming import put_into_map
 from scanner.extract.typescript.operations import is_known_text, options, plain_name, settled
 from scanner.extract.typescript.parameters import is_evident_schema
 from scanner.extract.typescript.syntax import CALLS, CLASSES, WRAPPERS, ancestors, field, own_name, parts, text
@@ -27,11 +28,13 @@ def guess_at(hit: Hit) -> Guess | None:
     node, found = hit.site.node, dict[str, Value]()
     for argument in hit.arguments:
         found = _parts_of(settled(argument), hit.scope) | found
-    names = _names_for(hit)
+    names, entry = _names_for(hit), _entry_of(node)
     if (method := _decorated(node)) and "description" in found:
         found = {"name": own_name(method), "handler": Func(method, hit.scope)} | found
-    elif node.parent and _table_of(node):
-        names, found = ["tool"], {"name": members.key_of(field(node.parent, "key"), hit.scope)} | found
+    elif entry:
+        is_argument = entry[1] and entry[1].parent and entry[1].parent.type == "arguments"
+        key = plain_name(hit.scope.evaluate(entry[1])) if is_argument else members.key_of(entry[1], hit.scope)
+        names, found = ["tool"], {"name": key} | found
     kind, name = shapes.kind_among(names), found.get("name")
     has_schema, has_handler = "parameters" in found, "handler" in found
     # A page that lists tools has their names and descriptions too.
@@ -43,7 +46,7 @@ def guess_at(hit: Hit) -> Guess | None:
         return None  # A command line's, or a chat's slash command.
     found.setdefault("parameters", Unknown("parameters"))
     site = replace(hit.site, rule=hit.site.rule.model_copy(update=_PATHS))
-    shape = _table_of(node) or next((each for each in names if shapes.kind_of(each) == kind), "object")
+    shape = entry[0] if entry else next((each for each in names if shapes.kind_of(each) == kind), "object")
     return Guess(replace(hit, site=site, arguments=[Obj(found)]), shape)
 
 
@@ -57,13 +60,18 @@ def _decorated(node: Node) -> Node | None:
     return member if member and member.type == "method_definition" else None
 
 
-def _table_of(node: Node) -> str | None:
-    """`SHOP_TOOLS`, for an entry of `const SHOP_TOOLS = { refund: { ... } }`."""
-    if not (node.parent and node.parent.type == "pair" and node.parent.parent):
-        return None
-    holder = next((each for each in ancestors(node.parent.parent) if each.type not in WRAPPERS), None)
-    name = own_name(holder) if holder else None
-    return name if name and shapes.holds_tools(name) else None
+def _entry_of(node: Node) -> tuple[str, Node | None] | None:
+    """The table and the key, for `const TOOLS = { refund: define({ ... }) }` or `tools.set("refund", { ... })`."""
+    for holder in ancestors(node):
+        if put := put_into_map(holder):
+            return put if shapes.holds_tools(put[0]) else None
+        if holder.type == "pair" and holder.parent:
+            outer = next((each for each in ancestors(holder.parent) if each.type not in WRAPPERS), None)
+            name = own_name(outer) if outer else None
+            return (name, field(holder, "key")) if name and shapes.holds_tools(name) else None
+        if holder.type not in WRAPPERS | {"arguments", "call_expression"}:
+            break
+    return None
 
 
 def _parts_of(value: Value, scope: Scope, depth: int = 0) -> dict[str, Value]:
@@ -132,7 +140,7 @@ def _names_for(hit: Hit) -> list[str]:
             stated = field(holder, "type") or field(holder, "return_type")
             names += [_dotted(stated)] if stated else []
             if holder.type != "arrow_function":
-                return [*names, (own_name(holder) or "").removesuffix("s").removesuffix("S")]
+                return [*names, (own_name(holder) or "").removesuffix("List").removesuffix("s").removesuffix("S")]
     return names
 
 

@@ -42,6 +42,8 @@ def adapted_from(description: Value, site: Place) -> tuple[Place, str] | None:
 def holder_name(place: Place, run: Evaluation) -> str | None:
     module, stem = run.modules[place.path], PurePosixPath(place.path).stem
     for holder in ancestors(place.node) if place.node else ():
+        if (put := put_into_map(holder)) and put[1].type == "string":
+            return spelling(put[1])
         name = own_name(holder)
         if name and holder.type in ("pair", "assignment_expression"):
             return stem if name in ("default", "exports") else name
@@ -50,6 +52,15 @@ def holder_name(place: Place, run: Evaluation) -> str | None:
         if holder.type == "export_statement":
             return stem
     return None
+
+
+def put_into_map(node: Node) -> tuple[str, Node] | None:
+    """The map and the key of `tools.set(key, value)`."""
+    called = field(node, "function") if node.type == "call_expression" else None
+    if not (called and called.type == "member_expression" and text(field(called, "property")) == "set"):
+        return None
+    given = parts(field(node, "arguments"))
+    return (text(field(called, "object"))[-100:].rpartition(".")[2], given[0]) if len(given) == 2 else None
 
 
 def keys_given_to(name: str, place: Place, module: Module) -> list[str]:
