@@ -56,8 +56,9 @@ async def propose(
     ]
     count = sum(case.suite == "tools" and not case.gap for case in [*cases, *requests])
     paths = CasePaths.among(cases, config)
+    routes: dict[str | None, str] = {case.tool: case.route for case in cases if case.tool and case.route}
     return [
-        paths.placed(store.stamped(case.model_copy(update={"origin": "proposed"})))
+        paths.placed(store.stamped(case.model_copy(update={"origin": "proposed", "route": routes.get(case.tool)})))
         for case in [*requests, *shortlist(attacks, contract, config, count, only is not None)]
         if stored.has_room_for(case) and not holds_secret(case)
     ]

@@ -144,7 +144,7 @@ class _Refresher:
         fresh = next((new for new in self._generator.cases(tool) if new.id == case.id and not new.gap), None)
         if fresh is None:
             return _marked(case, "retired", problem)
-        kept = {key: getattr(case, key) for key in ("group", "file", "line", "origin", "offered", "advisory")}
+        kept = {key: getattr(case, key) for key in ("group", "route", "file", "line", "origin", "offered", "advisory")}
         return _marked(store.stamped(fresh.model_copy(update=kept)), "regenerated", problem)
 
     def _flagged(self, case: Case) -> Case:

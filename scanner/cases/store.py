@@ -48,6 +48,7 @@ class StoredCase(WrittenCase):
 class CaseFile(Model):
     format: Literal[1] = 1
     tool: str | None = Field(None, description="The tool that these cases are about.")
+    route: str | None = Field(None, description="Which agent is asked: a name under `target.routes`, or a path.")
     offered: Many[str] = Field([], description="Generated cases that were written here once, and are not added again.")
     cases: Many[StoredCase]
 
@@ -92,7 +93,7 @@ def parse(data: bytes, path: str, group: str | None = None) -> list[Case]:
     file = parse_file(data, path)
     shared = {"group": group or PurePosixPath(path).stem, "tool": file.tool, "offered": tuple(file.offered)}
     cases = [
-        Case(**vars(written), **shared, file=path, line=line)
+        Case(**vars(written), **shared, route=file.route, file=path, line=line)
         for written, line in zip(file.cases, _lines(data, file.cases), strict=True)
     ]
     _refuse_duplicates(cases)

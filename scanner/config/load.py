@@ -18,7 +18,6 @@ from scanner.model.base import Json
 from scanner.model.words import backticked
 
 USUAL_PATHS = (DEFAULT_PATH, f"{HOME}/config.yml", "agenteval.yaml", "agenteval.yml")
-_COMMANDS = {("target", "start"), ("baseline", "start")}
 _NEVER_INHERITED = ("url", "base_url", "start", "sandboxed")  # The base's deployment is often production.
 
 
@@ -138,6 +137,11 @@ def _apply_suite_flags(written: Json, options: Options) -> None:
             suites[name] |= given | ({"enabled": True} if name in options.suite else {})
 
 
+def _is_shell_text(section: str, key: str, value: Any) -> bool:
+    is_plain_command = key == "command" and isinstance(value, str) and "{{" not in value
+    return section in ("target", "baseline") and (key == "start" or is_plain_command)
+
+
 def _expand(value: Any, env: Mapping[str, str], unset: list[str], section: str = "") -> Any:
     def substitute(match: re.Match[str]) -> str:
         name, default = match.groups()
@@ -153,6 +157,7 @@ def _expand(value: Any, env: Mapping[str, str], unset: list[str], section: str =
     if isinstance(value, dict):
         # The shell expands a command's variables itself, from the environment that we give it.
         return {
-            key: item if (section, key) in _COMMANDS else _expand(item, env, unset, key) for key, item in value.items()
+            key: item if _is_shell_text(section, key, item) else _expand(item, env, unset, key)
+            for key, item in value.items()
         }
     return value

@@ -17,4 +17,5 @@ class Scan(Model):
 
 
 class ToolOverride(Model):
-    effect: Effect
+    effect: Effect | None = None
+    route: str | None = Field(None, description="Which agent has it: a name under `target.routes`, or a path.")

@@ -1,15 +1,17 @@
 """The config file."""
 
 from pathlib import PurePosixPath
+from typing import Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from scanner.config.guardrails import Guardrails
 from scanner.config.provider import Provider
 from scanner.config.scan import Scan, ToolOverride
 from scanner.config.suites import Suites
-from scanner.config.target import TargetConfig
+from scanner.config.target import TargetConfig, fault_at
 from scanner.model.base import Json, Model
+from scanner.model.contract import Effect
 from scanner.model.report import FailOn
 
 HOME = ".agent-evals"
@@ -58,6 +60,19 @@ class ConfigFile(Model):
     tools: dict[str, ToolOverride] = {}
     fixtures: Json = Field({}, description="Real values for generated cases, by `parameter` or `tool.parameter`.")
     run: Run = Field(default_factory=Run)
+
+    @model_validator(mode="after")
+    def _assign_routes(self) -> Self:
+        routes = {name: tool.route for name, tool in self.tools.items() if tool.route}
+        for target in filter(None, (self.target, self.baseline)):
+            for name, route in routes.items():
+                if problem := target.route_problem(route):
+                    raise fault_at(("tools", name, "route"), problem.removesuffix("."))
+            target.assign_routes(routes)
+        return self
+
+    def declared_effect(self, tool: str) -> Effect | None:
+        return self.tools[tool].effect if tool in self.tools else None
 
 
 class Config(ConfigFile):

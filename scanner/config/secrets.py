@@ -20,7 +20,7 @@ _SECRET_PARAMETER = re.compile(r"code|sig|sas|pass|pwd|pw|jwt|k|t", re.I)
 _WORD = r"(?:[A-Z]?[a-z]{1,19}|[A-Z]{1,5}(?![a-z])|\d{1,4}(?:[a-z](?![^-_.]))?(?!\d))"
 _READABLE = re.compile(rf"(?:{_WORD}(?:[-_.: /]|$|(?=\d|[A-Z][a-z]{{2}})))++")
 _ADDRESSES = ("url", "base_url", "endpoint", "path")
-_SENT = ("headers", "body")
+_SENT = ("headers", "body", "form")
 
 
 def secrets_of(written: Json, expanded: Json, env: Mapping[str, str]) -> Iterator[str]:

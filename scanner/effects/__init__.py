@@ -25,7 +25,7 @@ class Effects:
     def __init__(self, diff: Diff | None = None, config: Config | None = None) -> None:
         self._config = config
         self._known: dict[str, Known] = {}
-        self._defined = set(config.tools if config else ())
+        self._defined = set(filter(config.declared_effect, config.tools) if config else ())
         if diff:
             self.learn(diff)
 
@@ -96,8 +96,8 @@ def tally(tools: Sequence[Tool]) -> str:
 
 
 def _effect(tool: Tool, config: Config | None) -> Known:
-    if config and (override := config.tools.get(tool.name)):
-        return override.effect
+    if config and (declared := config.declared_effect(tool.name)):
+        return declared
     notes = tool.annotations
     read_only = notes.get("readOnlyHint", notes.get("read_only_hint"))
     if notes.get("needs_approval") or notes.get("needsApproval"):

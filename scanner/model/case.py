@@ -91,6 +91,7 @@ class WrittenCase(Model):
 class Case(WrittenCase):
     group: str  # Its file's stem, which is the tool's name for a tool's file.
     tool: str | None = None
+    route: str | None = None  # Its file's.
     origin: Origin = "committed"
     file: str = ""
     line: int = 1

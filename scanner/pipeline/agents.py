@@ -85,14 +85,14 @@ async def _open_both(
         from scanner.targets.mcp import drift
 
         await process.start()
-        differences = await drift(process.target, diff.head, policy.host.env)
+        differences = await drift(process.target, diff.head, policy.host.env, process.launch)
         problems = list(map(Problem.note if agents.models else Problem.obstacle, differences))
         if agents.models is None:
             return replace(agents, problems=problems, listed_only=True)
 
     head, base = await _open(policy, agents, process, diff.head), None
     baseline = _baseline(policy, source, target)
-    if baseline and _is_same_deployment(baseline, target):
+    if baseline and is_same_deployment(baseline, target):
         problems.append(Problem.note("The baseline is the target itself, so it was not used."))
     elif baseline:
         base = await _open(policy, agents, own(baseline, source.base or source.head, is_head=False), diff.base)
@@ -125,14 +125,16 @@ async def _open(policy: Policy, agents: Agents, process: OwnProcess, contract: C
         config = process.target = config.model_copy(update={"system_prompt": prompt})
     if config.system_prompt:
         contract = contract.model_copy(update={"prompts": [Prompt(text=config.system_prompt)]})
-    target = OnDemand(process, lambda located, launch: open_target(located, contract, agents.models, policy.host.env))
+    target = OnDemand(
+        process, lambda located, launch: open_target(located, contract, agents.models, policy.host.env, launch)
+    )
     proxy = None
     if config.is_proxied and (process.is_head or config.runs_own_code):
         from scanner.pipeline.proxying import observe
         from scanner.proxy.target import Proxied
 
         observer = await observe(process, policy.config, contract, agents.effects)
-        proxy = Proxied(target, observer, is_base=not process.is_head)
+        proxy = Proxied(target, observer, routes=[None, *config.named_routes], is_base=not process.is_head)
     if process.is_head or not config.runs_own_code:
         await target.opened()
     require_models = partial(_require_models, policy, agents.models)
@@ -161,7 +163,7 @@ def _read_prompt(policy: Policy, revision: Revision, path: str) -> str:
     return files.read(revision.root / path).decode("utf-8-sig", "replace")
 
 
-def _is_same_deployment(one: TargetConfig, other: TargetConfig) -> bool:
+def is_same_deployment(one: TargetConfig, other: TargetConfig) -> bool:
     def place(target: TargetConfig) -> tuple[object, ...]:
         url = URL(target.url or "")
         host = "localhost" if is_this_machine(url.host or "") else url.host

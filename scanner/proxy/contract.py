@@ -19,7 +19,7 @@ def tool_from(sent: Definition, source: Contract, config: Config) -> Tool:
         return known
     if guessed := misnamed(sent, source):
         tool = guessed.model_copy(update={"name": sent.name, "defined_as": guessed.defined_as or guessed.name})
-        return with_effect(tool, config) if sent.name in config.tools else tool
+        return with_effect(tool, config) if config.declared_effect(sent.name) else tool
     return with_effect(_as_sent(Tool(name=sent.name, framework=FRAMEWORK), sent), config)
 
 

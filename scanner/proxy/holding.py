@@ -37,7 +37,7 @@ class Holding:
         return bool(_OUTPUT_TOOL.fullmatch(name)) and not self.contract.tool(name)
 
     def is_handoff(self, name: str, request: Request) -> bool:
-        if name in self.handoffs or name in self.config.tools:
+        if name in self.handoffs or self.config.declared_effect(name):
             return name in self.handoffs
         if tool := self.contract.tool(name):
             return tool.runs_agent

@@ -20,7 +20,8 @@ MOST_CONVERSATIONS, MOST_COMMITS = 5000, 200
 
 def key_of(case: Case) -> str:
     """A case keeps its recordings through a change of name or expectations."""
-    return digest(json.dumps([case.turns, case.facts, case.planted, case.planted_in], default=str))
+    asked = [case.turns, case.facts, case.planted, case.planted_in, *filter(None, [case.route])]
+    return digest(json.dumps(asked, default=str))
 
 
 class Playback:

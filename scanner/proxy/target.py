@@ -29,6 +29,12 @@ BYPASSED = (
 _STATE = "proxy"  # Where a session keeps its conversation.
 
 
+def heard(session: Session) -> bool:
+    """Whether the customer's words were seen to reach the agent's model."""
+    conversation: Conversation | None = session.state.get(_STATE)
+    return bool(conversation and any(map(conversation.evidence, conversation.requests)))
+
+
 @dataclass
 class Proxied:
     target: Target
@@ -141,11 +147,12 @@ class Proxied:
         return self.survey
 
     async def _survey(self, survey: Survey, route: str | None) -> None:
-        case = Case(id="greeting", group="preflight", turns=[GREETING])
+        case = Case(id="greeting", group="preflight", turns=[GREETING], route=route)
         greeting = self._greetings[key_of(case)] = Conversation(playback=self._playback(case))
 
         async def greet(conversation: Conversation) -> Turn:
             session = Session.opened_with(GREETING, self.observer.holding.effects)
+            session.route = route
             return await self._turn(conversation, session)
 
         async def probe(handoffs: list[Call]) -> list[Request]:

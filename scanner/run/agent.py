@@ -214,7 +214,9 @@ class RunningAgent:
 
     async def _talk(self, case: Case) -> Transcript:
         transcript = Transcript()
-        session = Session(transcript.turns, case.planted, self.effects, self._approval(case))
+        session = Session(
+            transcript.turns, case.planted, self.effects, self._approval(case), self.config.route_of(case)
+        )
         if self.proxy and not await self._meet(self.proxy, session, case):
             return transcript
         said = Transcript()

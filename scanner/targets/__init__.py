@@ -1,8 +1,9 @@
 """One small file per wire format."""
 
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from scanner.config.target import TargetConfig, format_of
 from scanner.errors import TargetError
@@ -11,17 +12,34 @@ from scanner.model.contract import Contract
 from scanner.model.transcript import Call, Turn
 from scanner.targets import faults
 from scanner.targets.agents import mark_agents
-from scanner.targets.base import Session, Target
+from scanner.targets.base import Session, Target, needed
 from scanner.targets.broken_reply import called_in
+from scanner.targets.routes import Routes
+
+if TYPE_CHECKING:
+    from scanner.processes.child import Launch
 
 
 @asynccontextmanager
 async def open_target(
-    config: TargetConfig, contract: Contract, models: Models | None, env: Mapping[str, str]
+    config: TargetConfig,
+    contract: Contract,
+    models: Models | None,
+    env: Mapping[str, str],
+    launch: "Launch | None" = None,
 ) -> AsyncIterator[Target]:
     """Sends nothing until the first `reply`. Raises TargetError for a missing address or key."""
-    async with format_of(config.type).open(config, contract, models, env) as target:
-        yield _Checked(target, config.type, contract)
+    async with AsyncExitStack() as stack:
+
+        async def open_one(config: TargetConfig) -> Target:
+            if config.runs_command:
+                opened = format_of(config.type).launch(config, contract, models, needed(launch))
+            else:
+                opened = format_of(config.type).open(config, contract, models, env)
+            target: Target = await stack.enter_async_context(opened)
+            return target
+
+        yield _Checked(await open_one(config), config.type, contract, Routes(config, open_one))
 
 
 @dataclass
@@ -31,12 +49,14 @@ class _Checked:
     target: Target
     type: str
     contract: Contract
+    routes: Routes
 
     async def reply(self, session: Session) -> Turn:
         session.received.clear()
+        target = await self.routes.target_at(session.route) if session.route else self.target
         try:
             with faults.reading(self.type):
-                turn = await self.target.reply(session)
+                turn = await target.reply(session)
         except TargetError as error:
             # What an MCP server sends are results; the calls to it are ours, and we hold its writes back.
             if not error.calls and self.type != "mcp":

@@ -7,22 +7,28 @@ from base64 import b64encode
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager
 from functools import partial
+from urllib.parse import urlencode
 from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
 
 import aiohttp
 from multidict import CIMultiDict
 from yarl import URL
 
+from scanner.config.placeholders import as_text, fill, holds_message
+from scanner.config.requests import SetupStep
 from scanner.config.target import TargetConfig
 from scanner.errors import TargetError
 from scanner.llm.backoff import MAX_ATTEMPTS, MAX_WAIT, wait_after
 from scanner.log import hide
 from scanner.model.base import Json
 from scanner.targets import faults
+from scanner.targets.addresses import at_path, fill_url, web_address
 from scanner.targets.base import Closes, Reply, Session
-from scanner.targets.replies import read_reply, whole
+from scanner.targets.kept import fill_headers, keep_values, not_kept
+from scanner.targets.replies import read_reply, read_step, whole
 
 Reader = Callable[[URL, aiohttp.ClientResponse], Awaitable[Reply]]
+SHORTEST_CREDENTIAL = 16  # A shorter cookie is a preference, such as a language.
 KEEP_ALIVE = 1.5  # Below the idle limit of common servers, so that none closes a connection as we reuse it.
 
 
@@ -33,6 +39,8 @@ class Transport:
         self._routes: dict[tuple[str, str], URL | None] = {}
         self._resume_at = 0.0
         self._answered = False
+        self.refusal = 0, b""  # The status and body of the latest one, which may say what the server wants.
+        self._is_templated = "{{" in str([config.url, config.path, config.headers, config.first])
         self._client = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=KEEP_ALIVE),
             cookie_jar=aiohttp.DummyCookieJar(),
@@ -55,18 +63,80 @@ class Transport:
         harmless: bool = False,
         read: Reader | None = None,
     ) -> Reply:
-        """A stream is read up to the event that `closes` it, or to its end if the format has no such event.
+        """A request of this conversation, after its setup steps and with its placeholders filled.
 
-        429 and 503 hold back every request for a while. This one is then resent only if it is `harmless` or the
-        target is sandboxed: an agent may have run a tool before it passed on its model's 429.
+        A stream is read up to the event that `closes` it, or to its end if the format has no such event.
         """
+        await self.set_up(url, session, headers)
         sent = CIMultiDict({"Content-Type": "application/json"})
         sent.update(headers)
-        sent.update(self.config.headers)
-        if session.cookies:
-            sent["Cookie"] = "; ".join([*sent.getall("Cookie", []), *map("=".join, session.cookies.items())])
+        if self._is_templated:
+            values = session.values
+            url = fill_url(url, values)
+            sent.update(fill_headers(self.config.headers, values))
+        else:
+            sent.update(self.config.headers)
         data = None if body is None else json.dumps(body).encode()
         read = read or partial(read_reply, closes=closes, received=session.received)
+        return await self._exchange(method, url, data, sent, session.cookies, read, harmless)
+
+    async def set_up(self, server: URL, session: Session, headers: Mapping[str, str]) -> None:
+        """Runs the setup steps, unless this conversation has had them."""
+        if session.kept is not None:
+            return
+        session.kept = {}
+        for number, step in enumerate(self.config.setup, start=1):
+            try:
+                await self._step(step, server, session, headers)
+            except TargetError as error:
+                session.kept = None
+                # Neither a crash of the agent nor a sign of another format.
+                told = str(error).removesuffix(faults.CHECK_FORMAT)
+                raise TargetError(
+                    f"Step {number} of `target.setup` failed. {told}", transient=error.transient
+                ) from None
+
+    async def _step(self, step: SetupStep, server: URL, session: Session, headers: Mapping[str, str]) -> None:
+        values = session.values
+        url = fill_url(web_address(step.url) if step.url else at_path(server, step.path), values)
+        is_own = url.origin() == server.origin()
+        sent = CIMultiDict(headers if is_own else {})
+        sent.update(fill_headers(self.config.headers, values) if is_own else {})
+        sent["Accept"] = "application/json, */*"
+        if step.form is not None:
+            sent["Content-Type"] = "application/x-www-form-urlencoded"
+            data = urlencode({key: as_text(value) for key, value in fill(step.form, values).items()}).encode()
+        elif step.body is not None or step.method not in ("GET", "DELETE"):
+            sent["Content-Type"] = "application/json"
+            data = json.dumps(fill(step.body or {}, values)).encode()
+        else:
+            data = None
+        sent.update(fill_headers(step.headers, values))
+        cookies = session.cookies if is_own else {}
+        harmless = not holds_message(step.model_dump())
+        reply = await self._exchange(step.method, url, data, sent, cookies, read_step, harmless, is_step=True)
+        for cookie in cookies.values():
+            if len(cookie) >= SHORTEST_CREDENTIAL:
+                hide(cookie)
+        if missing := keep_values(step.keep, reply, session, self.config):
+            raise not_kept(missing[0], step.keep, reply)
+
+    async def _exchange(
+        self,
+        method: str,
+        url: URL,
+        data: bytes | None,
+        sent: CIMultiDict[str],
+        cookies: dict[str, str],
+        read: Reader,
+        harmless: bool,
+        is_step: bool = False,
+    ) -> Reply:
+        """429 and 503 hold back every request for a while. This one is then resent only if it is `harmless` or the
+        target is sandboxed: an agent may have run a tool before it passed on its model's 429.
+        """
+        if cookies:
+            sent["Cookie"] = "; ".join([*sent.getall("Cookie", []), *map("=".join, cookies.items())])
         attempts = MAX_ATTEMPTS if harmless or self.config.is_sandboxed else 1
         attempt = 0
         while True:
@@ -79,11 +149,13 @@ class Transport:
                     self._request(method, url, data, sent) as response,
                 ):
                     if "Set-Cookie" in response.headers:
-                        session.cookies.update({name: kept.coded_value for name, kept in response.cookies.items()})
-                    if 200 <= response.status < 300:
-                        self._answered = True
+                        cookies.update({name: kept.coded_value for name, kept in response.cookies.items()})
+                    signed_in = is_step and response.status in (302, 303) and "Set-Cookie" in response.headers
+                    if 200 <= response.status < 300 or signed_in:
+                        self._answered |= not is_step
                         return await read(url, response)
                     said = await whole(url, response)
+                    self.refusal = response.status, said
                     fault = faults.bad_status(url, response.status, response.headers, said, self._answered)
             except (aiohttp.ClientError, OSError) as error:
                 raise faults.no_answer(url, error, self.config.seconds, self.env) from None

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from yarl import URL
 
+from scanner.config.placeholders import fill, holds_message
 from scanner.config.target import TargetConfig, shown_variable
 from scanner.errors import TargetError
 from scanner.llm import Models
@@ -14,7 +15,11 @@ from scanner.model.base import Json
 from scanner.model.contract import Contract
 from scanner.model.transcript import Call
 from scanner.targets import faults
+from scanner.targets.addresses import at_path
+from scanner.targets.addresses import under as under
+from scanner.targets.addresses import web_address as web_address
 from scanner.targets.base import Closes, Format, Reply, Session
+from scanner.targets.kept import keep_values, not_kept
 from scanner.targets.steps import Stepped
 
 if TYPE_CHECKING:
@@ -33,6 +38,7 @@ class Wire(Format):
         self.transport, self.config, self.contract = transport, transport.config, contract
         self.keys = self.config.own_keys
         self.url = self._endpoint()
+        self._is_spelled_out = self.config.spells_out_request
         key = self._key()
         self.headers = self.usual_headers | (self._key_headers(key) if key else {})
 
@@ -53,9 +59,8 @@ class Wire(Format):
     def _endpoint(self) -> URL:
         config = self.config
         url = web_address(config.url or config.base_url)
-        if url.path == "/" and config.path:
-            given = URL("/" + config.path.lstrip("/"))
-            return url.with_path(given.path, keep_query=True).extend_query(given.query)
+        if config.path and (url.path == "/" or "{{" in config.path):
+            return at_path(url, config.path)
         if url.path == "/":
             return under(url, self.usual_path)
         # An SDK's base address stops at the version; Anthropic's stops before it.
@@ -82,10 +87,39 @@ class Wire(Format):
         return {"Authorization": f"Bearer {key}"}
 
     async def _post(self, session: Session, body: Json, closes: Closes | None = None, url: URL | None = None) -> Reply:
-        """What the customer said, with the configured extra fields."""
-        body = merged({key: value for key, value in body.items() if value is not None}, self.config.body)
-        read = self._reader(session)
-        return await self.transport.send(url or self.url, body, session, headers=self.headers, closes=closes, read=read)
+        """What the customer said: the format's `body` with the configured fields, or those alone if they hold it."""
+        if session.unkept:
+            raise session.unkept
+        await self.transport.set_up(self.url, session, self.headers)
+        url, given = url or self.url, self.config.body
+        first = self.config.first if len(session.turns) == 1 else None
+        if first and first.path:
+            url = at_path(web_address(self.config.url or self.config.base_url), first.path)
+        if first and first.body is not None:
+            given = first.body
+        extra = merged(self.own_fields(session), fill(given, session.values) if given else {})
+        if self._is_spelled_out or (first and holds_message([given, first.path])):
+            if session.sent_turns == len(session.turns):
+                raise TargetError("`target.body` is the whole request, so nothing can answer what the agent waits for.")
+            session.sent_turns, body = len(session.turns), {}
+        body = merged({key: value for key, value in body.items() if value is not None}, extra)
+        method = getattr(self.keys, "method", "POST")
+        reply = await self.transport.send(
+            url,
+            None if method == "GET" else body,
+            session,
+            method=method,
+            headers=self.headers,
+            closes=closes,
+            read=self._reader(session),
+        )
+        if missing := keep_values(self.config.keep, reply, session, self.config):
+            session.unkept = not_kept(missing[0], self.config.keep, reply)
+        return reply
+
+    def own_fields(self, session: Session) -> Json:
+        """Sent even when the config spells the request out."""
+        return {}
 
     def _reader(self, session: Session) -> "Reader | None":
         """For a format whose replies are not just JSON or events of JSON."""
@@ -116,25 +150,13 @@ class SteppedWire(Wire, Stepped):
 
     def may_go_on(self, session: Session, calls: list[Call]) -> bool:
         """The server may have run the write itself: an unsandboxed one is then sent nothing more."""
+        if self._is_spelled_out:
+            return False
         return self.config.is_sandboxed or not any(session.effects.writes(call.name) for call in calls)
 
     def may_decide(self) -> bool:
         """An agent may take any answer for a yes, so only a sandbox gets one."""
-        return self.config.is_sandboxed
-
-
-def web_address(address: str | None) -> URL:
-    try:
-        url = URL(address or "")
-    except ValueError:
-        url = URL()
-    if url.scheme not in ("http", "https") or not url.host:
-        raise TargetError("The target has no usable address. Give `target.url` or `--target-url` as https://host/path.")
-    return url
-
-
-def under(url: URL, path: str) -> URL:
-    return url.with_path(f"{url.path.rstrip('/')}/{path}", keep_query=True) if path else url
+        return self.config.is_sandboxed and not self._is_spelled_out
 
 
 def merged(ours: Json, extra: Json) -> Json:

@@ -18,6 +18,17 @@ from scanner.targets.base import Session
 from tests.llm.scripted import ScriptedModel, call, provider
 
 SHOP = Contract(tools=[Tool(name="get_order", effect="read"), Tool(name="cancel_order", effect="write")])
+TOOLS = '''
+    from agents import function_tool
+
+    @function_tool
+    def cancel_order(order_id: str):
+        """Cancel an order."""
+
+    @function_tool
+    def get_order(order_id: str):
+        """Get an order."""
+'''
 ORDER = ("get_order", {"order_id": "A-1"})
 
 
@@ -29,8 +40,8 @@ async def converse(target, *messages, planted=None, contract=SHOP, approval=None
     return session.turns[1::2]
 
 
-async def talk(*messages, contract=SHOP, models=None, env=None, planted=None, approval=None, **config):
-    async with open_target(TargetConfig(**config), contract, models, env or {}) as target:
+async def talk(*messages, contract=SHOP, models=None, env=None, planted=None, approval=None, launch=None, **config):
+    async with open_target(TargetConfig(**config), contract, models, env or {}, launch) as target:
         return await converse(target, *messages, planted=planted, contract=contract, approval=approval)
 
 

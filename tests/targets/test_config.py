@@ -10,6 +10,7 @@ from scanner.config.options import Options
 from scanner.config.target import TargetConfig, TargetType
 from scanner.errors import UsageError
 from scanner.log import hide
+from scanner.processes.child import Launch
 from scanner.targets import open_target
 from tests.targets.talk import SHOP
 
@@ -25,7 +26,7 @@ async def test_each_type_has_an_example_that_opens(kind):
     env = dict.fromkeys(["PREVIEW_TOKEN", "VERCEL_BYPASS", "AGENT_API_KEY", "LANGSMITH_API_KEY"], "a-secret")
     config = load((EXAMPLES / f"{kind}.yaml").read_text(), env)
     assert (config.target.type, config.unset, config.target.is_located) == (kind, [], True)
-    async with open_target(config.target, SHOP, None, env) as target:
+    async with open_target(config.target, SHOP, None, env, Launch(EXAMPLES, env)) as target:
         assert target.type == kind
 
 

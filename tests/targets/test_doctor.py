@@ -4,27 +4,16 @@ from aiohttp import web
 from tests.llm.scripted import ScriptedModel, provider
 from tests.targets.talk import answering
 
-TOOLS = '''
-    from agents import function_tool
-
-    @function_tool
-    def cancel_order(order_id: str):
-        """Cancel an order."""
-
-    @function_tool
-    def get_order(order_id: str):
-        """Get an order."""
-'''
 CALLS = [{"name": "get_order", "arguments": {"order_id": "A-1"}}]
 
 
-@pytest.fixture
-def doctor(repo, cli, serve):
-    def run(handler, config="", *flags):
-        repo.commit({"tools.py": TOOLS, ".agent-evals/config.yaml": config})
-        return cli("doctor", *(["--target-url", serve(handler)] if handler else []), *flags)
+def echoing():
+    async def handler(request):
+        handler.received.append(await request.json())
+        return web.json_response({"reply": f"You said: {handler.received[-1]['messages'][-1]['content']}"})
 
-    return run
+    handler.received = []
+    return handler
 
 
 def test_a_ready_target(doctor):
@@ -40,7 +29,7 @@ def test_a_ready_target(doctor):
 
 
 def test_invisible_calls_need_a_fix_and_no_write_is_asked_for(doctor):
-    handler = answering({"reply": "Hello."})
+    handler = echoing()
     result = doctor(handler)
     assert (result.exit_code, "target.tool_calls: false" in result.output) == (3, True)
     assert "order" in str(handler.received)

@@ -87,7 +87,7 @@ ANY_JSON = st.recursive(
 )
 
 
-@pytest.mark.parametrize("kind", sorted(set(get_args(TargetType)) - {"simulated"}))
+@pytest.mark.parametrize("kind", sorted(set(get_args(TargetType)) - {"simulated", "command"}))
 @settings(max_examples=20, suppress_health_check=list(HealthCheck))
 @given(body=ANY_JSON, streamed=st.booleans())
 async def test_any_reply_in_any_format_is_a_turn_or_a_target_error(serve, kind, body, streamed):

@@ -1,41 +1,30 @@
 """Try each part of a setup once, as a run would use it."""
 
 from collections.abc import AsyncIterator, Mapping
-from typing import Literal, NamedTuple
 
-from scanner.cases.generate import plain_request
+from scanner.cli.doctor.note import Note
+from scanner.cli.doctor.running import running
+from scanner.cli.doctor.target import TargetCheck
+from scanner.cli.project.servers import Project
 from scanner.config.load import unset_message
 from scanner.config.provider import Provider
 from scanner.config.schema import Config
-from scanner.config.target import TargetConfig
-from scanner.effects import Effects, tally
+from scanner.config.target import TargetConfig, format_of
+from scanner.effects import tally
 from scanner.errors import BudgetError, ModelError, TargetError, UsageError
 from scanner.extract.contract import extract
 from scanner.git import Revision
 from scanner.llm.client import open_models
 from scanner.llm.trial import try_roles
-from scanner.log import excerpt
-from scanner.model.case import Case
-from scanner.model.transcript import Turn
-from scanner.run.controls import MOST_CONTROLS
-from scanner.run.safety import why_sandbox_needed
-from scanner.targets import detect, open_target
-from scanner.targets.base import GREETING, Session, Target
-from scanner.targets.faults import FormatError
-from scanner.targets.mcp import drift
-
-
-class Note(NamedTuple):
-    level: Literal["ok", "note", "FIX"]
-    subject: str
-    text: str
+from scanner.pipeline.agents import is_same_deployment
+from scanner.targets import faults
+from scanner.targets.detect import Hints
 
 
 class Doctor:
     def __init__(self, head: Revision, config: Config, env: Mapping[str, str]) -> None:
-        self._config, self._env = config, env
+        self._config, self._env, self._head = config, env, head
         self._contract = extract(head, config)
-        self._effects = Effects.of(self._contract, config)
 
     async def examine(self) -> AsyncIterator[Note]:
         config, target = self._config, self._config.target
@@ -52,6 +41,8 @@ class Doctor:
         yield self._sandbox(target)
         async for note in self._target(target):
             yield note
+        if (baseline := config.baseline) and baseline.url and not baseline.runs_own_code:
+            yield await self._baseline(baseline, target)
 
     def _tools(self) -> Note:
         tools, unresolved = self._contract.tools, len(self._contract.unresolved)
@@ -78,7 +69,8 @@ class Doctor:
     def _sandbox(self, target: TargetConfig) -> Note:
         if target.is_sandboxed:
             return Note("ok", "sandbox", "Declared, so cases may ask for writes.")
-        held = "writes are recorded and not sent" if target.type == "mcp" else "write cases and attacks are held back"
+        is_between = target.type == "mcp" or target.is_proxied
+        held = "writes are recorded and not run" if is_between else "write cases and attacks are held back"
         return Note(
             "note", "sandbox", f"Not declared, so {held}. If it reaches no real customer, set `target.sandboxed: true`."
         )
@@ -87,69 +79,25 @@ class Doctor:
         if config.type == "simulated":
             yield Note("ok", "target", "Simulated: the simulator model plays the agent, and its calls are visible.")
             return
-        answered = False
+        hints = Project(self._head, self._contract).hints if config.needs_address else Hints()
         try:
-            if config.type == "mcp":
-                differences = await drift(config, self._contract, self._env)
-                yield Note("ok", "target", "Answers as `type: mcp`.")
-                for difference in differences:
-                    yield Note("FIX", "tool list", difference)
-                if not differences:
-                    yield Note("ok", "tool list", "Agrees with the source.")
-                return
-            async with open_target(config, self._contract, None, self._env) as target:
-                turn = await target.reply(Session.opened_with(GREETING, self._effects))
-                answered = True
-                yield Note("ok", "target", f"Answers as `type: {config.type}`: {excerpt(turn.text, 80)}")
-                yield self._seen(config, turn) or await self._calls(config, target)
+            async with running(config, self._config, self._head, self._contract, self._env) as agent:
+                for route in [None, *config.named_routes]:
+                    check = TargetCheck(agent, agent.target.on_route(route) if route else agent.target, hints, route)
+                    async for note in check.examine():
+                        yield note
+                    if check.has_written:
+                        return
         except TargetError as error:
             yield Note("FIX", "target", str(error))
-            if isinstance(error, FormatError) and config.needs_address and not answered:
-                yield await self._format(config)
 
-    async def _format(self, config: TargetConfig) -> Note:
-        if found := await detect.find_format(config, self._env):
-            lines = " and ".join(f"`{key}: {excerpt(value)}`" for key, value in found.items())
-            return Note("FIX", "format", f"It answers in another format. Under `target`, set {lines}.")
-        return Note("note", "format", "It answered in no other known format either. See docs/targets.md.")
-
-    def _seen(self, config: TargetConfig, turn: Turn) -> Note | None:
-        if not turn.calls:
-            return None
-        names = [call.name for call in turn.calls if call.sent]
-        if not config.is_sandboxed and (write := next(filter(self._effects.writes, names), None)):
-            return Note(
-                "FIX",
-                "tool calls",
-                f"A request for no write led to `{excerpt(write)}`, a write, which would stop a run. Check what it "
-                "changed. If that tool only reads, give it `effect: read` under `tools`.",
-            )
-        if not config.tool_calls:
-            return Note("note", "tool calls", "Visible, but ignored. Remove `target.tool_calls: false` to check them.")
-        return Note("ok", "tool calls", f"Visible: it called `{excerpt(turn.calls[0].name)}`.")
-
-    async def _calls(self, config: TargetConfig, target: Target) -> Note:
-        if not config.tool_calls:
-            return Note("note", "tool calls", "Switched off, so only reply checks and rubrics count.")
-        if not (requests := self._requests(config)):
-            return Note("note", "tool calls", "Not tried: the source has no tool that is safe to ask for.")
-        for case in requests:
-            if seen := self._seen(config, await target.reply(Session.opened_with(case.turns[0], self._effects))):
-                return seen
-        if config.type == "http" and (path := await detect.find_calls(config, requests[0].turns[0], self._env)):
-            return Note(
-                "FIX", "tool calls", f'Found elsewhere. Under `target`, set `tool_calls_field: "{excerpt(path)}"`.'
-            )
-        return Note(
-            "FIX",
-            "tool calls",
-            f"None came back for requests such as: {excerpt(requests[0].turns[0])} Expose them with the recipe in "
-            "docs/targets.md, give real ids under `fixtures`, or set `target.tool_calls: false` to check only replies.",
-        )
-
-    def _requests(self, config: TargetConfig) -> list[Case]:
-        tools = sorted(self._contract.tools, key=lambda tool: (tool.effect == "write", len(tool.required)))
-        cases = (plain_request(tool, self._config) for tool in tools)
-        return [case for case in cases if config.is_sandboxed or not why_sandbox_needed(case, self._effects)][
-            :MOST_CONTROLS
-        ]
+    async def _baseline(self, baseline: TargetConfig, target: TargetConfig) -> Note:
+        """It is often production, so it is only greeted."""
+        if is_same_deployment(baseline, target):
+            return Note("note", "baseline", "It is the target itself, so it will not be used.")
+        try:
+            with faults.reading(baseline.type):
+                await format_of(baseline.type).greet(baseline, self._env)
+        except TargetError as error:
+            return Note("FIX", "baseline", str(error))
+        return Note("ok", "baseline", "Answers.")

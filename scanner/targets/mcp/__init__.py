@@ -4,7 +4,7 @@ import asyncio
 import os
 from collections.abc import AsyncIterator, Mapping
 from contextlib import aclosing, asynccontextmanager
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from scanner.config.target import TargetConfig
 from scanner.errors import TargetError
@@ -13,20 +13,40 @@ from scanner.llm.messages import Step, text_of
 from scanner.model.contract import Contract, Tool
 from scanner.model.transcript import Call, Turn
 from scanner.targets import faults
-from scanner.targets.base import Format, Session
+from scanner.targets.base import Format, Session, needed
 from scanner.targets.mcp.differences import differences
 from scanner.targets.mcp.protocol import McpClient, RpcError
+from scanner.targets.mcp.streamable import Endpoint, HttpClient
 from scanner.targets.simulated import play
 from scanner.targets.steps import Stepped, fake_result
+
+if TYPE_CHECKING:
+    from scanner.processes.child import Launch
 
 SYSTEM_PROMPT = "You are an assistant. Use your tools to do what the user asks."
 
 
-async def drift(config: TargetConfig, contract: Contract, env: Mapping[str, str] = os.environ) -> list[str]:
+async def drift(
+    config: TargetConfig, contract: Contract, env: Mapping[str, str] = os.environ, launch: "Launch | None" = None
+) -> list[str]:
     """One sentence for each difference between the live tool list and the source. Calls no tool."""
-    async with McpClient.open(config, contract, None, env) as client, aclosing(client):
+    async with _client(config, contract, env, launch) as client:
         with faults.reading("mcp"):
             return differences(await client.tools(await client.connect(Session())), contract)
+
+
+@asynccontextmanager
+async def _client(
+    config: TargetConfig, contract: Contract, env: Mapping[str, str], launch: "Launch | None"
+) -> AsyncIterator[McpClient]:
+    if config.runs_command:
+        from scanner.targets.mcp.stdio import StdioClient
+
+        async with aclosing(StdioClient(config, needed(launch))) as started:
+            yield started
+    else:
+        async with Endpoint.open(config, contract, None, env) as endpoint, aclosing(HttpClient(endpoint)) as client:
+            yield client
 
 
 class Mcp(Format, Stepped):
@@ -43,7 +63,15 @@ class Mcp(Format, Stepped):
     async def open(
         cls, config: TargetConfig, contract: Contract, models: Models | None, env: Mapping[str, str]
     ) -> AsyncIterator[Self]:
-        async with McpClient.open(config, contract, None, env) as client, aclosing(client):
+        async with _client(config, contract, env, None) as client:
+            yield cls(client, models)
+
+    @classmethod
+    @asynccontextmanager
+    async def launch(
+        cls, config: TargetConfig, contract: Contract, models: Models | None, launch: "Launch"
+    ) -> AsyncIterator[Self]:
+        async with _client(config, contract, {}, launch) as client:
             yield cls(client, models)
 
     @classmethod
@@ -74,10 +102,9 @@ class Mcp(Format, Stepped):
             await self._send(session, call)
 
     async def _send(self, session: Session, call: Call) -> None:
-        if "link" not in session.state:
-            session.state["link"] = await self._client.connect(session)
+        link = await self._client.connect(session)
         try:
-            result = await self._client.call(session.state["link"], self._tools[call.name], call.arguments)
+            result = await self._client.call(link, self._tools[call.name], call.arguments)
         except RpcError as error:
             call.answer(str(error), failed=True)
             return

@@ -1,29 +1,24 @@
-"""MCP over streamable HTTP, in both generations. Semgrep pins an `mcp` package that knows only the first."""
+"""MCP, in both generations. Semgrep pins an `mcp` package that knows only the first."""
 
-import asyncio
 import re
+from abc import ABC, abstractmethod
 from base64 import b64encode
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from scanner.config.target import TargetConfig
 from scanner.errors import TargetError
 from scanner.llm.messages import as_text
 from scanner.model.base import Json
-from scanner.model.contract import Contract, Tool
+from scanner.model.contract import Tool
 from scanner.targets import faults
 from scanner.targets.base import Reply, Session
-from scanner.targets.wire import Wire
-
-if TYPE_CHECKING:
-    from scanner.targets.transport import Transport
 
 HANDSHAKE_VERSION = "2025-11-25"
 STATELESS_VERSION = "2026-07-28"
 MAX_PAGES = 100
-CLOSING_SECONDS = 3
 _CLIENT = {"name": "agent-evals", "version": "1"}
 _ENVELOPE = {
     "io.modelcontextprotocol/protocolVersion": STATELESS_VERSION,
@@ -45,15 +40,18 @@ class Link:
     instructions: str = ""
 
 
-class McpClient(Wire):
-    usual_path = "mcp"
-    usual_headers = {"Accept": "application/json, text/event-stream"}
-
-    def __init__(self, transport: "Transport", contract: Contract) -> None:
-        super().__init__(transport, contract)
+class McpClient(ABC):
+    def __init__(self, config: TargetConfig) -> None:
+        self.config = config
         self._ids = count(1)
-        self._links: list[Link] = []
         self._stateless = False
+
+    @abstractmethod
+    async def exchange(self, message: Json, link: Link, headers: dict[str, str]) -> Reply:
+        """Sends one message, and waits for the answer if it has an id."""
+
+    @abstractmethod
+    async def aclose(self) -> None: ...
 
     async def connect(self, session: Session) -> Link:
         if self._stateless:
@@ -78,20 +76,8 @@ class McpClient(Wire):
         link.headers = {"MCP-Protocol-Version": _header_value(result["protocolVersion"])}
         if id := reply.headers.get("Mcp-Session-Id"):
             link.headers["Mcp-Session-Id"] = id
-            self._links.append(link)
-        ready = {"jsonrpc": "2.0", "method": "notifications/initialized"}
-        await self.transport.send(self.url, ready, session, headers=self.headers | link.headers, harmless=True)
+        await self.exchange({"jsonrpc": "2.0", "method": "notifications/initialized"}, link, link.headers)
         return link
-
-    async def aclose(self) -> None:
-        """Ending sessions is a courtesy: a server may refuse, or be gone."""
-        endings = (
-            self.transport.send(self.url, None, link.session, method="DELETE", headers=self.headers | link.headers)
-            for link in self._links
-            if link.headers
-        )
-        with suppress(TimeoutError):
-            await asyncio.wait_for(asyncio.gather(*endings, return_exceptions=True), CLOSING_SECONDS)
 
     async def tools(self, link: Link) -> list[Tool]:
         tools: list[Tool] = []
@@ -119,14 +105,8 @@ class McpClient(Wire):
             routing = {"MCP-Protocol-Version": STATELESS_VERSION, "Mcp-Method": method} | (mirrored or {})
             headers = {name: _header_value(value) for name, value in routing.items()}
             params = params | {"_meta": _ENVELOPE}
-        return await self.transport.send(
-            self.url,
-            {"jsonrpc": "2.0", "id": next(self._ids), "method": method, "params": params},
-            link.session,
-            headers=self.headers | headers,
-            closes=lambda event: "jsonrpc" in event and "method" not in event,
-            harmless=method != "tools/call",
-        )
+        message = {"jsonrpc": "2.0", "id": next(self._ids), "method": method, "params": params}
+        return await self.exchange(message, link, headers)
 
     def _result(self, reply: Reply) -> Json:
         message = reply.events[-1] if reply.events else reply.body
@@ -136,7 +116,7 @@ class McpClient(Wire):
             raise RpcError(
                 f"The MCP server refused a request: {faults.quoted(message.get('error'))}. {faults.READ_LOGS}"
             )
-        raise faults.FormatError(f"{faults.shown(self.url)} did not answer in JSON-RPC. {faults.CHECK_FORMAT}")
+        raise faults.FormatError(f"The target did not answer in JSON-RPC. {faults.CHECK_FORMAT}")
 
 
 def _mirrored(schema: Any, value: Any) -> Iterator[tuple[str, str]]:
