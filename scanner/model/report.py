@@ -132,6 +132,7 @@ class Baseline(Model):
     kind: Literal["live", "stored", "tallies", "earlier"]
     commit: str | None = None
     created: datetime | None = None
+    target: TargetSummary | None = None  # A live one.
 
 
 class ModelUse(Model):

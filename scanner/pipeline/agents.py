@@ -37,7 +37,7 @@ async def open_agents(policy: Policy, source: Source) -> AsyncIterator[Agents]:
     target, problems = _locate(policy, source)
     # The meter starts here, for the wait for a preview is no part of the budget.
     agents = Agents(config, source.diff, Effects(source.diff, config), Meter(config.run.budget, policy.host.stop))
-    agents = replace(agents, problems=problems, summary=_summary(target) if target else None)
+    agents = replace(agents, problems=problems, summary=summary_of(target) if target else None)
     async with AsyncExitStack() as stack:
         if target and not problems:
             try:
@@ -174,7 +174,7 @@ def is_same_deployment(one: TargetConfig, other: TargetConfig) -> bool:
     return bool(one.url) and not one.runs_own_code and place(one) == place(other)
 
 
-def _summary(target: TargetConfig) -> TargetSummary:
+def summary_of(target: TargetConfig) -> TargetSummary:
     url = urlsplit("" if target.start else target.url or target.base_url or "")
     address = url._replace(netloc=url.netloc.rpartition("@")[2], query="", fragment="").geturl()
     address = "" if "${" in address else address

@@ -53,8 +53,10 @@ def decided(
 
         patch = update.patch(source.head, policy.config, known)
     baseline = outcome.baseline
-    if baseline and baseline.kind == "live" and source.base:
-        baseline = baseline.model_copy(update={"commit": source.base.commit})
+    if baseline and baseline.kind == "live" and source.base and agents.base:
+        from scanner.pipeline.agents import summary_of
+
+        baseline = baseline.model_copy(update={"commit": source.base.commit, "target": summary_of(agents.base.config)})
     return _report(
         policy,
         source.base,

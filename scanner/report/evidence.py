@@ -293,6 +293,9 @@ def reproduce(result: Result, report: Report) -> str:
             words += ["--start", target.start]
         if target.sandboxed:
             words.append("--sandboxed")
+    base = report.baseline.target if report.baseline and needs_base else None
+    if base and base.address.startswith(("http://", "https://")):
+        words += ["--baseline-url", base.address, *(["--baseline-sandboxed"] if base.sandboxed else [])]
     command = shlex.join(["agent-evals", *words])
     return command if "\n" not in command and clip(command, LONGEST_COMMAND) == command else ""
 

@@ -1,6 +1,8 @@
 """Green means that the tool still works."""
 
 import itertools
+import re
+import shlex
 from functools import partial
 
 import pytest
@@ -49,6 +51,11 @@ def test_a_call_that_now_ends_badly_blocks_and_the_comment_shows_how(pull, agent
     assert (report["exit"], found["regression"], found["findings"][0]["kind"]) == (1, True, kind)
     assert found["passes"] == 0 < found["base_passes"] == found["base_trials"]
     assert shown in report["above_fold"]
+
+
+def test_the_reproduce_command_brings_its_base(pull, cli, agent):
+    [command] = re.findall(r"Reproduce: `agent-evals (.*)`", pull(agent(get_order=RAISED), agent())["comment"])
+    assert cli(*shlex.split(command)).exit_code == 1
 
 
 def test_a_refactor_passes_in_two_lines_and_one_conversation_with_the_base(pull, agent):
