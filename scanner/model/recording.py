@@ -13,6 +13,7 @@ class RecordedAnswer(Model):
 class Recording(Model):
     answers: list[RecordedAnswer]
     sent: str = ""  # The digest of what its agent sent: see SentDigest.
+    commit: str | None = None  # The one whose agent had it, if the requests tell all that happened.
     from_run: bool = False  # Made by `run`, as on the default branch, and so kept longer than a pull request's.
 
 

@@ -53,15 +53,15 @@ async def learn(policy: Policy, source: Source, agents: Agents) -> Agents:
     """The agents, with what each sends its model added to the diff."""
     assert agents.head and agents.head.proxy
     head, base, diff = agents.head.proxy, agents.base and agents.base.proxy, agents.diff
-    head.recordings = _stored(policy, source)
+    head.recordings, head.base_commit = _stored(policy, source), source.base.commit if source.base else None
     await agents.head.greet()
     survey, problems = await head.meet(), list(agents.problems)
     sent = survey.sent
-    known = head.recordings.contracts.get(source.base.commit or "") if source.base else None
+    known = head.recordings.contracts.get(head.base_commit or "")
     base_sent = sent if known and known.digest == survey.digest else None
     if base:
         base.against, base.head = (diff, sent), head
-        base.recordings = recordings.merged(Recordings(conversations=head.recorded([], False)), head.recordings)
+        base.recordings = recordings.merged(Recordings(conversations=head.recorded()), head.recordings)
         base.observer.use.prompt_tokens = known.prompt_tokens if known else 0
     if agents.base and base and base_sent is None and _needs_base(diff, sent):
         try:
@@ -110,7 +110,7 @@ def conclude(policy: Policy, source: Source, agents: Agents, outcome: Outcome) -
         steady = [result for result in results if recordings.key_of(result.definition) not in failing]
         results = [] if any(result.regression for result in results) else steady
     passed = [result.definition for result in results if result.status in ("passed", "flaky")]
-    new = Recordings(conversations=head.recorded(passed, is_run))
+    new = Recordings(conversations=head.recorded(passed, source.head.commit, is_run))
     base = agents.base.proxy if agents.base and not agents.base.staleness() else None
     for revision, side in ((source.base, base), (source.head, head)):
         if revision and revision.commit and side and side.survey:

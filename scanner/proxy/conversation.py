@@ -41,6 +41,11 @@ class Conversation:
         return [call for call in self.calls if call.ended in ("unanswered", "paused", "unknown")]
 
     @property
+    def is_told_whole(self) -> bool:
+        """By its requests, which show neither a pause for approval nor a result that the model never got."""
+        return not self.waiting and not any(call.needed_approval for call in self.calls)
+
+    @property
     def has_personal_data(self) -> bool:
         """In the model's answers, other than what the case itself said."""
         mask, answers = Mask(public=" ".join([*self.said, self.planted or ""])), [it.answer for it in self.recorded]

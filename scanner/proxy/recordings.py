@@ -28,18 +28,22 @@ class Playback:
     """One conversation's answers, for as long as its requests are those of a single recording."""
 
     def __init__(self, recordings: Iterable[Recording]) -> None:
-        self._unused = [list(recording.answers) for recording in recordings]
+        self._unused = [(recording.commit, list(recording.answers)) for recording in recordings]
 
     def peek(self, request: str) -> Json | None:
-        return next((item.answer for left in self._unused for item in left if item.request == request), None)
+        return next((item.answer for _, left in self._unused for item in left if item.request == request), None)
 
     def answer(self, request: str) -> Json | None:
         answer = self.peek(request)
         used = RecordedAnswer(request=request, answer=answer or {})
-        self._unused = [left for left in self._unused if used in left]
-        for left in self._unused:
+        self._unused = [(commit, left) for commit, left in self._unused if used in left]
+        for _, left in self._unused:
             left.remove(used)
         return answer
+
+    def repeats(self, commit: str) -> bool:
+        """Whether the conversation was, from end to end, one that this commit had."""
+        return (commit, []) in self._unused
 
 
 def merged(newer: Recordings, older: Recordings) -> Recordings:

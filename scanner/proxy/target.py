@@ -40,6 +40,7 @@ class Proxied:
     target: Target
     observer: Observer
     recordings: Recordings = field(default_factory=Recordings)  # To replay.
+    base_commit: str | None = None
     routes: Sequence[str | None] = (None,)  # The server's agents.
     is_base: bool = False  # Its trials are further ones, and so are live.
     head: "Proxied | None" = None  # For the base, whose answers it may be given too.
@@ -90,6 +91,11 @@ class Proxied:
 
     def note_pass(self, case: Case) -> None:
         self._passed[key_of(case)] = self._latest[case.name, case.origin]
+
+    def went_as_on_base(self, case: Case) -> bool:
+        """The model was sent just what the base once sent it, so each tool gave the base's result."""
+        latest = self._latest.get((case.name, case.origin))
+        return bool(latest and self.base_commit and latest.playback.repeats(self.base_commit))
 
     def has_recording(self, case: Case) -> bool:
         """One that was made with the prompts and tools that the agent now sends, so that it should cost nothing."""
@@ -183,10 +189,17 @@ class Proxied:
         met = self.survey.sent.tools if self.survey else {}
         return [name for name, tool in self.observer.offered.items() if not tool.file and name not in met]
 
-    def recorded(self, cases: Iterable[Case], from_run: bool) -> dict[str, list[Recording]]:
+    def recorded(
+        self, cases: Iterable[Case] = (), commit: str | None = None, from_run: bool = False
+    ) -> dict[str, list[Recording]]:
         kept = self._greetings | {key: self._passed[key] for key in map(key_of, cases) if key in self._passed}
         sent = self.survey.digest if self.survey else ""
-        made = {key: Recording(answers=each.recorded, sent=sent, from_run=from_run) for key, each in kept.items()}
+        made = {
+            key: Recording(
+                answers=each.recorded, sent=sent, commit=commit if each.is_told_whole else None, from_run=from_run
+            )
+            for key, each in kept.items()
+        }
         return {key: [each] for key, each in made.items() if each.answers and not holds_secret(each)}
 
     def without_personal_data(self, recordings: Recordings) -> Recordings:

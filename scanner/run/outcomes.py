@@ -43,6 +43,8 @@ class Outcomes:
             faults = list(endings.faults(item.head_transcripts))
             ran = {fault.tool for fault in faults}
             is_unseen = self._changed is not None and (ran & self._changed or ran - compared)
+            if is_unseen and (proxy := self._sampler.head.proxy) and proxy.went_as_on_base(item.case):
+                is_unseen, compared = False, compared | ran
             if is_unseen or any(fault.kind != "no_approval" for fault in faults):
                 items.append(item)
                 compared |= ran if item.live or item.stored else set()

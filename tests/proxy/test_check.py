@@ -35,11 +35,21 @@ def test_a_refactor_is_replayed_from_the_default_branchs_report(project, monkeyp
     project.edit(*REFACTOR)
     report = project.check("--baseline", tmp_path / "main.json")
     [call] = calls_of(report, ORDER)
-    assert (gate(report), project.requests, len(project.lines("starts"))) == ("passed", [], 2)
+    assert (gate(report), project.requests, len(project.lines("starts"))) == ("passed", [], 1)
     assert (call["replayed"], call["result"]["status"]) == (True, "shipped")
     use = report["usage"]["head_model"]
     assert use["calls"] == use["replayed"] > 0
     assert f"({use['calls']} replayed)" in project.comment
+
+
+@pytest.mark.parametrize(("status", "starts"), [('"ship" + "ped"', 1), ('"lost"', 2)])
+def test_the_base_starts_only_if_a_result_differs_from_its_recording(project, status, starts):
+    project.edit("tools/orders.py", "return shop.order(order_id)", 'return {"status": "shipped"}')
+    project.repo.commit()
+    project.report("run")
+    project.edit("tools/orders.py", '"shipped"', f"str({status})")
+    assert gate(project.check()) == "passed"
+    assert (len(project.lines("starts")), "lost" in project.comment) == (starts, starts == 2)
 
 
 def test_run_is_always_live(project):

@@ -37,5 +37,5 @@ def test_its_cases_follow_a_rename_and_its_broken_body_blocks(java):
     assert [(change["tool"], change["previous_name"]) for change in report["changes"]] == [
         ("fetch_invoice", "get_invoice")
     ]
-    assert statuses(report)["fetch_invoice/request"] == "passed"
+    assert statuses(report)["get_invoice/request"] == "passed"
     assert blocking(report) == ["get_order/request"]
