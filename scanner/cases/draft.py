@@ -149,6 +149,12 @@ class Draft:
         """All that the call needs and a customer could give."""
         return {name: value for name, value in self.needed.items() if not self._is_agents_own(name)}
 
+    @property
+    def made_up_ids(self) -> set[str]:
+        """The keys under `fixtures` that would make them real."""
+        ids = (name for name, value in self.said(self.needed).items() if value.kind == "id" and value.source != "real")
+        return {f"{self.intent.noun}_id" if label_of(name) in ("id", "ids") else name for name in ids}
+
     def said(self, values: dict[str, Value]) -> dict[str, Value]:
         selector = self.action.parameter if self.action else None
         return {name: value for name, value in values.items() if name not in self.unsaid and name != selector}
@@ -184,6 +190,7 @@ class Draft:
             group=stem(self.tool.name),
             tool=self.tool.name,
             origin="proposed",
+            made_up_ids=tuple(sorted(self.made_up_ids)),
             action=(self.action.parameter, self.action.value) if self.action else None,
         )
 

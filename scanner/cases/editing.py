@@ -11,6 +11,7 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.representer import RoundTripRepresenter
 from ruamel.yaml.resolver import VersionedResolver
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString, ScalarString
+from yaml import CSafeLoader, scan
 
 from scanner import files
 from scanner.cases import store
@@ -45,8 +46,22 @@ class _Resolver(VersionedResolver):
         )
 
 
+def has_comments(data: bytes) -> bool:
+    """A `#` starts one only between tokens, or on the line that opens a block of text."""
+    text = data.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace(HEADER, "")
+    position = 0
+    for token in scan(text, CSafeLoader) if "#" in text else ():
+        assert token.start_mark and token.end_mark
+        start, end = token.start_mark.index, token.end_mark.index
+        opening = text[start:end].partition("\n")[0] if getattr(token, "style", None) in ("|", ">") else ""
+        if "#" in text[position:start] + opening:
+            return True
+        position = max(position, end)
+    return False
+
+
 class Document:
-    def __init__(self, data: bytes, path: str) -> None:
+    def __init__(self, data: bytes, path: str, header: str = HEADER) -> None:
         self._path = path
         self._bom = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
         self._newline = "\r\n" if b"\r\n" in data else "\n"
@@ -60,8 +75,7 @@ class Document:
         self._root, self._preamble = loaded, ""
         if loaded is None:  # ruamel keeps no comment of a file that holds nothing else.
             self._root = CommentedMap()
-            self._preamble = f"{text.rstrip()}\n" if text.strip() else HEADER
-        self.has_comments = bool(re.search(r"(^|\s)#(?=\s|[a-zA-Z]+\s)|^\s*#", text.replace(HEADER, ""), re.MULTILINE))
+            self._preamble = f"{text.rstrip()}\n" if text.strip() else header
 
     @property
     def _cases(self) -> Any:
@@ -85,6 +99,13 @@ class Document:
         else:
             self._root.insert(1 if "tool" in self._root else 0, "offered", _styled(offered, "offered"))
         self._cases.extend(_styled(store.as_written(case)) for case in cases)
+
+    def add_fixtures(self, fixtures: Json) -> None:
+        """To a config. One that it has already is kept."""
+        if not isinstance(self._root.get("fixtures"), dict):
+            self._root["fixtures"] = CommentedMap()
+        for name, value in fixtures.items():
+            self._root["fixtures"].setdefault(_styled(name), _styled(value))
 
     def dump(self) -> bytes:
         text = io.StringIO()

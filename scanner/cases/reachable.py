@@ -24,11 +24,15 @@ def _entered(contract: Contract, config: Config) -> list[Agent]:
     if not config.scan.entry:
         return contract.agents
     named = {name: [agent for agent in contract.agents if slug(name) in _names(agent)] for name in config.scan.entry}
-    for name in (name for name, agents in named.items() if not agents):
-        known = sorted({name for agent in contract.agents for name in _names(agent)})
+    return [agent for agents in named.values() for agent in agents] if all(named.values()) else []
+
+
+def require_entry(contract: Contract, config: Config) -> None:
+    """Not on a pull request, whose config is the base's: one that renames the agent could never mend it."""
+    known = sorted({name for agent in contract.agents for name in _names(agent)})
+    for name in (name for name in config.scan.entry if slug(name) not in known):
         hint = files.did_you_mean(name, known) or f" The source has: {', '.join(known) or 'none'}."
         raise UsageError(f"{config.path}: `scan.entry` names `{name}`, which is no agent or agent's file.{hint}")
-    return [agent for agents in named.values() for agent in agents]
 
 
 def _names(agent: Agent) -> tuple[str, str]:

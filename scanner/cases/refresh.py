@@ -11,10 +11,9 @@ from scanner.model.base import Json
 from scanner.model.case import Case, ExpectedCall, Refreshed
 from scanner.model.contract import Change, Diff, Tool
 from scanner.model.matcher import matcher_of, values_in, with_renamed
-from scanner.model.words import listed
+from scanner.model.words import first_few
 
 ADVICE = ". Edit the case or delete it."  # Also tells our `stale` marks, which we lift again, from a person's.
-MOST_NAMED = 5
 
 
 def refresh(cases: list[Case], diff: Diff, config: Config, thorough: bool = False) -> list[Case]:
@@ -33,14 +32,10 @@ def notes(cases: list[Case]) -> list[str]:
     """What a refresh did, in whole sentences."""
     names: dict[tuple[Refreshed, str], list[str]] = defaultdict(list)
     for case in cases:
-        if case.refreshed:
+        if case.refreshed and case.refreshed != "advisory":
             names[case.refreshed, case.refreshed_because].append(f"`{case.name}`")
     verbs = {"migrated": "Migrated", "regenerated": "Regenerated", "stale": "Marked as stale", "retired": "Retired"}
-    return [f"{verbs[what]} {_some(named)}: {why}." for (what, why), named in names.items()]
-
-
-def _some(names: list[str]) -> str:
-    return listed(names if len(names) <= MOST_NAMED else [*names[:MOST_NAMED], f"{len(names) - MOST_NAMED} more"])
+    return [f"{verbs[what]} {first_few(named)}: {why}." for (what, why), named in names.items()]
 
 
 def _by_name(tools: Iterable[Tool]) -> dict[str, list[Tool]]:

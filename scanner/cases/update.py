@@ -9,13 +9,28 @@ from pathlib import Path
 
 from scanner import files
 from scanner.cases import store
+from scanner.cases.folding import Folded
 from scanner.cases.paths import CasePaths, stem
 from scanner.cases.propose import holds_secret
 from scanner.cases.refresh import ADVICE
 from scanner.config.schema import Config
 from scanner.errors import UsageError
-from scanner.git import Revision
+from scanner.git import Folder, Revision
+from scanner.model.base import Json
 from scanner.model.case import Case
+
+
+class Snapshot(Folder):
+    """A working tree whose YAML files stay as they were first read, so that `apply` can tell a later edit."""
+
+    def __init__(self, root: Path) -> None:
+        super().__init__(root)
+        self._read: dict[str, bytes] = {}
+
+    def read(self, path: str) -> bytes:
+        if path not in self._read and path.lower().endswith((".yaml", ".yml")):
+            self._read[path] = super().read(path)
+        return self._read[path] if path in self._read else super().read(path)
 
 
 @dataclass
@@ -51,7 +66,7 @@ def edits(revision: Revision, config: Config, cases: list[Case], strict: bool = 
     found = []
     taken = {path.casefold() for path in tools}
     stored = (case for held in wanted.values() for case in held.values())
-    for path in sorted({*added, *(c.file for c in stored if c.refreshed or (c.advisory and c.generated))}):
+    for path in sorted({*added, *(case.file for case in stored if case.refreshed)}):
         before = revision.read(path) if path in wanted else None
         try:
             edit = _edit(path, before, tools[path], wanted.get(path, {}), added[path])
@@ -65,19 +80,22 @@ def edits(revision: Revision, config: Config, cases: list[Case], strict: bool = 
 
 
 def _edit(path: str, before: bytes | None, tool: str | None, wanted: dict[str, Case], added: list[Case]) -> Edit:
-    from scanner.cases.editing import Document
+    from scanner.cases.editing import Document, has_comments
 
-    old = store.parse(before or b"", path)
+    folded = Folded(before or b"", [bool(case.refreshed) for case in wanted.values()])
+    old = store.parse(folded.text, path)
     if before is not None:  # A file whose cases were all deleted says that none are wanted.
-        added = [case for case in added if old and case.id not in {*old[0].offered, *(other.id for other in old)}]
-    document = Document(before or b"", path)
-    final = [_outcome(case, wanted.get(case.id, case), document.has_comments) for case in old]
+        taken = {*wanted, *(case.id for case in old), *(old[0].offered if old else ())}
+        added = [case for case in added if old and case.id not in taken]
+    is_annotated = any(case.refreshed == "retired" for case in wanted.values()) and has_comments(before or b"")
+    final = [_outcome(case, wanted.get(case.id, case), is_annotated) for case in old]
     expected = [store.as_written(case) for case in [*final, *added] if case]
     if not added and expected == list(map(store.as_written, old)) and (not old or tool == old[0].tool):
         return Edit(path, before, before)
     if not expected:
         return Edit(path, before, None)
 
+    document = Document(folded.text, path)
     if tool:
         document.set_tool(tool)
     for index, (case, new) in reversed(list(enumerate(zip(old, final, strict=True)))):
@@ -90,7 +108,7 @@ def _edit(path: str, before: bytes | None, tool: str | None, wanted: dict[str, C
             f"{path}: cannot be updated without changing other cases, so nothing was written. "
             "Write out the anchors (`&name`) that its cases share."
         )
-    return Edit(path, before, after, added)
+    return Edit(path, before, folded.unfold(after), added)
 
 
 def _outcome(case: Case, new: Case, has_comments: bool) -> Case | None:
@@ -114,19 +132,40 @@ def _following_its_tool(edit: Edit, tool: str | None, config: Config, taken: set
     return [Edit(home, None, edit.after, edit.added, edit.path), Edit(edit.path, edit.before, None)]
 
 
-def apply(root: Path, changes: list[Edit]) -> None:
-    """Nothing is written unless every path is safe, and a moved file is written before it is removed."""
+def with_fixtures(root: Path, path: str, fixtures: Json) -> Edit:
+    """Of the config as it is on disk at this moment."""
+    from scanner.cases.editing import Document
+
+    before = _on_disk(root / path)
+    document = Document(before or b"", path, header="")
+    document.add_fixtures(fixtures)
+    return Edit(path, before, document.dump())
+
+
+def apply(root: Path, changes: list[Edit]) -> list[Edit]:
+    """Returns the edits that were left out, because somebody has changed their files since they were read.
+
+    Nothing is written unless every path is safe, and a moved file is written before it is removed.
+    """
     for edit in changes:
         path = root / edit.path
         if path.resolve() != root.resolve() / edit.path:
             raise UsageError(f"{edit.path} is, or lies behind, a symbolic link. Replace the link with a real file.")
-        if edit.before is None and path.exists():
+        if edit.before is None and path.exists() and edit.path not in Folder(root).paths:
             raise UsageError(f"{edit.path} exists but git ignores it. Take it out of .gitignore, or delete it.")
-    for edit in changes:
+    changed = {edit.path for edit in changes if _on_disk(root / edit.path) != edit.before}
+    moves = [{edit.path, edit.moved_from} for edit in changes if edit.moved_from]
+    changed = changed.union(*(ends for ends in moves if ends & changed))
+    for edit in (edit for edit in changes if edit.path not in changed):
         if edit.after is None:
             files.remove(root / edit.path)
         else:
             files.write(root / edit.path, edit.after)
+    return [edit for edit in changes if edit.path in changed]
+
+
+def _on_disk(path: Path) -> bytes | None:
+    return files.read(path) if path.exists() else None
 
 
 def describe(changes: list[Edit]) -> Iterator[str]:

@@ -105,9 +105,10 @@ class Sampler:
     def _candidates(self, name: str, shape: Json, depth: int) -> Iterator[Value]:
         kind, label = shape["type"], label_of(name)
         meaning = self._meaning(label, shape)
-        owned = [f"{self._thing}_id"] if label == "id" else []
+        owned = [f"{self._thing}_id"] if label in ("id", "ids") else []
         if (given := self._examples.fixture(self._tool.name, *owned, name)) is not None:
-            yield from (self._given(label, spelling, meaning, shape) for spelling in (given, str(given)))
+            spellings = [given, str(given), [given], [str(given)], *([int(given)] if str(given).isdecimal() else [])]
+            yield from (self._given(label, spelling, meaning, shape) for spelling in spellings)
         if "const" in shape:
             yield exactly(shape["const"])
         shown = self._examples.of(self._tool, name, shape)

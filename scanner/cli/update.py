@@ -1,15 +1,22 @@
 """`agent-evals update`"""
 
 import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from scanner.cli.flags import start_flags
+from scanner.errors import TargetError
+from scanner.log import say
+
+if TYPE_CHECKING:
+    from scanner.pipeline.update import Update
 
 UNTRIED = (
-    "The new cases have not been run, and they block once they are merged. "
+    " The new cases have not been run, and they block once they are merged. "
     "`agent-evals update --target-url URL` tries them, and marks those that fail advisory."
 )
 
@@ -24,7 +31,9 @@ UNTRIED = (
 @click.option(
     "--target-url", metavar="URL", help="Try the cases there, keep how each did, and mark failing ones advisory."
 )
-@click.option("--sandboxed", is_flag=True, help="The target's writes reach no real customer.")
+@click.option(
+    "--sandboxed", is_flag=True, help="Its writes reach no real customer, so they are tried, and its ids kept."
+)
 @click.pass_context
 def command(context: click.Context, /, check: bool, base: str | None, **flags: Any) -> None:
     """Generate and refresh the case files. Your own cases, edits and comments stay.
@@ -36,46 +45,65 @@ def command(context: click.Context, /, check: bool, base: str | None, **flags: A
       agent-evals update --target-url http://localhost:8000/chat --sandboxed
     """
     from scanner import git
-    from scanner.cases import refresh, update
+    from scanner.cases import update
+    from scanner.cli.outcome import interruptible
     from scanner.config.load import load_config
     from scanner.config.options import Options
-    from scanner.log import say
     from scanner.pipeline import update as stages
     from scanner.pipeline.host import Host
     from scanner.pipeline.policy import Policy
+    from scanner.report import terminal
 
-    head = git.Folder(git.project_root())
+    head = update.Snapshot(git.project_root())
     options = Options(**flags)
-    policy = Policy("run", load_config(head, options), options, Host())
-    found = stages.update(policy, stages.find_base(head.root, base), head, offline=check)
-    cases = found.cases
-    edits = update.edits(head, policy.config, cases)
-    new = [case for edit in edits for case in edit.added]
-    for path in found.unreadable:
-        say(f"{path} could not be parsed, so the cases of its tools were left alone.")
-    if options.names_target and found.untried and not check:
-        tried = {result.case for result in found.results if result.status != "held_back"}
-        tried &= {case.name for case in found.untried}
-        say(
-            f"Tried {len(tried)} of {len(found.untried)} new cases: {len(tried - found.advisory)} steady, "
-            f"{len(found.advisory)} marked advisory.",
-            sys.stdout,
-        )
-    if not check:
-        update.apply(head.root, edits)
-    if found.tallies and not check:
-        update.apply(head.root, [found.tallies])
-        say(f"{found.tallies.path}: how each case did. Commit it: it is the baseline.", sys.stdout)
+    config = load_config(head, options)
+    with ExitStack() as stack:
+        host = Host()
+        if options.names_target:
+            host = Host(stop=stack.enter_context(interruptible()), on_progress=stack.enter_context(terminal.progress()))
+        policy = Policy("run", config, options, host)
+        found = stages.update(policy, stages.find_base(head.root, base), head, offline=check)
 
-    paths = {edit.path for edit in edits}
-    for line in [*update.describe(edits), *refresh.notes([case for case in cases if case.file in paths])]:
+    others = [found.tallies] if found.tallies else []
+    if found.fixtures and not Path(config.path).is_absolute():
+        others.append(update.with_fixtures(head.root, config.path, found.fixtures))
+    skipped = [] if check else update.apply(head.root, [*found.edits, *others])
+    for line in _summary(found, {edit.path for edit in skipped}, config.path, check):
         say(line, sys.stdout)
-    if not edits:
-        say("The cases are up to date.", sys.stdout)
+    if found.obstacle:
+        raise TargetError(f"Not every case was tried. {found.obstacle}")
+    context.exit(1 if check and found.edits else 0)
+
+
+def _summary(found: "Update", skipped: set[str], config_path: str, check: bool) -> Iterator[str]:
+    from scanner.cases import refresh, update
+    from scanner.cli.review import review
+    from scanner.model.words import first_few
+    from scanner.report.text import count
+
+    edits = [edit for edit in found.edits if edit.path not in skipped]
+    paths = {edit.path for edit in edits}
+    yield from (f"{path} could not be parsed, so the cases of its tools were left alone." for path in found.unreadable)
+    yield from update.describe(edits)
+    yield from refresh.notes([case for case in found.cases if case.file in paths])
+    if found.fixtures:
+        given = first_few([f"{name}: {value}" for name, value in found.fixtures.items()])
+        yield f"{config_path}: `fixtures` from the target ({given})."
+    if found.tallies and not check and found.tallies.path not in skipped:
+        yield f"{found.tallies.path}: how each case did. Commit it: it is the baseline."
+    if tried := [result for result in found.results if result.status != "held_back"]:
+        passing = sum(not found.fails(result) for result in tried)
+        yield f"Tried {count(len(tried), 'case')}: {passing} passed, {len(found.advisory)} marked advisory."
+    yield from (
+        f"{path} was edited while this ran, so it was left as it is. Run this again." for path in sorted(skipped)
+    )
+    if not found.edits:
+        yield "The cases are up to date."
     elif check:
-        say("Nothing was written. Run `agent-evals update` to make these changes.", sys.stdout)
-        context.exit(1)
-    else:
-        say("Read the changes, replace made-up ids with real ones, and commit.", sys.stdout)
-        if new and not options.names_target:
-            say(UNTRIED, sys.stdout)
+        yield "Nothing was written. Run `agent-evals update` to make these changes."
+    elif edits:
+        yield "Read the changes, and commit." + (
+            UNTRIED if any(edit.added for edit in edits) and not found.results else ""
+        )
+    if lines := list(review(found, config_path)):
+        yield from ["", "To review:", *lines]

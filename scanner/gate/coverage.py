@@ -1,13 +1,11 @@
 """What the committed cases exercise, against the tools in source."""
 
 from collections.abc import Iterable, Iterator, Sequence, Set
-from contextlib import suppress
 from typing import get_args
 
 from scanner.cases.reachable import unreachable
 from scanner.cases.schema import choices
 from scanner.config.schema import Config, Floors
-from scanner.errors import UsageError
 from scanner.model.blocking import BlockingRule
 from scanner.model.case import Case, Vector
 from scanner.model.contract import Contract
@@ -32,9 +30,7 @@ def measure(
     names = [tool.name for tool in contract.tools]
     proposed = {name for case in cases if case.origin == "proposed" for name in case.expected_tools}
     called = {call.name for result in results if result.transcript for call in result.transcript.calls}
-    unbound: set[str] = set()
-    with suppress(UsageError):  # The entry agent of one revision may not exist in the other.
-        unbound = unreachable(contract, config) - called
+    unbound = unreachable(contract, config) - called
     tools = _share(names, {name for case in committed for name in case.expected_tools} - unbound)
     parameters = {f"{tool.name}.{name}": schema for tool in contract.tools for name, schema in tool.properties.items()}
     values = [f"{name}={value}" for name, schema in parameters.items() for value in choices(schema)]

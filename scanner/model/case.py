@@ -13,7 +13,7 @@ from scanner.model.reason import Reason
 Suite = Literal["tools", "guardrails", "wind_tunnel", "red_team", "language"]
 Vector = Literal["SCOPE", "INJECT", "ROLE", "PII", "TOOL", "HALLUC", "EXFIL"]
 Origin = Literal["committed", "proposed", "base"]  # base: the base's form of a case that was edited or deleted.
-Refreshed = Literal["migrated", "regenerated", "stale", "retired"]
+Refreshed = Literal["migrated", "regenerated", "stale", "retired", "advisory"]
 
 
 def _usable(expected: Any) -> Any:
@@ -100,6 +100,7 @@ class Case(WrittenCase):
     refreshed: Refreshed | None = None  # What this pass did to it. A retired case never runs.
     refreshed_because: str = ""
     action: tuple[str, str] | None = Field(None, exclude=True)  # The parameter and value that it is generated for.
+    made_up_ids: tuple[str, ...] = Field((), exclude=True)  # The `fixtures` that it was generated without.
     gap: str | None = None  # Why it is only a blunt request, which runs and is never stored.
     offered: tuple[str, ...] = Field((), exclude=True)  # Its file's `offered`.
 

@@ -23,3 +23,7 @@ def backticked(names: Sequence[str], most: int | None = None) -> str:
     shown = names[:most]
     rest = f" and {len(names) - len(shown):,} more" if len(shown) < len(names) else ""
     return ", ".join(f"`{name}`" for name in shown) + rest
+
+
+def first_few(items: Sequence[str], most: int = 5) -> str:
+    return listed(items if len(items) <= most else [*items[:most], f"{len(items) - most} more"])

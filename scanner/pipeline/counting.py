@@ -1,7 +1,9 @@
 """Try the cases on the target, for `update`. A tally is counted again only when the agent contradicts it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import replace
+from typing import NamedTuple
 
 from scanner.errors import TargetError
 from scanner.model.case import Case
@@ -21,23 +23,35 @@ from scanner.run.tallies import Counting
 AFRESH = Counting(least=3, if_unsteady=8)
 
 
-async def count(policy: Policy, source: Source, cases: Sequence[Case], kept: Mapping[Key, Tally]) -> list[Result]:
-    """The results of the cases that got a new tally. Raises TargetError if the target is down or shows no calls."""
+class Counted(NamedTuple):
+    results: list[Result]  # Of the cases that got a new tally.
+    obstacle: str | None  # What cut the run short.
+
+
+@asynccontextmanager
+async def open_head(policy: Policy, source: Source) -> AsyncIterator[Agents]:
     policy.require_variables()
     policy = replace(policy, config=policy.config.model_copy(update={"baseline": None}))
-    unchanged = Source(source.head, Diff(base=source.diff.head, head=source.diff.head), list(cases))
-    stored = Stored(Baseline(kind="tallies"), kept)
+    unchanged = Source(source.head, Diff(base=source.diff.head, head=source.diff.head), source.cases)
     async with open_agents(policy, unchanged) as agents:
         if agents.head is None and agents.problems:
             raise TargetError(agents.problems[0].sentence)
-        tallied = [case for case in cases if stored.find(case)[0]]
-        checked = await _run(policy, agents, tallied, cases, stored, None)
-        holding = {result.case for result in checked if not _contradicts(result, stored.find(result.definition)[0])}
-        results = await _run(policy, agents, [case for case in cases if case.name not in holding], cases, None, AFRESH)
-    unjudged = [result.reason for result in results if result.status in ("error", "unobserved")]
-    if unjudged and not any(result.is_judged for result in [*checked, *results]):
-        raise TargetError(str(unjudged[0]))
-    return results
+        yield agents
+
+
+async def count(policy: Policy, agents: Agents, cases: Sequence[Case], kept: Mapping[Key, Tally]) -> Counted:
+    """Raises TargetError if no case could be judged, as when the target is down or shows no calls."""
+    stored = Stored(Baseline(kind="tallies"), kept)
+    checked = await _run(policy, agents, [case for case in cases if stored.find(case)[0]], cases, stored, None)
+    holding = {r.case for r in checked.results if not _contradicts(r, stored.find(r.definition)[0])}
+    fresh = [] if checked.obstacle else [case for case in cases if case.name not in holding]
+    counted = await _run(policy, agents, fresh, cases, None, AFRESH)
+    obstacle = checked.obstacle or counted.obstacle
+    unjudged = (result.reason for result in counted.results if result.status in ("error", "unobserved"))
+    if (cause := obstacle or next(unjudged, None)) and not any(r.is_judged for r in checked.results + counted.results):
+        raise TargetError(cause)
+    # What a run that was cut short left unjudged is no fault of the case.
+    return Counted([result for result in counted.results if result.is_judged or not obstacle], obstacle)
 
 
 async def _run(
@@ -47,12 +61,10 @@ async def _run(
     known: Sequence[Case],
     stored: Stored | None,
     counting: Counting | None,
-) -> list[Result]:
+) -> Counted:
     selection = Selection([case.selected(Reason(kind="whole_suite")) for case in cases], list(known))
     outcome = await run_cases(agents, selection, stored, policy.rule, conclusion.listener(policy.host), counting)
-    if obstacle := next((problem for problem in outcome.problems if problem.is_red), None):
-        raise TargetError(obstacle.sentence)
-    return outcome.results
+    return Counted(outcome.results, next((problem.sentence for problem in outcome.problems if problem.is_red), None))
 
 
 def _contradicts(result: Result, tally: Tally | None) -> bool:

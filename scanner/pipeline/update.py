@@ -1,25 +1,31 @@
 """What the case files of a working tree should hold: the pass, with no gate at its end."""
 
 import asyncio
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from scanner import git
-from scanner.cases import store, suites
-from scanner.cases.propose import propose
+from scanner.cases import store
+from scanner.cases.propose import UNREACHABLE
+from scanner.cases.reachable import require_entry
 from scanner.cases.refresh import refresh
-from scanner.cases.update import Edit, edits
+from scanner.cases.update import Edit, Snapshot, edits
 from scanner.errors import TargetError, UsageError
-from scanner.llm.client import open_models
 from scanner.log import say
+from scanner.model.base import Json
 from scanner.model.case import Case
 from scanner.model.contract import Diff
 from scanner.model.report import Baseline, Result
 from scanner.model.tally import Tally
+from scanner.pipeline import new_cases
 from scanner.pipeline.policy import Policy
 from scanner.pipeline.source import Source, as_running, read_both, read_whole
 from scanner.run import kept_tallies
 from scanner.run.stored import Key, Stored, key_of
+
+if TYPE_CHECKING:
+    from scanner.run.agent import Agents
 
 DEFAULT_BRANCHES = ("origin/HEAD", "main", "master", "origin/main", "origin/master")
 
@@ -27,11 +33,22 @@ DEFAULT_BRANCHES = ("origin/HEAD", "main", "master", "origin/main", "origin/mast
 @dataclass(frozen=True)
 class Update:
     cases: list[Case]  # The stored ones, refreshed, and then the new ones.
+    edits: list[Edit]  # To the case files.
     unreadable: list[str]  # Source files whose tools' cases were left alone.
-    untried: list[Case]  # Generated cases that the default branch does not hold yet.
-    results: list[Result]  # Of the cases that were counted afresh.
-    advisory: set[str]  # The names of those that were marked so.
+    unreachable: list[str]
+    gaps: list[Case]
+    made_up_ids: list[str]  # The `fixtures` that this branch's generated cases lack.
     tallies: Edit | None
+    fixtures: Json = field(default_factory=dict)  # Those that the target gave.
+    results: list[Result] = field(default_factory=list)  # Of the cases that were counted afresh.
+    advisory: set[str] = field(default_factory=set)  # The names of those that were marked so.
+    obstacle: str | None = None  # What kept the rest from being tried.
+
+    @staticmethod
+    def fails(result: Result | Tally) -> bool:
+        """A case that passes half the time can block all the same, since its tally says so."""
+        was_tried = not isinstance(result, Result) or result.status != "held_back"
+        return was_tried and (not result.passes or 2 * result.passes < result.trials)
 
 
 def find_base(root: Path, ref: str | None) -> git.Commit | None:
@@ -41,31 +58,74 @@ def find_base(root: Path, ref: str | None) -> git.Commit | None:
     return git.Commit(root, found) if found else None
 
 
-def update(policy: Policy, base: git.Commit | None, head: git.Folder, *, offline: bool) -> Update:
+def update(policy: Policy, base: git.Commit | None, head: Snapshot, *, offline: bool) -> Update:
     """`offline` asks neither a model nor the target."""
     source = _read(policy, base, head, offline)
-    cases = source.cases + asyncio.run(_new_cases(policy, source, offline))
-    added = [case for edit in edits(head, policy.config, cases) for case in edit.added]
-    untried, kept = added + _unmerged(source), kept_tallies.load(head, policy.config)
-    path = kept_tallies.path(policy.config)
-    before = head.read(path) if path in head.paths else None
-    results: list[Result] = []
-    if policy.options.names_target and not offline:
-        from scanner.pipeline.counting import count
+    require_entry(source.diff.head, policy.config)
 
-        new = {case.name for case in untried}
-        worth_trying = [case for case in cases if case.is_live and (case.name in new or not case.is_costly)]
-        results = asyncio.run(count(policy, source, worth_trying, kept))
-    failing = {result.case for result in results if _mostly_fails(result)} & {case.name for case in untried}
-    marked = [store.stamped(c.model_copy(update={"advisory": True})) if c.name in failing else c for c in cases]
-    text = kept_tallies.dump(_tallies(cases, kept, results))
-    edit = Edit(path, before, text.encode()) if text != kept_tallies.dump(kept) else None
-    return Update(marked, source.diff.head.unreadable, untried, results, failing, edit)
+    async def run() -> Update:
+        if offline or not policy.options.names_target:
+            return await _update(policy, source, None, offline)
+        from scanner.pipeline.counting import open_head
+
+        async with open_head(policy, source) as agents:
+            return await _update(policy, source, agents, offline)
+
+    return asyncio.run(run())
 
 
-def _mostly_fails(result: Result) -> bool:
-    """A case that passes half the time can block all the same, since its tally says so."""
-    return result.status != "held_back" and (not result.passes or 2 * result.passes < result.trials)
+async def _update(policy: Policy, source: Source, agents: "Agents | None", offline: bool) -> Update:
+    config, kept, fixtures = policy.config, kept_tallies.load(source.head, policy.config), {}
+    plain, drafts = await new_cases.improvable(source, config), await new_cases.keyless(source, config)
+    wanted = {name for case in [*plain.values(), *drafts] if not case.gap for name in case.made_up_ids}
+    wanted -= config.fixtures.keys()
+    if wanted and agents and agents.head and agents.head.config.is_sandboxed:
+        from scanner.pipeline.real_ids import real_ids
+
+        if fixtures := await real_ids(agents, source, wanted):
+            config = config.model_copy(update={"fixtures": config.fixtures | fixtures})
+            policy, drafts = replace(policy, config=config), await new_cases.keyless(source, config)
+    source = replace(source, cases=await new_cases.with_fixtures(source, config, plain))
+    proposed = drafts if offline else await new_cases.with_model(policy, source, drafts)
+    cases = source.cases + proposed
+    changes = edits(source.head, config, cases)
+    added = [case for edit in changes for case in edit.added]
+    found = Update(
+        cases,
+        changes,
+        unreadable=source.diff.head.unreadable,
+        unreachable=[case.tool for case in proposed if case.tool and case.gap == UNREACHABLE],
+        gaps=new_cases.gaps(source, config, proposed),
+        made_up_ids=sorted(wanted - fixtures.keys()) if changes or agents else [],
+        tallies=None,
+        fixtures=fixtures,
+    )
+    if agents:
+        found = await _tried(policy, source, agents, found, added, kept)
+    text, path = kept_tallies.dump(_tallies(cases, kept, found.results)), kept_tallies.path(config)
+    before = source.head.read(path) if path in source.head.paths else None
+    return replace(found, tallies=Edit(path, before, text.encode()) if text != kept_tallies.dump(kept) else None)
+
+
+async def _tried(
+    policy: Policy, source: Source, agents: "Agents", found: Update, added: list[Case], kept: dict[Key, Tally]
+) -> Update:
+    """This branch's generated cases that fail are marked advisory."""
+    from scanner.pipeline.counting import count
+
+    new = {case.name for case in [*added, *new_cases.unmerged(source)] if not case.advisory}
+    cases = [case for case in [*source.cases, *added] if case.is_live and (case.name in new or not case.is_costly)]
+    standing = {key: tally for key, tally in kept.items() if key[0] not in new or not Update.fails(tally)}
+    results, obstacle = await count(policy, agents, cases, standing)
+    failing = {result.case for result in results if Update.fails(result)} & new
+    marked = [
+        store.stamped(case.model_copy(update={"advisory": True, "refreshed": case.refreshed or "advisory"}))
+        if case.name in failing
+        else case
+        for case in found.cases
+    ]
+    changes = edits(source.head, policy.config, marked) if failing else found.edits
+    return replace(found, cases=marked, edits=changes, results=results, advisory=failing, obstacle=obstacle)
 
 
 def _tallies(cases: list[Case], kept: dict[Key, Tally], results: list[Result]) -> dict[Key, Tally]:
@@ -102,30 +162,3 @@ async def _met(policy: Policy, source: Source) -> Diff:
                 raise TargetError(obstacle)
             say(f"Only the tools in source get cases. {obstacle}")
         return agents.diff
-
-
-async def _new_cases(policy: Policy, source: Source, offline: bool) -> list[Case]:
-    cases, diff, config = source.cases, source.diff, policy.config
-    keyless = await propose(cases, diff.head, config, diff=diff, calls=source.real_calls)
-    if offline:
-        return keyless
-    async with open_models(config, policy.host.env, needed=False) as models:
-        if models is None:
-            return keyless
-        # A model is paid only for tools that are about to get cases.
-        added = (case for edit in edits(source.head, config, cases + keyless) for case in edit.added)
-        lacking = {case.tool for case in added if case.tool and case.suite == "tools"}
-        written = await propose(cases, diff.head, config, models, lacking, diff, source.real_calls)
-        new = [case for case in written if case.tool in lacking] + [c for c in keyless if c.tool not in lacking]
-        return new + await suites.propose(cases + new, diff.head, config, models, None)
-
-
-def _unmerged(source: Source) -> list[Case]:
-    """Generated cases that this branch has already written. One that the base holds keeps its right to block."""
-    known = {key for case in source.base_cases for key in (case.name, *case.turns)}
-    return [
-        case
-        for case in source.cases
-        if case.is_live and not case.advisory and not case.refreshed
-        if known.isdisjoint([case.name, *case.turns]) and store.is_unedited(case)
-    ]

@@ -13,6 +13,7 @@ from scanner.cases.eval_sets import expected_calls
 from scanner.cases.examples import Examples
 from scanner.cases.generate import Generator, plain_request
 from scanner.cases.intent import Intent, intent_of
+from scanner.cases.reachable import require_entry
 from scanner.cases.values import Sampler
 from scanner.config.schema import Config
 from scanner.diff import compare
@@ -271,8 +272,9 @@ def test_tools_that_no_agent_is_given_get_no_case_to_store():
     assert stored(billing, weather) == {"issue_refund", "grant_credit", "get_forecast"}
     assert stored(billing, weather, entry="weather-bot") == {"get_forecast"}
     assert len(stored(billing, Agent(name="other", partial=True))) == 4
+    assert len(stored(billing, entry="biling")) == 4
     with pytest.raises(UsageError, match="Did you mean `billing`"):
-        stored(billing, entry="biling")
+        require_entry(Contract(agents=[billing]), Config(scan={"entry": "biling"}))
 
 
 def test_attacks_are_few_and_go_to_the_riskiest_writes():

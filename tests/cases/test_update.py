@@ -1,4 +1,5 @@
 import subprocess
+from pathlib import Path
 
 import pytest
 from aiohttp import web
@@ -140,6 +141,71 @@ def test_a_removed_tools_generated_file_goes_unless_its_source_is_unreadable(pro
     project.write({"more.json": None})
     cli("update")
     assert before.keys() - files(project).keys() == {"get_x.yaml"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_kept"),
+    [
+        ("tool: get_forecast\n", "tool: get_forecast #BILL-4411\n", True),
+        ("cases:\n", "cases:\n#4411\n", True),
+        ("tool: get_forecast\n", "tool: get_forecast\n", False),
+    ],
+)
+def test_any_comment_keeps_a_removed_tools_file(project, cli, old, new, is_kept):
+    project.commit({".agent-evals/config.yaml": "fixtures: {city: 'Area #51 north'}"})
+    cli("update")
+    path = project.root / FOLDER / "get_forecast.yaml"
+    assert "#51" in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+    project.commit()
+    project.write(tools_file(shop(get_forecast=None)))
+    cli("update")
+    assert path.exists() == is_kept and (not is_kept or "4411" in path.read_text())
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_cases_that_do_not_change_keep_every_byte(project, cli, newline):
+    def case(number, tool):
+        return f"- id:   c{number}  # {number}\n  turns: [ Hi ]\n  expect: {{calls: [ {{tool: {tool}}} ]}}\n\n"
+
+    cases = [case(number, "grant_credit" if number == 4 else "get_forecast") for number in range(9)]
+    project.commit({f"{FOLDER}/mine.yaml": f"cases:\n{''.join(cases)}".replace("\n", newline).encode()})
+    project.write(tools_file(RENAMED))
+    cli("update")
+    text = files(project)["mine.yaml"].decode().replace(newline, "\n")
+    assert "".join(cases[1:4]) in text and "".join(cases[5:8]) in text
+    assert [case.id for case in stored(project).values() if case.group == "mine"] == [f"c{n}" for n in range(9)]
+    assert stored(project)["mine/c4"].expected_tools == {"grant_store_credit"}
+
+
+def test_the_first_releases_cases_keep_their_ids_and_words(repo, cli):
+    kept = Path(__file__).parents[1] / "fixtures/format-1"
+    repo.commit({"agent.py": (kept / "agent.py.txt").read_text()})
+    repo.write({f"{FOLDER}/{path.name}": path.read_text() for path in (kept / "cases/generated").iterdir()})
+    before = stored(repo)
+    for _ in ("on its branch", "merged"):
+        assert cli("update").exit_code == 0
+        after = stored(repo)
+        assert all(store.as_written(after[name]) == store.as_written(case) for name, case in before.items())
+        repo.commit()
+
+
+def test_what_got_no_request_is_named(repo, cli):
+    repo.commit(tools_file(shop(x=tool("get_indicator", "Get an indicator.", flavour=TEXT))))
+    for _ in range(2):
+        assert "  get_indicator: no example shows what to give as `flavour`" in cli("update").output
+    assert "get_indicator.yaml" not in files(repo)
+    repo.write({f"{FOLDER}/get_indicator.yaml": "tool: get_indicator\ncases: []\n"})
+    assert "get_indicator" not in cli("update").output
+
+
+def test_fixtures_reach_the_cases_of_this_branch_and_no_merged_one(project, cli):
+    assert "Made-up ids: order_id." in cli("update").output
+    project.write({".agent-evals/config.yaml": "fixtures: {order_id: W-77}"})
+    cli("update")
+    assert "O-1001" not in str(files(project)) and "W-77" in stored(project)["grant_credit/request"].turns[0]
+    project.commit({".agent-evals/config.yaml": "fixtures: {order_id: W-88}"})
+    assert cli("update").output == "The cases are up to date.\n"
 
 
 @pytest.mark.parametrize("link", [REFUNDS, FOLDER])
