@@ -86,7 +86,7 @@ class Layout:
 def folders_above(path: str) -> list[str]:
     """Nearest first, without the repository's own."""
     folders = []
-    while path := posixpath.dirname(path):
+    while path := path.rpartition("/")[0]:
         folders.append(path)
     return folders
 

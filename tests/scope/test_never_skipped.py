@@ -96,6 +96,7 @@ EDITS = {
     "a listed tool's handler": (shop.tools() | {"do.py": "def get_order(id):\n    return id"}, "do.py", "n id", "n 0"),
     "a tool bound by reflection": (REFLECTED, "kit.py", "Look up the status of", "Cancel"),
     "a tool in test_results.py": (SDK | {"clinic/test_results.py": LAB}, "clinic/test_results.py", "Look up", "Erase"),
+    "and at the top": (SDK | {"test_results.py": LAB}, "test_results.py", "Look up", "Erase"),
     "an LFS pointer": (SDK | {"index.faiss": POINTER}, "index.faiss", "aaaa", "bbbb"),
     "an LFS pointer to an image": (SDK | {"menu.png": POINTER}, "menu.png", "aaaa", "bbbb"),
     "a skill": (SDK | {"skills/refund/SKILL.md": "Ask first."}, "skills/refund/SKILL.md", "Ask first", "Refund"),
