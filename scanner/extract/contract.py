@@ -13,7 +13,7 @@ from scanner.extract.prompts import PromptFiles
 from scanner.extract.scanned import ScannedFiles
 from scanner.extract.sources import is_behind_link, unreadable
 from scanner.git import Revision
-from scanner.model.contract import Contract, Tool, Unresolved
+from scanner.model.contract import Agent, Contract, Tool, Unresolved
 from scanner.model.words import unwrapped
 
 Parts = dict[str, Contract]  # What each file defines.
@@ -68,6 +68,8 @@ def _merge(parts: Parts, config: Config) -> Contract:
     tools = [with_effect(tool, config) for tool in _merge_tools(parts, config.scan.shapes)]
     prompts = {unwrapped(prompt.text): prompt for part in ordered for prompt in part.prompts}
     agents = {(agent.file, agent.line, agent.name): agent for part in ordered for agent in part.agents}
+    for tool in tools:
+        tool.reaches_agent, tool.reaches = any(_reaches(tool, agent) for agent in agents.values()), []
     return Contract(
         tools=tools,
         unresolved=_merge_unresolved(parts, tools),
@@ -77,6 +79,11 @@ def _merge(parts: Parts, config: Config) -> Contract:
         models=sorted({model for part in ordered for model in part.models}),
         policies=list(dict.fromkeys(policy for part in ordered for policy in part.policies)),
     )
+
+
+def _reaches(tool: Tool, agent: Agent) -> bool:
+    is_reached = any(file == agent.file and first <= agent.line <= last for file, first, last in tool.reaches)
+    return is_reached and bool(agent.tools) and tool.name not in agent.tools
 
 
 def _merge_tools(parts: Parts, verdicts: dict[str, bool]) -> list[Tool]:

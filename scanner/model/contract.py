@@ -10,6 +10,7 @@ from scanner.model.scope import ChangedFile
 
 Effect = Literal["read", "write"]
 ChangeKind = Literal["added", "removed", "renamed", "description", "schema", "annotations", "implementation"]
+Span = tuple[str, int, int]  # A file, and its first and last line.
 
 
 class Tool(Model):
@@ -25,6 +26,9 @@ class Tool(Model):
     implementation: str = ""  # A digest of the body and of what it calls, blind to formatting and local names.
     partial: bool = False  # Some of the schema could not be resolved, so it may lack parameters.
     runs_agent: bool = False  # All that it does is ask a sub-agent.
+    reaches_agent: bool = False  # Its code may run another agent, which has tools.
+    # Code that it reaches and that may build an agent. Empty once the files are merged.
+    reaches: list[Span] = Field([], exclude_if=lambda spans: not spans)
     guess: Literal["tool", "name"] | None = None  # What is not certain: that it is a tool at all, or only its name.
     shape: str | None = None  # The application's own base class, decorator or file by which it was found.
     defined_as: str | None = None  # The definition's own name, when a mount prefix or a binding's key gave `name`.
@@ -68,6 +72,7 @@ class Agent(Model):
     line: int = 1
     tools: list[str] = []
     partial: bool = False  # Some of its tools could not be resolved, so `tools` may lack them.
+    works_alone: bool = False  # It is known to have no tool, and no agent to pass a request on to.
     model: str | None = None
     digest: str = ""  # Of the code that builds it, blind to formatting and to its tools, prompt and model.
 

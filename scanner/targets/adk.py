@@ -49,8 +49,12 @@ class Adk(SteppedWire):
                 await self._recall(server, session)
             raise
         events = reply.body if isinstance(reply.body, list) else self._stream(reply)
-        stop = _stop(events)
-        return _read(session, [event for event in events if not event.get("partial")], calls_this_turn(history), stop)
+        whole = [event for event in events if not event.get("partial")]
+        step = _read(session, whole, calls_this_turn(history), _stop(events))
+        for call in step.calls:
+            # AgentTool runs its agent in a session that no event shows. Where the source is silent, its input tells.
+            call.hides_calls = call.arguments.keys() == {"request"} and not self.contract.tool(call.name)
+        return step
 
     def calls_before_failure(self, session: Session, history: list[Turn], received: Any) -> list[Call]:
         return _calls(session, [event for event in received if not event.get("partial")], calls_this_turn(history))
@@ -155,8 +159,6 @@ def _calls(session: Session, events: list[Json], earlier: list[Call]) -> list[Ca
                 call.ended, call.agent = "unanswered", event.get("author")
                 call.parent = caller.id if caller else None
                 call.handoff = call.name == TRANSFER
-                # How AgentTool takes its input. It runs its agent in a session that no event shows.
-                call.hides_calls = call.arguments.keys() == {"request"}
                 every.append(call)
             elif given := part.get("functionResponse"):
                 handed_over |= given.get("name") == TRANSFER

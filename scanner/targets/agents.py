@@ -39,10 +39,13 @@ def mark_agents(turn: Turn, contract: Contract, seen_inside: set[str]) -> None:
 
 
 def _runs_agent(call: Call, contract: Contract) -> bool:
-    """The source says so, or it bears the name of an agent that is not its own."""
-    others = [agent.name for agent in contract.agents if call.name not in agent.tools]
-    tool = contract.tool(call.name)
-    return bool(tool and tool.runs_agent) or _plain(call.name) in map(_plain, others)
+    """Whether it runs an agent that can make calls. One that is no tool of the source may bear an agent's name."""
+    tools = [tool for tool in contract.tools if tool.name == call.name]
+    named = [agent for agent in contract.agents if _plain(agent.name) == _plain(call.name)]
+    if any(tool.reaches_agent for tool in tools):
+        return True
+    is_agent = any(tool.runs_agent for tool in tools) if tools else bool(named)
+    return is_agent and not (named and all(agent.works_alone for agent in named))
 
 
 def _plain(name: str) -> str:

@@ -27,6 +27,7 @@ from scanner.extract.python.values import (
 from scanner.model.contract import Agent, Contract, Prompt, Unresolved
 
 MAX_NESTING = 4
+_HELPERS = ["sub_agents", "handoffs", "managed_agents", "mcp_servers", "toolsets"]
 _MODEL_KEYWORDS = ("model", "model_name", "model_id", "ai_model_id", "id")
 
 
@@ -76,6 +77,7 @@ class Agents:
                 line=site.place.line,
                 tools=list(dict.fromkeys(filter(None, bound))),
                 partial=None in bound or site.open,
+                works_alone=not (bound or site.open) and site.get(_HELPERS) is None,
                 model=models[0] if models else None,
                 digest=self._settings(site),
             )

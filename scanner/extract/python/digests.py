@@ -18,6 +18,7 @@ from scanner.extract.python.modules import (
     names_touched,
 )
 from scanner.extract.python.syntax import Definition, spelling
+from scanner.model.contract import Span
 
 MAX_HOPS = 6  # From a tool to a helper, to its helper...
 _IGNORED = {"ctx", "annotation", "returns", "type_comment", "type_params", "kind", "type_ignores"}
@@ -34,6 +35,7 @@ class _Shape:
     names: set[str] = field(default_factory=set)  # Every name and attribute that it spells.
     methods: set[Code] = field(default_factory=set)  # Of the objects that it makes. Each counts if it is named.
     tables: set[Code] = field(default_factory=set)  # Dictionaries of functions. An entry counts if it may be picked.
+    spans: set[Span] = field(default_factory=set)
 
 
 class _Reached(NamedTuple):
@@ -42,6 +44,7 @@ class _Reached(NamedTuple):
     names: set[str]
     methods: set[Code]
     tables: set[Code]
+    spans: set[Span]  # Of the code that speaks of agents or tools.
 
 
 class Digests:
@@ -54,14 +57,15 @@ class Digests:
         self._enclosing = cache(_enclosing_scopes)
         self._assignments = cache(_attribute_assignments)
 
-    def of(self, pieces: Iterable[Code], files: set[str]) -> str:
-        """Adds to `files` those that it consulted."""
+    def of(self, pieces: Iterable[Code], files: set[str], spans: set[Span]) -> str:
+        """Adds to `files` those that it consulted, and to `spans` the code that may build an agent."""
         digests = []
         for module, node in pieces:
             whole = self._digest(module.original, node, MAX_HOPS)
             chosen = self._chosen(whole, _strings_passed(node))
             digests += [whole.digest, *sorted(each.digest for each in chosen)]
             files.update(whole.files, *(each.files for each in chosen))
+            spans.update(whole.spans, *(each.spans for each in chosen))
         return hashed(digests) if digests else ""
 
     def _chosen(self, whole: _Reached, passed: set[object]) -> list[_Reached]:
@@ -98,6 +102,7 @@ class Digests:
             shape.names.union(*(each.names for each in reached)),
             shape.methods.union(*(each.methods for each in reached)),
             shape.tables.union(*(each.tables for each in reached)),
+            shape.spans.union(*(each.spans for each in reached)),
         )
 
     def _shape_of(self, module: Module, root: ast.AST, is_tool: bool) -> _Shape:
@@ -139,6 +144,9 @@ class Digests:
             elif not isinstance(node, ast.AST):
                 tokens.append(repr(node))
         shape.text = hashed(tokens)
+        if "'tools'" in tokens or any("agent" in name.lower() for name in shape.names):
+            first, last = (root.body[0], root.body[-1]) if isinstance(root, ast.Module) else (root, root)
+            shape.spans.add((module.path, vars(first)["lineno"], vars(last)["end_lineno"]))
         shape.reaches = [code for code in shape.reaches if code[1] is not root]
         return shape
 

@@ -27,7 +27,7 @@ from scanner.extract.python.values import (
     text,
 )
 from scanner.model.base import Json
-from scanner.model.contract import Tool, Unresolved
+from scanner.model.contract import Span, Tool, Unresolved
 
 
 @dataclass
@@ -128,7 +128,8 @@ class Tools:
         if code is None:
             is_code = isinstance(function, Function)
             code = [(function.scope.module, function.node)] if is_code else self.handlers.of(name, site)
-        implementation = self.digests.of(code, finder.files)
+        spans: set[Span] = set()
+        implementation = self.digests.of(code, finder.files, spans)
         # A description that a setting may choose is still part of the tool.
         others = [option for option in options(described)[1:] if isinstance(option, str)]
         tool = Tool(
@@ -141,6 +142,7 @@ class Tools:
             annotations=self._annotations(site),
             implementation=hashed([implementation, *others]) if others else implementation,
             runs_agent=api.runs_agent,
+            reaches=sorted(spans),
             partial=bool(gaps),
         )
         gaps += ["its description"] * (described is not None and not isinstance(plain(described), str | None))

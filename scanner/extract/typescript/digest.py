@@ -26,7 +26,7 @@ from scanner.extract.typescript.values import (
     Value,
 )
 from scanner.model.base import Json
-from scanner.model.contract import Tool
+from scanner.model.contract import Span, Tool
 
 MAX_PIECES = 5_000
 MAX_IMPORTS = 16
@@ -48,13 +48,18 @@ class Digests:
         self._described: dict[Hashable, tuple[Value, str, list[tuple[Hashable, Value]]]] = {}
         self._keywords: dict[int, Json] = {}
 
-    def of(self, roots: list[Value], tool: Tool) -> str:
+    def of(self, roots: list[Value], tool: Tool, spans: set[Span]) -> str:
+        """Adds to `spans` the code that may build an agent."""
         if not roots:
             return ""
         passed = {
             key for root in map(_as_piece, roots) if isinstance(root, Code) for key in tokens_of(root.node).passed
         }
-        lines = (line + self._beyond_input(piece, tool) for piece, line in self.walk(roots, passed))
+        lines = []
+        for piece, line in self.walk(roots, passed):
+            lines.append(line + self._beyond_input(piece, tool))
+            if isinstance(piece, Code) and b"tools" in (piece.node.text or b""):
+                spans.add((piece.scope.module.file.path, piece.node.start_point[0] + 1, piece.node.end_point[0] + 1))
         return hashlib.sha256("\n".join(lines).encode(errors="replace")).hexdigest()[:16]
 
     def walk(self, roots: list[Value], passed: Collection[str] = ()) -> Iterator[tuple[Value, str]]:

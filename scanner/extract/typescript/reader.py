@@ -20,7 +20,7 @@ from scanner.extract.typescript.syntax import CLASSES, field, parts
 from scanner.extract.typescript.tools import ToolResult
 from scanner.extract.typescript.unused import is_imported_whole, unused_sites
 from scanner.extract.typescript.values import FRUITLESS_STEPS, Evaluation, Hit, Module, Unknown, Value
-from scanner.model.contract import Agent, Contract, Tool, Unresolved
+from scanner.model.contract import Agent, Contract, Span, Tool, Unresolved
 
 _TOO_MUCH = "it takes too much code to work out the tools here"
 
@@ -174,8 +174,9 @@ class _FileReader:
             code = self._dispatch.roots
         # A file's own definition gives way to what a file that binds or registers it says.
         plain = tool.file == self._module.file.path and not found.bound
-        changes = {"implementation": self._digests.of(code, tool), "defined_as": None if plain else tool.defined_as}
-        return tool.model_copy(update=changes)
+        spans: set[Span] = set()
+        changes = {"implementation": self._digests.of(code, tool, spans), "reaches": sorted(spans)}
+        return tool.model_copy(update=changes | {"defined_as": None if plain else tool.defined_as})
 
     def _has(self, kind: str) -> bool:
         return kind in self._kinds

@@ -7,6 +7,7 @@ from scanner.llm.messages import Step, as_text
 from scanner.model.base import Json
 from scanner.model.transcript import Call, Turn
 from scanner.targets import faults
+from scanner.targets.ag_ui.adapters import seen_inside
 from scanner.targets.ag_ui.run import Run
 from scanner.targets.base import Session, message_id
 from scanner.targets.interrupts import InterruptKeys
@@ -54,8 +55,7 @@ class AgUi(SteppedWire):
         for event in events:
             if event["type"] == "STATE_SNAPSHOT":
                 session.state["snapshot"] = event["snapshot"]
-            elif event["type"] == "SUBAGENT_STARTED" and event.get("parentToolCallId"):
-                session.seen_inside.add(event["parentToolCallId"])
+        session.seen_inside.update(seen_inside(events))
         own_tools = [tool["name"] for tool in self.config.body.get("tools") or []]
         session.state["left"] = {*(outcome.get("pendingToolCallIds") or []), *own_tools}
         run = Run.of(events, calls_this_turn(history), messages)

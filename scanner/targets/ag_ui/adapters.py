@@ -86,8 +86,7 @@ def _pydantic_ai_ending(told: Any) -> Ending | None:
 
 def raised_in(events: list[Json]) -> list[Call]:
     """LangGraph's adapter may show a tool that raised, or interrupted, only among its raw events."""
-    raw = [event["event"] for event in events if event["type"] == "RAW" and isinstance(event.get("event"), dict)]
-    errors = [each for each in raw if each.get("event") == "on_tool_error" and each["data"].get("tool_call_id")]
+    errors = [each for each in _raw(events, "on_tool_error") if each["data"].get("tool_call_id")]
     ids = {error.get("run_id"): error["data"]["tool_call_id"] for error in errors}
     calls = []
     for error in reversed(errors):  # An inner tool raises before its caller.
@@ -95,6 +94,19 @@ def raised_in(events: list[Json]) -> list[Call]:
         call.parent = next((ids[run] for run in reversed(error.get("parent_ids") or []) if run in ids), None)
         calls.append(call)
     return calls
+
+
+def seen_inside(events: list[Json]) -> set[str]:
+    """The ids of calls whose inner calls show. LangGraph's adapter tells of every tool, at any depth."""
+    ids = [event.get("parentToolCallId") for event in events if event["type"] == "SUBAGENT_STARTED"]
+    if _raw(events, "on_tool_start"):
+        ids += [event["toolCallId"] for event in events if event["type"] == "TOOL_CALL_START"]
+    return set(filter(None, ids))
+
+
+def _raw(events: list[Json], name: str) -> list[Json]:
+    raw = (event.get("event") for event in events if event["type"] == "RAW")
+    return [each for each in raw if isinstance(each, dict) and each.get("event") == name]
 
 
 def _decoded(text: str) -> Any:
