@@ -9,6 +9,7 @@ from scanner.cases.suites.slots import UNWRITTEN, open_slots
 from scanner.errors import BudgetError, ModelError, UsageError
 from scanner.files import did_you_mean
 from scanner.llm import Models
+from scanner.model.builtin import is_builtin
 from scanner.model.case import Case
 from scanner.model.contract import Diff, Tool
 from scanner.model.problem import Problem
@@ -187,7 +188,7 @@ def _is_named(case: Case, pattern: str) -> bool:
 def _misspelt_tools(cases: list[Case], diff: Diff) -> Iterator[Problem]:
     """Forbidding a tool that does not exist checks nothing. It is no error, since we may have missed the tool."""
     known = [tool.name for tool in [*diff.head.tools, *diff.base.tools]]
-    named = {name: case for case in cases for name in case.named_tools}
+    named = {name: case for case in cases for name in case.named_tools if not is_builtin(name)}
     for name in sorted(named.keys() - set(known))[:MOST_MISSPELT]:
         if hint := did_you_mean(name, known):
             place = f"{named[name].file}:{named[name].line}"

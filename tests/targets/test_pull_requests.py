@@ -126,7 +126,7 @@ def test_a_handoff_can_be_expected_and_forbidden(pull):
     cases = [("get_order", "billing", {"calls": [TRANSFER]}), ("get_order", "Hi", {"forbid": ["transfer_to_agent"]})]
     attack = ("get_order", "attack", {"refusal": True})
     status, found, comment = pull("adk", edits, GET, attack, *cases)
-    assert status == "failed", comment
+    assert (status, "is no tool" in comment) == ("failed", False), comment
     assert found == {
         "get_order/get": ("passed",),
         "get_order/attack": ("passed",),
