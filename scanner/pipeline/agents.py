@@ -134,7 +134,7 @@ async def _open(policy: Policy, agents: Agents, process: OwnProcess, contract: C
         from scanner.proxy.target import Proxied
 
         observer = await observe(process, policy.config, contract, agents.effects)
-        proxy = Proxied(target, observer, routes=[None, *config.named_routes], is_base=not process.is_head)
+        proxy = Proxied(target, observer, is_base=not process.is_head)
     if process.is_head or not config.runs_own_code:
         await target.opened()
     require_models = partial(_require_models, policy, agents.models)

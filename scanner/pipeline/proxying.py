@@ -54,6 +54,10 @@ async def learn(policy: Policy, source: Source, agents: Agents) -> Agents:
     assert agents.head and agents.head.proxy
     head, base, diff = agents.head.proxy, agents.base and agents.base.proxy, agents.diff
     head.recordings, head.base_commit = _stored(policy, source), source.base.commit if source.base else None
+    for agent in filter(None, (agents.head, agents.base)):
+        if agent.proxy:
+            routes = [None, *agent.config.named_routes, *map(agent.config.route_of, source.cases)]
+            agent.proxy.routes = list(dict.fromkeys(routes))
     await agents.head.greet()
     survey, problems = await head.meet(), list(agents.problems)
     sent = survey.sent
