@@ -43,7 +43,10 @@ async def observe(process: OwnProcess, config: Config, contract: Contract, effec
         upstreams.refuse_misdirection(workspace.dotenv)
         launch = workspace.launch
         observer.own += [str(launch.folder), address]
-        return replace(launch, env=upstreams.redirect(launch.env, address))
+        observer.raised = workspace.tool_errors
+        return replace(
+            launch, env=upstreams.redirect(launch.env, address) | workspace.tool_errors.variables(launch.env)
+        )
 
     process.redirect = redirect
     return observer

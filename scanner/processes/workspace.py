@@ -13,6 +13,7 @@ from scanner.log import hide
 from scanner.processes.checkout import check_out, is_dotenv, is_virtualenv
 from scanner.processes.child import GRACE_SECONDS, Launch, if_we_die
 from scanner.processes.environment import dotenv_settings, inherited, secrets_in
+from scanner.processes.tool_errors import ToolErrors
 from scanner.resources import TEMPLATES
 
 SHORTEST_UNMISTAKABLE = 16  # A shorter secret, such as `postgres`, is hidden only in the agent's log.
@@ -25,6 +26,7 @@ _UV_FILES = ("pyproject.toml", "uv.lock")
 class Workspace:
     launch: Launch
     dotenv: Mapping[str, str]  # What its `.env` files set.
+    tool_errors: ToolErrors
     _strays: Path
 
     def stray_import(self) -> str | None:
@@ -55,7 +57,9 @@ def open_workspace(revision: Revision, env: Mapping[str, str], *, is_head: bool 
         for secret in secrets:
             if len(secret) >= SHORTEST_UNMISTAKABLE:
                 hide(secret)
-        yield Workspace(Launch(folder, child, sorted(secrets)), dotenv, scratch / "strays")
+        yield Workspace(
+            Launch(folder, child, sorted(secrets)), dotenv, ToolErrors(scratch / "errors"), scratch / "strays"
+        )
 
 
 def _entries(folder: Path) -> Iterator[Path]:

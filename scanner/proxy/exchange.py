@@ -1,6 +1,7 @@
 """One model request and its answer: what we note, and what the agent is given."""
 
 import json
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 from scanner.model.base import Json
@@ -30,6 +31,7 @@ class Observer:
 
     holding: Holding
     own: list[str] = field(default_factory=list)  # See Masks.
+    raised: Container[str] = ()  # The messages of exceptions that its tools are known to have raised.
     conversations: Conversations = field(default_factory=Conversations)
     use: ModelUse = field(default_factory=ModelUse)
     offered: dict[str, Tool] = field(default_factory=dict)  # Every tool seen, less handoffs and output tools.
@@ -50,6 +52,9 @@ class Exchange:
         conversation = self.conversation = observer.conversations.place(request) or Conversation()
         self._given, self._body = body, api.standalone(body, conversation.exchanges)
         self.request = request if self._body is body else api.read_request(self._body, path)
+        for result in self.request.new_results:
+            said = result.value.get("content") if isinstance(result.value, dict) else result.value
+            result.failed |= isinstance(said, str) and said in observer.raised
         self._parent = conversation.take(self.request, api)
         self._masks = Masks(observer.own)
         self._digest = self._masks.digest(place, self._body, self.request.ids)

@@ -1,0 +1,24 @@
+"""The exceptions of a Node agent's tools, as templates/node/tool-errors.cjs notes them."""
+
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from scanner.resources import TEMPLATES
+
+
+@dataclass(frozen=True)
+class ToolErrors:
+    file: Path
+
+    def variables(self, env: Mapping[str, str]) -> dict[str, str]:
+        script = json.dumps(str(TEMPLATES / "node" / "tool-errors.cjs"), ensure_ascii=False)
+        options = f"--require {script} {env.get('NODE_OPTIONS', '')}"
+        return {"NODE_OPTIONS": options.strip(), "AGENT_EVALS_TOOL_ERRORS": str(self.file)}
+
+    def __contains__(self, message: object) -> bool:
+        with suppress(OSError):
+            return json.dumps(message, ensure_ascii=False) in self.file.read_text("utf-8", "replace").split("\n")
+        return False
