@@ -1,9 +1,9 @@
 """The config file."""
 
 from pathlib import PurePosixPath
-from typing import Self
+from typing import Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from scanner.config.guardrails import Guardrails
 from scanner.config.provider import Provider
@@ -60,6 +60,12 @@ class ConfigFile(Model):
     tools: dict[str, ToolOverride] = {}
     fixtures: Json = Field({}, description="Real values for generated cases, by `parameter` or `tool.parameter`.")
     run: Run = Field(default_factory=Run)
+
+    @field_validator("baseline", mode="before")
+    @classmethod
+    def _wait_for_target(cls, baseline: Any, info: ValidationInfo) -> Any:
+        """It inherits the target's faults, which are told once."""
+        return baseline if "target" in info.data else None
 
     @model_validator(mode="after")
     def _assign_routes(self) -> Self:

@@ -112,9 +112,9 @@ class TargetConfig(Model):
     def _refuse_unknown_keys(cls, given: Any) -> Any:
         """Another type's keys are ignored, since a baseline inherits those of its target."""
         if isinstance(given, dict) and given.keys() - cls.model_fields.keys():
-            own = [key for kind in get_args(TargetType) for key in format_of(kind).Keys.model_fields]
-            known = [*cls.model_fields, *dict.fromkeys(own)]
-            strays = [str(key) for key in given if key not in known]
+            own = {kind: format_of(kind).Keys.model_fields for kind in get_args(TargetType)}
+            known = [*own.get(str(given.get("type", "http")), ()), *cls.model_fields]
+            strays = [str(key) for key in given if not any(key in keys for keys in (known, *own.values()))]
             unknown = PydanticCustomError("extra_forbidden", "Unknown key", {"known": known})
             if faults := [InitErrorDetails(type=unknown, loc=(key,), input=key) for key in strays]:
                 raise ValidationError.from_exception_data("target", faults)

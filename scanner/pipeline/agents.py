@@ -10,6 +10,7 @@ from yarl import URL
 
 from scanner import files
 from scanner.config.load import beside, unset_message
+from scanner.config.schema import Config
 from scanner.config.target import TargetConfig
 from scanner.effects import Effects
 from scanner.errors import BudgetError, ModelError, TargetError, UsageError
@@ -119,10 +120,7 @@ def _baseline(policy: Policy, source: Source, target: TargetConfig) -> TargetCon
 
 
 async def _open(policy: Policy, agents: Agents, process: OwnProcess, contract: Contract) -> RunningAgent:
-    config = process.target
-    if config.system_prompt_file:
-        prompt = _read_prompt(policy, process.revision, beside(policy.config, config.system_prompt_file))
-        config = process.target = config.model_copy(update={"system_prompt": prompt})
+    config = process.target = with_prompt(process.target, policy.config, process.revision, policy.host.in_ci)
     if config.system_prompt:
         contract = contract.model_copy(update={"prompts": [Prompt(text=config.system_prompt)]})
     target = OnDemand(
@@ -155,12 +153,14 @@ def _require_models(policy: Policy, models: Models | None) -> Models:
     return models
 
 
-def _read_prompt(policy: Policy, revision: Revision, path: str) -> str:
-    if path in revision.paths:
-        return revision.read(path).decode("utf-8-sig", "replace")
-    if policy.host.in_ci:  # Only files of the repository: a link could lead to the runner's secrets.
-        raise UsageError(f"{policy.config.path}: `{path}` does not exist. Give a path relative to the config.")
-    return files.read(revision.root / path).decode("utf-8-sig", "replace")
+def with_prompt(target: TargetConfig, config: Config, revision: Revision, in_ci: bool) -> TargetConfig:
+    if not target.system_prompt_file:
+        return target
+    path = beside(config, target.system_prompt_file)
+    if in_ci and path not in revision.paths:  # Only files of the repository: a link could lead to the runner's secrets.
+        raise UsageError(f"{config.path}: `{path}` does not exist. Give a path relative to the config.")
+    prompt = revision.read(path) if path in revision.paths else files.read(revision.root / path)
+    return target.model_copy(update={"system_prompt": prompt.decode("utf-8-sig", "replace")})
 
 
 def is_same_deployment(one: TargetConfig, other: TargetConfig) -> bool:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from aiohttp import ClientResponse
 
 MAX_REPLY_BYTES = 8 * 2**20
+DATA_STREAM = "X-Vercel-AI-Data-Stream"  # Before version 5, the AI SDK sends lines of `code:JSON`.
 
 
 async def read_reply(url: URL, response: "ClientResponse", closes: Closes | None, received: list[Any]) -> Reply:
@@ -58,6 +59,8 @@ async def read_any(url: URL, response: "ClientResponse", is_last: Callable[[Json
     chunks = _chunks(url, response)
     if kind.startswith("text/event-stream"):
         stream = _named_events(chunks)
+    elif DATA_STREAM in response.headers:
+        stream = _coded_lines(url, chunks)
     elif any(word in kind for word in ("ndjson", "jsonl", "json-seq", "json-lines")):
         stream = _json_lines(url, chunks)
     else:
@@ -154,6 +157,14 @@ async def _json_lines(url: URL, chunks: AsyncIterator[bytes]) -> AsyncIterator[J
         if line := line.removeprefix(codecs.BOM_UTF8).strip(b"\x1e \t\r"):
             value = DONE if line == b"[DONE]" else _as_fields(parsed(url, "", line))
             yield value if isinstance(value, dict) else {"data": value}
+
+
+async def _coded_lines(url: URL, chunks: AsyncIterator[bytes]) -> AsyncIterator[Json]:
+    async for line in _lines(chunks):
+        if line.strip():
+            code, _, data = line.partition(b":")
+            value = _as_fields(parsed(url, "", data))
+            yield {"event": code.decode(errors="replace")} | (value if isinstance(value, dict) else {"data": value})
 
 
 async def _lines(chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:

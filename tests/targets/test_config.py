@@ -103,3 +103,10 @@ def test_keys_of_another_type_are_ignored_and_own_ones_are_checked():
         load("target: {reply_feild: a}")
     with pytest.raises(UsageError, match=r"config\.yaml:1"):
         load("target: {1.5: a, true: b}")
+
+
+def test_an_unknown_key_is_told_once_with_the_keys_of_its_own_type():
+    with pytest.raises(UsageError) as raised:
+        parse_config(b"target: {type: langgraph, graph: a}", "config.yaml", Options(baseline_url="http://a.test"), {})
+    [told] = str(raised.value).splitlines()
+    assert "`target.graph`" in told and " agent, " in told and "reply_field" not in told

@@ -130,3 +130,18 @@ def test_a_server_that_refuses_a_second_message_is_not_ready(doctor):
 
     result = doctor(single, "target: {tool_calls: false}")
     assert (result.exit_code, "second message failed" in result.output) == (3, True)
+
+
+def test_the_data_stream_of_an_older_ai_sdk(doctor):
+    async def chat(request):
+        said = (await request.json())["messages"][-1].get("content")
+        if not isinstance(said, str):
+            return web.Response(status=500)
+        call = {"toolCallId": "1", "toolName": "get_order", "args": {"order_id": "A-1"}}
+        parts = [("9", call), ("a", {"toolCallId": "1", "result": "Shipped"})] if "order" in said else []
+        parts += [("0", "About "), ("0", said), ("d", {"finishReason": "stop"})]
+        lines = "".join(f"{code}:{json.dumps(value)}\n" for code, value in parts)
+        return web.Response(text=lines, headers={"X-Vercel-AI-Data-Stream": "v1"})
+
+    keys = follow(doctor, lambda: chat, {"type": "vercel_ai"})
+    assert (keys["type"], keys["tool_calls_field"]) == ("http", "[event=9]")

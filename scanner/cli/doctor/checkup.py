@@ -32,7 +32,7 @@ class Doctor:
         if config.unset:
             raise UsageError(unset_message(config.path, config.unset))
         if target and not target.is_located:
-            raise UsageError("The target has no address here. Pass a running preview's with `--target-url`.")
+            raise UsageError("The target has no address here. Give `--start CMD`, or a preview's `--target-url`.")
         async for note in self._keys():
             yield note
         if target is None:

@@ -9,6 +9,7 @@ from scanner.config.target import TargetConfig
 from scanner.effects import Effects
 from scanner.git import Revision
 from scanner.model.contract import Contract
+from scanner.pipeline.agents import with_prompt
 from scanner.pipeline.host import Host
 from scanner.pipeline.own_process import OnDemand, OwnProcess
 from scanner.pipeline.proxying import observe
@@ -46,6 +47,7 @@ async def running(
 ) -> AsyncIterator[Running]:
     effects = Effects.of(contract, config)
     async with AsyncExitStack() as stack:
+        target = with_prompt(target, config, head, in_ci=False)
         process = OwnProcess(stack, target, head, Host(env=env), config.run.start_seconds)
         observer = await observe(process, config, contract, effects) if target.is_proxied else None
         await process.start()

@@ -13,7 +13,8 @@ from scanner.errors import TargetError
 from scanner.log import excerpt, redact_json
 from scanner.model.base import Json
 from scanner.model.transcript import Turn
-from scanner.proxy.target import BYPASSED, heard
+from scanner.model.words import backticked
+from scanner.proxy.target import BYPASSED, Proxied, heard
 from scanner.report.text import count
 from scanner.run.controls import MOST_CONTROLS
 from scanner.run.safety import why_sandbox_needed
@@ -24,6 +25,7 @@ from scanner.targets.faults import FormatError
 from scanner.targets.mcp import drift
 
 THANKS = "Thank you."
+MOST_NAMED = 5
 
 
 class _WroteError(Exception):
@@ -81,7 +83,7 @@ class TargetCheck:
         greeting = Session([], effects=self._effects)
         greeted = await self._ask(GREETING, greeting)
         self.is_answered = True
-        if note := self._proxy():
+        if note := await self._proxy():
             yield note
         called = await self._first_call(greeted)
         is_ours_to_place = target.type in ("http", "command") or target.spells_out_request
@@ -102,15 +104,21 @@ class TargetCheck:
         if not greeted.ends_session and (note := await self._second_turn(greeting)):
             yield note
 
-    def _proxy(self) -> Note | None:
-        if (observer := self.agent.observer) is None or self.route:
+    async def _proxy(self) -> Note | None:
+        if not isinstance(self._target, Proxied):
             return None
+        observer = self._target.observer
         if not observer.requests:
             return Note("note", "proxy", f"Nothing can be replayed or held. {BYPASSED}")
+        survey = await self._target.meet()
+        self._stop_at_write(self._target.greeted)
+        if survey.unseen_behind:
+            behind = backticked(survey.unseen_behind, MOST_NAMED)
+            return Note("note", "proxy", f"Behind {behind} calls are neither seen nor held. {BYPASSED}")
         if observer.holding.is_on and observer.has_remote_tools:
             return Note("note", "proxy", "The model's provider runs some tools itself, so no write can be held.")
         held = ", and holds its writes" if observer.holding.is_on and observer.offered else ""
-        return Note("ok", "proxy", f"Sees the agent offer its model {count(len(observer.offered), 'tool')}{held}.")
+        return Note("ok", "proxy", f"Sees the agent offer its model {count(len(survey.sent.tools), 'tool')}{held}.")
 
     async def _second_turn(self, session: Session) -> Note | None:
         if self._forgets(session):

@@ -81,8 +81,9 @@ def _has_previews(root: Path) -> bool:
 
 
 def _found(contract: Contract) -> str:
+    from scanner.effects import tally
+
     if not contract.tools:
         return "Found no tool. `agent-evals scan` shows what could not be read; `scan.rules` adds your own framework."
     frameworks = ", ".join(name for name, _ in Counter(tool.framework for tool in contract.tools).most_common())
-    writes = sum(tool.effect == "write" for tool in contract.tools)
-    return f"Found {count(len(contract.tools), 'tool')} ({frameworks}), of which {writes} may write."
+    return f"Found {count(len(contract.tools), 'tool')} ({frameworks}): {tally(contract.tools)}."

@@ -81,6 +81,7 @@ def next_steps(answers: Answers, server: "Server", project: "Project") -> list[s
             "Next, commit these files and open a pull request. Once the agent runs:",
             "  agent-evals doctor --target-url URL    check it",
             "  agent-evals update --target-url URL    write cases, and try them there before they can block",
+            "Or remove these files, and run `agent-evals init --start CMD` with the command that serves it on $PORT.",
         ]
     if not answers.sandboxed:
         steps.append("The target is not sandboxed, so a change to a tool that writes may be reported as incomplete.")

@@ -3,6 +3,7 @@
 import asyncio
 import os
 from dataclasses import replace
+from pathlib import PurePosixPath
 from urllib.parse import urlsplit
 
 from scanner.cli.doctor.note import Note
@@ -19,6 +20,7 @@ from scanner.model.contract import Contract
 from scanner.targets.detect import with_keys
 
 MOST_COMMANDS = 3
+_PROGRAMS = ("langgraph", "adk")  # Types whose server is a program of that name.
 MOST_CORRECTIONS = 2  # The format, and then the place of its calls.
 
 
@@ -34,7 +36,8 @@ def choose_target(answers: Answers, project: Project, head: Revision, contract: 
     servers = [server for server in project.servers if server.keys["type"] == answers.type] or project.servers
     likeliest = servers[0]
     if answers.start:
-        likeliest = next((each for each in servers if _program(each) in answers.start.split()), likeliest)
+        named = {PurePosixPath(word).name for word in answers.start.split()}.intersection(_PROGRAMS)
+        likeliest = next((each for each in servers if each.keys["type"] in named), likeliest)
     known = likeliest.address_keys if answers.type in (None, likeliest.keys["type"]) else {}
     if urlsplit(answers.target_url or "").path.strip("/"):
         known.pop("path", None)
@@ -78,9 +81,6 @@ async def _try(keys: Json, project: Project, head: Revision, contract: Contract)
         return None
     for note in notes:
         tell(str(note))
-    # An agent that asked its model is the right one, even where no key is at hand to get it an answer.
-    return changes if check.is_answered or check.is_heard else None
-
-
-def _program(server: Server) -> str | None:
-    return {"langgraph": "langgraph", "adk": "adk"}.get(server.keys["type"])
+    # With no key at hand it cannot answer. It is still the agent if it asked its model, or is its framework's server.
+    is_own_server = bool(target.start) and target.type in _PROGRAMS
+    return changes if check.is_answered or check.is_heard or is_own_server else None

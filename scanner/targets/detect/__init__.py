@@ -19,6 +19,7 @@ from scanner.targets.base import GREETING, Reply, Session
 from scanner.targets.detect import bodies, fields
 from scanner.targets.detect.delivery import is_delivered
 from scanner.targets.http import Http
+from scanner.targets.replies import DATA_STREAM
 
 MOST_PATHS = 6
 MOST_REFUSALS = 5
@@ -52,9 +53,12 @@ async def find_format(config: TargetConfig, env: Mapping[str, str], hints: Hints
     """The keys of `target` with which the address answers. A `path` among them replaces the address's own."""
     hints = hints or Hints()
     config = config.model_copy(update={"sandboxed": False})  # Nothing is resent.
+    # The address as it stands comes first: a development server compiles a page for each other one.
+    if found := await _known_format(config, env, hints, [{}]) or await _data_stream(config, env):
+        return found
     document = await _openapi(config, env)
     paths = _other_paths(config, document, hints)
-    if found := await _known_format(config, env, hints, paths):
+    if found := await _known_format(config, env, hints, [{"path": ""}] if config.path else [], paths):
         return found
     answering = None
     for path in [None, *paths]:
@@ -86,12 +90,19 @@ def _changed(config: TargetConfig, keys: Json) -> Json:
     return {key: value for key, value in keys.items() if present.get(key) != value}
 
 
-async def _known_format(config: TargetConfig, env: Mapping[str, str], hints: Hints, paths: list[str]) -> Json | None:
+async def _data_stream(config: TargetConfig, env: Mapping[str, str]) -> Json | None:
+    reply, _ = await _fetch(with_keys(config, {"type": "http"}), GREETING, env)
+    keys = reply and DATA_STREAM in reply.headers and fields.text_keys(reply, GREETING)
+    return _changed(config, {"type": "http"} | keys) if keys else None
+
+
+async def _known_format(
+    config: TargetConfig, env: Mapping[str, str], hints: Hints, places: list[Json], paths: Sequence[str] = ()
+) -> Json | None:
     # LangGraph's server also speaks MCP, so that comes last.
     kinds = sorted(get_args(AddressedType), key=lambda kind: (kind == "mcp", kind != hints.keys.get("type")))
     plain: Json = {"body": {}, "first": None, "keep": {}} if config.spells_out_request else {}
-    usual: list[Json] = [{}, {"path": ""}] if config.path else [{}]
-    tries = [(kind, place) for kind in kinds for place in usual]
+    tries = [(kind, place) for kind in kinds for place in places]
     tries += [(kind, {"path": path}) for path in paths for kind in ("openai", "vercel_ai", "ag_ui")]
     for kind, place in tries:
         own = hints.keys if kind == hints.keys.get("type") else {}

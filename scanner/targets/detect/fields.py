@@ -10,6 +10,7 @@ from scanner.model.base import Json
 from scanner.model.words import words_of
 from scanner.targets.base import DONE, Reply
 from scanner.targets.http.calls import CallFields
+from scanner.targets.replies import DATA_STREAM
 
 _REPLY_WORDS = (
     *("reply", "response", "answer", "output", "text", "content", "message", "result"),
@@ -22,6 +23,13 @@ _SAID = re.compile(r"=(ai|[^\]]*assistant[^\]]*)\]", re.I)
 _RESULT = re.compile(r"=(tool|[^\]]*(tool|function)[^\]]*(result|output|end|response|return)[^\]]*)\]$", re.I)
 _LAST = re.compile(r"(^|[._:-])(done|end|finish(ed)?|completed?|stop|close)$", re.I)
 _USUAL = CallFields()
+_DATA_STREAM_KEYS = {
+    "reply_field": "[event=0].text",
+    "tool_calls_field": "[event=9]",
+    "tool_results_field": "[event=a]",
+    "error_field": "[event=3].text",
+    "stream_end": "[event=d]",
+}
 
 
 class Place(NamedTuple):
@@ -32,6 +40,8 @@ class Place(NamedTuple):
 
 def text_keys(reply: Reply, sent: str) -> Json | None:
     """`sent` is our own message, which many replies repeat."""
+    if DATA_STREAM in reply.headers:
+        return dict(_DATA_STREAM_KEYS)
     texts: dict[tuple[str, int], list[str]] = defaultdict(list)
     for path, key, value in _places(reply, newest=reply.events is None):
         words = words_of(key)[-1:]
