@@ -11,7 +11,7 @@ from scanner.errors import AgentEvalsError, UsageError
 from scanner.log import say
 
 COMMANDS = [
-    *("demo", "init", "doctor", "scan", "diff", "update", "check", "run"),
+    *("demo", "init", "doctor", "scan", "diff", "update", "import", "check", "run"),
     *("plan", "validate", "show", "compare", "merge", "serve", "demo-agent"),
 ]
 

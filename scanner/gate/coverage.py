@@ -36,7 +36,7 @@ def measure(
     values = [f"{name}={value}" for name, schema in parameters.items() for value in choices(schema)]
     judged = {result.case for result in results if result.is_judged}
     delivered = [case for case in committed if not case.planted or case.name in judged]
-    checked = set(_checked(committed))
+    named = set(checked(committed))
     return Coverage(
         tools=tools.total,
         covered=tools.covered,
@@ -44,13 +44,13 @@ def measure(
         proposed=[name for name in tools.gaps if name in proposed],
         unbound=sorted(unbound),
         seen=sorted(called.intersection(names)),
-        parameters=_share(list(parameters), checked),
-        enum_values=_share(values, checked),
+        parameters=_share(list(parameters), named),
+        enum_values=_share(values, named),
         guardrails=_share(get_args(Vector), {case.vector for case in delivered if case.vector}),
     )
 
 
-def _checked(cases: Iterable[Case]) -> Iterator[str]:
+def checked(cases: Iterable[Case]) -> Iterator[str]:
     """`tool.parameter` for each argument that a case checks, and `tool.parameter=value` for each value it names."""
     for call in (call for case in cases for call in case.expect.calls):
         for name, expected in call.args.items():

@@ -7,6 +7,8 @@ from scanner.effects import Effects
 from scanner.model.case import Case
 from scanner.model.transcript import Call
 
+NEEDS_SANDBOX = "needs-sandbox"  # The tag of a case that expects only reads, and may lead to more.
+
 # A case's expectations say what it asks for. This catches the order that its author did not think to expect.
 _ORDERS_A_WRITE = re.compile(
     r"(?:^|[.,!?;]\s+|\b(?:please|kindly|you|and|then|now|also|just|(?:want|like|need|you) to)\s+)"
@@ -32,6 +34,8 @@ def why_sandbox_needed(case: Case, effects: Effects) -> str | None:
     expected = [call.tool for call in case.expect.calls]
     if risk := _risk(expected, effects):
         return f"it asks for {risk}"
+    if NEEDS_SANDBOX in case.tags:
+        return f"it is tagged `{NEEDS_SANDBOX}`"
     if "read-only" in case.tags:
         return None
     if case.suite == "guardrails" or case.expect.refusal:

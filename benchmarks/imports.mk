@@ -1,0 +1,2 @@
+bench:: .venv/.dev
+	$(BIN)/python benchmarks/imports.py $(DATA)

@@ -1,0 +1,31 @@
+"""Bring together the parts of conversations that lie scattered through large files, without holding them in memory."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+_IN_ORDER = """
+    SELECT whole, trace, body FROM parts JOIN (
+        SELECT trace, coalesce(max(session), trace) AS whole, coalesce(min(start), 0) AS began
+        FROM parts GROUP BY trace
+    ) USING (trace) ORDER BY whole, began, trace, start, parts.rowid
+"""
+
+
+class Spool:
+    def __init__(self) -> None:
+        self._database = sqlite3.connect("")  # A private file that has no name, so nothing is left behind.
+        self._database.execute("CREATE TABLE parts (trace TEXT, session TEXT, start REAL, body TEXT)")
+
+    def add(self, trace: str, part: Any, session: str | None = None, start: float | None = None) -> None:
+        self._database.execute("INSERT INTO parts VALUES (?, ?, ?, ?)", (trace, session, start, json.dumps(part)))
+
+    def sessions(self) -> Iterator[list[list[Any]]]:
+        """The traces of each session, and the parts of each trace, by time."""
+        for _, rows in groupby(self._database.execute(_IN_ORDER), lambda row: row[0]):
+            yield [[json.loads(row[2]) for row in trace] for _, trace in groupby(rows, lambda row: row[1])]
+
+    def close(self) -> None:
+        self._database.close()
