@@ -5,8 +5,6 @@ import unicodedata
 from dataclasses import dataclass
 from itertools import pairwise
 
-from rapidfuzz.distance import Prefix
-
 from scanner.model.matcher import is_formula
 from scanner.run.text import UNSPACED
 
@@ -132,8 +130,8 @@ def _is_inflection(one: _Word, other: _Word) -> bool:
     short, long = sorted((one.text, other.text), key=len)
     if one.written[0].isupper() and other.written[0].isupper():  # Alice is not Alicia.
         return long == f"{short}s"
-    stem = Prefix.similarity(short, long)
-    return long == f"{short}s" or stem >= max(4, len(short) - 2, len(long) - 4)
+    stem = max(4, len(short) - 2, len(long) - 4)
+    return long == f"{short}s" or short[:stem] == long[:stem]
 
 
 def _abbreviates(short: _Word, long: _Word) -> bool:
