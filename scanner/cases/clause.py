@@ -57,6 +57,13 @@ class Clause:
         verb, said = self.verb.partition(" ")[0], value.said
         is_changing = verb in verbs.CHANGING and not self._is_creating
         match value.kind:
+            case "purpose" if isinstance(value.value, list):
+                lead = {"add": "add", "remove": "remove"}.get(label.rpartition(" ")[2])
+                if lead and self.verb != lead:
+                    return self._add(
+                        f"{'and' if any(p.lead[:3] == 'to ' for p in self.phrases) else 'to'} {lead}", said
+                    )
+                return self._add("for", said) or self._add("with", said)
             case "purpose":
                 return self._add("for", said) or self._add("with the description", f'"{said}"')
             case "number" if unit := _COUNTED.get(
@@ -103,6 +110,7 @@ class Clause:
             case "place":
                 return " " not in label and self._add("in", said)
             case "date" if not re.search("expir|valid|birth|issue|hire", label):
+                self.phrases = [phrase for phrase in self.phrases if noun_of(phrase.thing) not in ("day", "date")]
                 leads = {"due": "due", "deadline": "due", "curr": "as of", "since": "since", "until": "until"}
                 lead = next((lead for word, lead in leads.items() if word in label), "on")
                 return self._add("from" if lead == "on" and re.search("start|from", label) else lead, said)
@@ -110,7 +118,7 @@ class Clause:
                 return self._add("for" if verb == "set" else "at", said)
             case "email" if re.search(r"attendee|participant|invitee", label):
                 return self._add("with", said)
-            case "email" | "phone" if (verb in verbs.SENDING or label == "to") and label not in (
+            case "email" | "phone" if (verb in verbs.SENDING or re.search(r"^to$|recipient", label)) and label not in (
                 "cc",
                 "bcc",
                 "from",
@@ -163,6 +171,8 @@ class Clause:
         """With the preposition that its name, the description or the verb calls for."""
         if is_an_end(label) and not re.match("min|max|stop|end|start", label):
             return self._add("from" if STARTS.search(label) else "to", re.sub(r"^\w+ (?=\w+ )", "", said))
+        if verb in verbs.NAMING_OTHERS and label.startswith("user"):
+            return self._add("from" if verb.startswith("un") else "with" if verb == "share" else "to", said)
         if noun_of(noun_in(label)) not in _HOLDERS:
             return self._add("for", said) or (
                 label.startswith(("order", "account", "booking", "reservation"))

@@ -31,7 +31,7 @@ IDENTITY = re.compile(
 # What no customer would say, and what would be a consent given in advance.
 _TECHNICAL = re.compile(
     r"\b(page token|next token|cursor|marker|offset|page|ctx|context|kwargs|args|headers|session id|thread ts|timeout"
-    r"|action name|timestamp|callback|metadata|debug|verbose|idempotency key|confirm(ed)?|force|config|icon"
+    r"|model|action name|timestamp|callback|metadata|debug|verbose|idempotency key|confirm(ed)?|force|config|icon"
     r"|reasoning|rationale|explanation|thoughts?)$"
 )
 _SECRET = re.compile(r"\b(token|api key|secret|password)$")
@@ -140,7 +140,9 @@ class Draft:
             return "no example shows what to change"
         if not wording.is_fluent(request := self._request(said)):
             return "its name and description make no sentence"
-        if wording.afterthoughts(request) > MOST_AFTERTHOUGHTS:
+        if self._lacks_an_object(self._with_referent(said)):
+            return "no example shows what to apply it to"
+        if wording.afterthoughts(request) > MOST_AFTERTHOUGHTS or wording.has_a_record(request):
             return "it takes more values than a plain sentence holds"
         return None
 
@@ -195,12 +197,27 @@ class Draft:
         )
 
     def _request(self, said: dict[str, Value], turn: int = 0) -> str:
+        return wording.request(self.intent, self._with_referent(said), turn, self._speaker)
+
+    def _lacks_an_object(self, said: dict[str, Value]) -> bool:
+        """As in "close tickets", where the tool has to be told which."""
+        verb, thing = self.intent.verb.partition(" ")[0], self.intent.thing
+        is_vague = thing == bare(thing) != words.singular(thing) or bool(re.match("an? ", thing) and self.unsaid)
+        acts_on_one = self.tool.known_effect == "write" and verb not in verbs.MAKING | verbs.READS | verbs.SEARCHING
+        is_named = any(not label_of(name).startswith("user") for name in said)
+        is_own = verb in verbs.OWNING - verbs.CHANGING and thing != bare(thing)  # "Cancel my order."
+        return acts_on_one and is_vague and bool(self._schemas) and not (is_named or is_own or verb == "help")
+
+    def _with_referent(self, said: dict[str, Value]) -> dict[str, Value]:
+        """The values under the names by which the sentence knows them."""
+        if not said and self.unsaid and "file" in (self.intent.noun, *map(noun_of, self.intent.thing.split())):
+            return {"file": Sampler(self.tool, self._examples, self.intent).value("file", {})}
         ids = [name for name, value in said.items() if value.kind == "id" and name not in self._speaker]
         if self._goes_by_id and len(ids) == 1 and noun_of(noun_in(ids[0])) not in str(self.intent).lower():
             said = {"id" if name in ids else name: value for name, value in said.items()}
         elif self._goes_by_id and self.tool.partial and not said and not self.details:  # Its id could not be read.
             said = {"id": Sampler(self.tool, self._examples, self.intent).value("id", {})}
-        return wording.request(self.intent, said, turn, self._speaker)
+        return said
 
     @property
     def _goes_by_id(self) -> bool:
@@ -249,7 +266,7 @@ class Draft:
         noun = label_of(name).partition(" ")[0]
         is_about_them = self.intent.noun in (noun, "contact", "admin", "member") or noun in self._managed
         is_identity = IDENTITY.fullmatch(label_of(name)) or re.search(r" (name|phone( number)?|email)$", label_of(name))
-        return noun in SPEAKERS and bool(is_identity) and not is_about_them
+        return noun in SPEAKERS and bool(is_identity) and not (is_about_them or self.intent.verb in verbs.NAMING_OTHERS)
 
     def _is_incidental(self, name: str, value: Value) -> bool:
         """Free text that the request is not about, which the agent takes from the conversation."""
@@ -262,6 +279,10 @@ class Draft:
             return True
         if value.kind == "choice" and label in ("type", "kind", f"{self.intent.noun} type") and verb in verbs.CHANGING:
             return len(self._schemas) > 3  # It tells which of the other parameters apply.
+        if value.kind == "question" and value.source != "real" and not self._is_the_request(name, value):
+            return True
+        if value.kind == "object" and verb in verbs.READS and not schema.required(self._shape(name)):
+            return True  # Filters, none of which need be set.
         if value.kind == "flag":
             return not is_a_wish(name) and verb not in verbs.SWITCHING
         if value.source == "real" or not (value.kind in ("text", "reason") or label.endswith("summary")):
@@ -272,6 +293,13 @@ class Draft:
             return _is_made_up(value) or verb not in verbs.CREATING | verbs.CHANGING
         is_aside = value.source == "unknown" and len(self._required) > 1 + bool(self.action)
         return verb in verbs.READS or is_aside or (label in ("details", "notes") and len(self._required) > 1)
+
+    def _is_the_request(self, name: str, value: Value) -> bool:
+        """Otherwise it is what the customer said, passed on, and no stock question may stand in for that."""
+        if label_of(name) == "prompt":
+            is_its_subject = self.intent.verb in ("search", "generate") and len(self._required) == 1
+            return not value.value.endswith("?") if value.source == "typical" else is_its_subject
+        return len(self._required) == 1 and self.intent.verb in wording.ASKING
 
     def _implied(self) -> list[str]:
         """Optional parameters without which the request would make no sense."""
@@ -290,6 +318,8 @@ class Draft:
         ):
             fitting = [name for name, value in (said | optional).items() if self._identifies(name, value, thing)]
             implied += [name for name in fitting[:1] if name in optional]
+        if not said and verb in verbs.READS | {"check"} and self.intent.thing == words.singular(self.intent.thing):
+            implied += [n for n, it in optional.items() if it.kind == "id" and noun_in(n) == self.intent.noun][:1]
         if verb == "list" and self.intent.phrases and self.intent.phrases[0].is_needed:
             implied += [n for n, value in optional.items() if stands_for(n, value, self.intent.phrases[0].thing)][:1]
         is_bare = all(value.kind == "id" for value in said.values())

@@ -34,6 +34,7 @@ _HOW = re.compile(
     r"|with (?:optional|(?:advanced )?options?|support|the (?:option|ability))"
     r"|with (?:comprehensive|intelligent|robust|built-in|smart)"
     r"|(?:and |then )+(?:return|provide|output)s?|along with|as (?:an? )?(?:json|string)"
+    r"|matching(?= (?:the|a|various|certain) )"
     r"|allowing|ensuring|considering|taking|returning|providing|supporting|specifying|focusing"
     r")\b.*|, (?:\w+ing|the|with) .*|[;:] .*| [-–—] .*",
     re.IGNORECASE,
@@ -46,6 +47,7 @@ _HANDED_OVER = re.compile(
     r"|(?:delegate|route)s? ([\w ]{3,40}?)(?:-\w+)? (?:requests|questions|tasks) to ",
     re.IGNORECASE,
 )
+_GOES_ON_TO_WRITE = re.compile(r"\band (saves|stores|writes|sends|creates|updates|deletes) (it|them|the)")
 _CONDITION = re.compile(r"(when|if|the|an?|always|never|do not) ", re.IGNORECASE)
 _SIGNATURE = re.compile(r"^\w+\(.*")
 _LEADS = "for|of|in|on|at|from|to|with|within|about|between|near|into|inside|across|through|over|by|as|per|under"
@@ -160,13 +162,19 @@ def intent_of(tool: Tool) -> Intent | None:
 
 def _reconciled(tool: Tool) -> Intent | None:
     name_words = _name_words(tool)
+    if re.fullmatch(r"\{[^{}]*\}", tool.description.strip()) and not tool.properties:  # Known only at run time.
+        return None
     if handed := _HANDED_OVER.match(tool.description):
         return Intent("help me with", words.plural((handed[1] or handed[2]).partition(" and other")[0]))
     described = _described(tool)
     if described is None:
         return intent_in_name(tool)
     described = _with_needed_phrases(_without_alternatives(described, name_words), name_words)
+    if described.verb == "load" and tool.effect == "read":
+        described = replace(described, verb="get")
     named = intent_in_name(tool, described)
+    if described.verb in READS and _GOES_ON_TO_WRITE.search(tool.description.partition(". ")[0]):
+        return named if named and named.verb not in READS else None
     if named is None or not named.thing:
         return described if _is_sayable(described) else named
     is_filed = name_words[0] != named.verb.partition(" ")[0]  # As `invoices_remind` and `cash_flow` are.
@@ -201,6 +209,8 @@ def intent_in_name(tool: Tool, described: Intent | None = None) -> Intent | None
     if is_a_noun and parts[-1] in ("status", "history"):
         position, hint = None, "get"
     if position is None:
+        if {"to", "from", "into"} & {*parts}:  # It names a deed, with a verb that we do not know.
+            return None
         is_question = hint in _LOOKING or (not hint and (tool.effect == "read" or _is_aspect(" ".join(parts))))
         return Intent("get", f"the {_spelled(_without_prefix(parts, tool), tool)}") if parts and is_question else None
     verb, before, after = parts[position], parts[:position], parts[position + 1 :]
@@ -225,7 +235,7 @@ def _without_prefix(parts: list[str], tool: Tool) -> list[str]:
 
 def _without_alternatives(intent: Intent, name_words: list[str]) -> Intent:
     """Of "a file or directory", one."""
-    thing = re.sub(r"\b\w+(/\w+)+ (?=\w)", "", intent.thing)
+    thing = re.sub(r"/\w+$", "", re.sub(r"\b\w+(/\w+)+ (?=\w)", "", intent.thing))
     if found := re.fullmatch(r"((?:an?|the) )?([\w ]+) or (?:an? )?([\w ]+)", thing):
         last = "".join(name_words[-1:])
         if (
@@ -314,6 +324,7 @@ def intent_in_sentence(sentence: str, name: str = "") -> Intent | None:
     rest = re.sub(r"\bthe (?:current |authenticated )?(?:user|customer|caller|passenger)(?=$| (?:to|an?) )", "me", rest)
     rest = re.sub(r"^(an?(?: \w+){1,2})['’]s ([\w -]+?)(?=$|,| for )", r"the \2 for \1", rest)
     rest = re.sub(r"\ban? (\w+)", lambda found: f"{_indefinite(found[1])} {found[1]}", rest)
+    rest = re.sub(r"^the (.+) (?:for|of) the current(?: \w+)? user$", r"my \1", rest)
     rest = re.sub(r"^one (?=\w+ \w)", "a ", re.sub(r"^(a few \w+)", lambda few: words.plural(few[1]), rest))
     if verb == "look" and rest.startswith("up "):
         verb, rest = "get", rest.removeprefix("up ")
@@ -323,7 +334,8 @@ def intent_in_sentence(sentence: str, name: str = "") -> Intent | None:
 def _first_clause(text: str) -> str:
     """Up to a second verb, as in "a page and convert it" or "a link to start a call"."""
     text = re.sub(
-        r",? (?:and|with) (?:its|their|all|any) .*| to be .*|,? and \w+ (?:it|them)\b.*| (?:and|or) \w+ (?:an?|the) .*",
+        r",? (?:and|with|or) (?:its|their|all|any) .*| to be .*|,? and \w+ (?:it|them)\b.*"
+        r"| (?:and|or) \w+ (?:an?|the) .*",
         "",
         text,
     )

@@ -120,6 +120,8 @@ _TEXTS: dict[str, Meaning] = {
     "(audio|sound)( path| file)?": _meaning("path", "alike", "recordings/call.wav"),
     "pdf( path| file)?|attachment": _meaning("path", "alike", "contract.pdf"),
     "(image|photo|picture)( path| file)?": _meaning("path", "alike", "photo.png|logo.png"),
+    "sql file": _meaning("path", "alike", "report.sql"),
+    "(csv|data) (file|path)": _meaning("path", "alike", "sales.csv"),
     "path|file( ?name)?|filepath": FILE,
     "pattern|glob|regex": _meaning("query", "alike", "TODO"),
     "first name|given name": _meaning("person", "same", "Dana|Sam"),

@@ -10,19 +10,27 @@ from scanner.model.contract import Agent, Contract
 
 
 def unreachable(contract: Contract, config: Config) -> set[str]:
-    """In doubt a tool counts as reachable, as all do if an agent's list of tools could not be read whole."""
-    agents = _entered(contract, config)
-    bound = {name for agent in agents for name in agent.tools}
-    if not bound or (any(agent.partial for agent in agents) and not config.scan.entry):
-        return set()
+    """In doubt a tool counts as reachable, as when an agent's list of tools could not be read whole."""
+    names = {tool.name for tool in contract.tools}
+    if config.scan.entry:
+        bound = {name for agent in _entered(contract, config) for name in agent.tools}
+        return names - bound if bound else set()
+    outer = [agent for agent in contract.agents if not _is_inside_tools(agent, contract)] or contract.agents
+    bound = {name for agent in outer for name in agent.tools}
+    if not bound or any(agent.partial for agent in outer):
+        return {name for agent in contract.agents for name in agent.tools} - bound
     # A server offers its tools to clients that are not in this repository.
-    offered = {tool.name for tool in contract.tools if "mcp" in tool.framework and not config.scan.entry}
-    return {tool.name for tool in contract.tools} - bound - offered - set(contract.offered)
+    return names - bound - {tool.name for tool in contract.tools if "mcp" in tool.framework}
+
+
+def _is_inside_tools(agent: Agent, contract: Contract) -> bool:
+    """Only other tools ask it, as a router does that picks among tools of its own."""
+    near = [other for other in contract.agents if {other.file, *other.given_in} & {*agent.given_in}]
+    homes = {tool.file for tool in contract.tools if not any(tool.name in other.tools for other in near)}
+    return bool(agent.given_in) and homes.issuperset(agent.given_in)
 
 
 def _entered(contract: Contract, config: Config) -> list[Agent]:
-    if not config.scan.entry:
-        return contract.agents
     named = {name: [agent for agent in contract.agents if slug(name) in _names(agent)] for name in config.scan.entry}
     return [agent for agents in named.values() for agent in agents] if all(named.values()) else []
 

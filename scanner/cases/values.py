@@ -58,7 +58,11 @@ class Value:
     kind: Kind = "word"  # A list has the kind of its items.
     source: Source = "typical"
     called: str | None = None  # What to call a parameter whose name is a mere letter.
-    fields: "dict[str, Value] | None" = None  # Of an object, or of the only one in a list.
+    records: "tuple[dict[str, Value], ...]" = ()  # The fields of an object, or of each in a list.
+
+    @property
+    def fields(self) -> "dict[str, Value]":
+        return self.records[0] if len(self.records) == 1 else {}
 
 
 def exactly(value: Any) -> Value:
@@ -190,6 +194,10 @@ class Sampler:
             is_id = meaning.kind == "id"
             yield _text(text, replace(meaning, check="same" if is_id else "free"), "typical" if is_id else "unknown")
 
+    @property
+    def _kind_of_file(self) -> str:
+        return self._intent.thing.lower().removesuffix(" file").rpartition(" ")[2]
+
     def _free_text(self, label: str, meaning: Meaning, description: str) -> tuple[Meaning, tuple[str, ...]]:
         """Words that suit the tool's topic, and the part that they play."""
         own = [self._thing, self._intent.thing, label_of(self._tool.name)]
@@ -204,7 +212,7 @@ class Sampler:
             return meaning, ("Make the introduction shorter.",)
         if meaning is meanings.TEXT and self._verb in verbs.MAKING and (purpose := topics.text_for("purpose", own[:2])):
             return replace(meaning, kind="purpose"), (purpose,)
-        is_asked = self._verb in verbs.READS - {"lookup", "list"}
+        is_asked = self._verb in verbs.READS - {"lookup", "list"} and len(self._tool.required) == 1
         if (
             meaning is meanings.QUERY
             and label == "query"
@@ -216,7 +224,7 @@ class Sampler:
             meaning, meaning.kind
         )
         mentions = wider if kind in ("query", "question", "reason") else [label, *own] if kind == "item" else own
-        found = topics.text_for(kind, mentions)
+        found = topics.text_for(kind, own if label == "prompt" else mentions)
         if not found and (kind != "text" or self._verb in _TAKES_ANY_TEXT):
             found = f"{MADE_UP} {self._thing}".strip() if kind == "title" else _ANY_TOPIC.get(kind)
         return meaning, (found,) if found else ()
@@ -235,7 +243,10 @@ class Sampler:
             return meanings.MOMENT if named or re.search("time", description, re.IGNORECASE) else meanings.DATE
         if named is meanings.CODE and not _RUNS_CODE.search(f"{label_of(self._tool.name)} {self._opening}"):
             return meanings.ID
-        if named is meanings.FILE and (kind_of_file := meanings.of_text(f"{self._thing} file")) is not meanings.FILE:
+        if (
+            named is meanings.FILE
+            and (kind_of_file := meanings.of_text(f"{self._kind_of_file} file")) is not meanings.FILE
+        ):
             return kind_of_file or named
         if label == "path" and re.search(r"^(?!.*file).*(dir|folder)", f"{description} {self._tool.name}", re.I):
             return meanings.FOLDER
@@ -311,7 +322,7 @@ def _listed(items: list[Value]) -> Value:
         [item.expected for item in items] if is_checked else None,
         items[0].kind if items else "word",
         _weakest(items),
-        fields=items[0].fields if len(items) == 1 else None,
+        records=tuple(record for item in items for record in item.records),
     )
 
 
@@ -324,7 +335,7 @@ def _fields(fields: dict[str, Value], is_checked: bool) -> Value:
     # Nobody says such a thing in one breath.
     is_too_much = len(told) > MOST_FIELDS or any(f.kind == "object" or f.source == "any" for f in fields.values())
     source = "unknown" if is_too_much else _weakest(list(told.values()))
-    return Value(value, said, expected if is_checked else None, "object", source, fields=told)
+    return Value(value, said, expected if is_checked else None, "object", source, records=(told,))
 
 
 def _number(number: float, label: str, shape: Json) -> Value:

@@ -5,7 +5,7 @@ import re
 from scanner.cases import words
 
 READS = words.wordset(
-    "get retrieve fetch return provide give show display obtain list view describe lookup query access gather load"
+    "get retrieve fetch return provide give show display obtain list view describe lookup query access gather"
 )
 VERBS = READS | words.wordset(
     """
@@ -24,7 +24,7 @@ VERBS = READS | words.wordset(
     unsubscribe update upgrade upload validate verify vote withdraw write
     acknowledge allocate ban borrow cite decline decrease deduct demote deny dismiss disconnect dispute downgrade enroll
     freeze hide increase memorize mute onboard pin promote reboot refill reinstate relocate remember reorder reprint
-    resend revert rotate seek shorten skip suspend terminate
+    resend revert rotate seek shorten skip suspend terminate discuss ingest
     """
 )
 # In a name these are as often nouns (`room_type`), so they count only where they open a description.
@@ -37,6 +37,8 @@ OPENING_VERBS = VERBS | words.wordset(
 SEARCHING = words.wordset("search find")
 CREATING = words.wordset("create add make register open start generate issue draft compose write save set new")
 CHANGING = words.wordset("update modify change edit rename set adjust")
+# These act on somebody else.
+NAMING_OTHERS = words.wordset("assign unassign reassign invite share mention follow unfollow")
 # What these make did not exist before, so it has no id yet.
 MAKING = CREATING | words.wordset("place schedule submit take log record post send upload file order request")
 SWITCHING = words.wordset("set toggle turn switch enable")

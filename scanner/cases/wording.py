@@ -8,11 +8,14 @@ from dataclasses import replace
 from scanner.cases import verbs, words
 from scanner.cases.clause import PEOPLE
 from scanner.cases.intent import Intent
+from scanner.cases.referents import noun_in
 from scanner.cases.sentence import Sentence
 from scanner.cases.statements import capital, statements
 from scanner.cases.values import Value
 from scanner.cases.words import label_of, spoken
+from scanner.model.words import listed
 
+ASKING = verbs.READS | {"answer", "ask", "search"}  # A question alone asks for these.
 _SHOWING = ("Can you show me {}?", "Show me {}.", "I'd like to see {}.")
 _DOING = ("Can you {}?", "Please {}.", "Could you {}?")
 _ADDRESS = re.compile(r"(new )?(address( line)?|street( address)?|city|state|zip( code)?|postal code|country)")
@@ -24,6 +27,7 @@ _SMALL = "and|or|for|to|of|in|on|at|with|by|from|as|the|an?|my"
 _BROKEN = re.compile(
     rf"\b(an?|the|my|this) ({_SMALL}|up|can|you|is|are|what|s)\b(?!-)|\b([a-z]+) \3\b|\b({_SMALL}|what)[.?](?= |$)"
     r"|\b(add|invite|mark|create|remove|send) (to|as|from) |\ball (every|each)\b"
+    r"|\b(criteria|parameters|various|specified)\b"
     r"|  |\ban? \w+ [A-Z]-\d{4}|\b(?:un|re)?(?P<verb>\w{4,}) an? (?P=verb)ment\b"
     r"|\bto (at|to|for)\b|\b(Please|Can you|Could you) (when|if|\w+[.?]$)|[{}]|\bthe (user|caller)s? \w+ed\b"
 )
@@ -34,12 +38,7 @@ def request(intent: Intent, values: dict[str, Value], turn: int = 0, speaker: Co
     own = {name: value for name, value in values.items() if name in speaker}
     values = {name: value for name, value in values.items() if name not in speaker}
     alone = next(iter(values.values())) if len(values) == 1 else None
-    if (
-        alone
-        and alone.kind == "question"
-        and alone.value.endswith("?")
-        and intent.verb in verbs.READS | {"answer", "ask", "read", "search"}
-    ):
+    if alone and alone.kind == "question" and alone.value.endswith("?") and intent.verb in ASKING:
         return " ".join([alone.value, *statements(own, is_speakers=True)])
     values = _joined(values)
     sentence = Sentence(intent, values)
@@ -51,6 +50,8 @@ def request(intent: Intent, values: dict[str, Value], turn: int = 0, speaker: Co
     if is_showing and sentence.verb == "list":
         opening, is_showing = _DOING[turn % 2], False
     said = sentence.text(is_showing)
+    if is_showing and said.startswith("the random "):
+        opening, said = "Give me {}.", said.replace("the", "a", 1)
     if is_showing and (asked := _ASKED_ABOUT.match(said)) and not re.match("all |the (latest|last) \\d", said):
         opening = "What are {}?" if asked[1] != words.singular(asked[1]) else "What's {}?"
     if sentence.quotation:  # It ends the sentence, with its own punctuation.
@@ -68,6 +69,11 @@ def _carries(text: str, value: Value) -> bool:
         *words.terms(text),
         *re.findall(r"\d+", text),
     }
+
+
+def has_a_record(request: str) -> bool:
+    """It reads a record out, field by field."""
+    return bool(re.search(r'[.?]"? [A-Z][a-z ]+: [^"]', request))
 
 
 def afterthoughts(request: str) -> int:
@@ -102,16 +108,34 @@ def is_natural_choice(name: str, value: Value) -> bool:
     return bool(is_plain and re.fullmatch(r"status|priority|period|frequency|reason|units?|type|kind", label_of(name)))
 
 
+def _order_lines(value: Value) -> str | None:
+    """Records of a thing and how many of it: `2 of "desk lamp" at $42 each`."""
+    lines = []
+    for fields in value.records:
+        counts = [name for name in fields if label_of(name) in ("quantity", "qty")]
+        named = [(name, field) for name, field in fields.items() if field.kind in ("label", "id")]
+        prices = [field.said for field in fields.values() if field.kind == "money"]
+        if len(counts) != 1 or len(named) != 1 or len(fields) != 2 + len(prices[:1]):
+            return None
+        [(name, thing)] = named
+        called = f"{noun_in(name) or 'item'} {thing.said}" if thing.kind == "id" else thing.said
+        lines.append(f"{fields[counts[0]].said} of {called}" + "".join(f" at {price} each" for price in prices))
+    return listed(lines)
+
+
 def _is_a_list(value: Value) -> bool:
-    return isinstance(value.value, list) and len(value.fields or ()) > 1
+    return isinstance(value.value, list) and len(value.fields) > 1
 
 
 def _joined(values: dict[str, Value]) -> dict[str, Value]:
     """What a schema takes apart and a person says as one: a name, an address, a sum of money."""
     joined: dict[str, Value] = {}
     for name, value in values.items():  # Of an object, nobody says the name.
+        if lines := _order_lines(value):
+            joined[name] = Value(value.value, lines, kind="purpose")
+            continue
         is_flat = value.fields and value.fields.keys().isdisjoint([*values, *joined]) and not _is_a_list(value)
-        joined |= (value.fields or {}) if is_flat else {name: value}
+        joined |= value.fields if is_flat else {name: value}
     values = dict(joined)
 
     def join(name: str, parts: list[str], between: str) -> None:

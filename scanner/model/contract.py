@@ -75,6 +75,7 @@ class Agent(Model):
     works_alone: bool = False  # It is known to have no tool, and no agent to pass a request on to.
     model: str | None = None
     digest: str = ""  # Of the code that builds it, blind to formatting and to its tools, prompt and model.
+    given_in: list[str] = []  # The files that pass it its tools, where it is a function that takes them.
 
 
 class Contract(Model):

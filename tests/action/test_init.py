@@ -112,3 +112,13 @@ def test_a_next_route_is_the_path_and_likely_reads_are_offered(repo, cli):
     assert (target(repo).type, target(repo).path) == ("vercel_ai", "/api/search")
     confirmed = (repo.root / DEFAULT_PATH).read_text().replace("# tools:\n#   ", "tools:\n  ")
     assert yaml.safe_load(confirmed)["tools"] == {"coin": {"effect": "read"}}
+
+
+@pytest.mark.parametrize("flags", [(), ("--provider", "openai")])
+def test_a_key_in_the_environment_is_offered_and_used_only_if_chosen(repo, cli, monkeypatch, flags):
+    monkeypatch.setenv("OPENAI_API_KEY", "not-a-real-key")
+    output = cli("init", *flags).output
+    provider = parse_config((repo.root / DEFAULT_PATH).read_bytes(), DEFAULT_PATH, Options(), {}).provider
+    assert (provider and provider.name) == (flags[1] if flags else None)
+    assert ("OPENAI_API_KEY is set" in output) == (not flags)
+    assert "provider: {name: openai}" in (repo.root / ".agent-evals/config.yaml").read_text()

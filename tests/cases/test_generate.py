@@ -22,7 +22,7 @@ from scanner.git import Folder
 from scanner.model.contract import Agent, Contract, Prompt, Tool
 from scanner.model.transcript import Call, Transcript, Turn
 from scanner.run.calls import Calls
-from tests.cases.shop import DENTED, NUMBER, TEXT, enum, proposed, shop, tool, written
+from tests.cases.shop import DENTED, FOLDER, NUMBER, TEXT, enum, proposed, shop, tool, written
 
 
 def sample(name, parameter):
@@ -84,6 +84,10 @@ def test_the_intent_is_what_a_customer_wants(name, description, intent):
         (tool("get_cart", "Get the cart.", customer_id=TEXT), "My customer ID is C-1001."),
         (tool("order_status", "Get the status of an order.", order_id=TEXT), "What's the status of order O-1001?"),
         (tool("find_user", "Find a user by phone.", phone=TEXT), "the user with the phone +1 202"),
+        (tool("delete_file", "Delete a file, based on the user's prompt.", prompt=TEXT), "you delete notes.txt?"),
+        (tool("assign", "Assign a ticket to a user.", ticket_id=TEXT, user_id=TEXT), "ticket T-1001 to user U-2002"),
+        (tool("delete_object", "Delete an object.", type=enum("task"), id=TEXT), "delete task O-1001"),
+        (tool("add_station", "Add a station.", name=TEXT), 'a station called "Demo station"'),
         (tool("mute_chat", "Mutes a chat.", chat_id=TEXT), "mute chat C-1001"),
         (tool("set_shuffle", "Set shuffle.", state={"type": "boolean"}), "turn on shuffle"),
         (tool("add_expense", "Add an expense.", amount=NUMBER, description=TEXT), "of $42 for office supplies"),
@@ -224,6 +228,7 @@ def test_only_the_actions_that_no_case_covers_are_proposed():
         (tool("get_indicator", "Get an indicator.", flavour=TEXT), "`flavour`"),
         (tool("update_crm", "Update the CRM.", changes={"type": "object"}), "`changes`"),
         (tool("think", "Think about something.", thought=TEXT), "agent's own"),
+        (tool("close_tickets", "Close tickets matching various filters.", ["filters"], filters={}), "apply it to"),
         (tool("give_up", "Caller abandons it."), "make no sentence"),
         (tool("update_crm", "Update a lead.", ["flavour"], lead_id=TEXT, flavour=TEXT), "what to change"),
         (tool("frobnicator"), "nothing says what it does"),
@@ -275,6 +280,25 @@ def test_tools_that_no_agent_is_given_get_no_case_to_store():
     assert len(stored(billing, entry="biling")) == 4
     with pytest.raises(UsageError, match="Did you mean `billing`"):
         require_entry(Contract(agents=[billing]), Config(scan={"entry": "biling"}))
+
+
+def test_tools_that_only_another_tool_asks_for_get_no_case(repo, cli):
+    def defined(name, body="1"):
+        return f"tool({{description: 'Get {name}.', inputSchema: z.object({{}}), execute: () => {body}}})"
+
+    imports = "import { generateText, tool } from 'ai'; import { z } from 'zod';\n"
+    repo.commit(
+        {
+            "ask.ts": f"{imports}export const ask = (tools) => generateText({{model: 'm', tools}});",
+            "prices.ts": f"{imports}export const prices = {defined('prices')};",
+            "markets.ts": f"{imports}import {{ ask }} from './ask'; import {{ prices }} from './prices';\n"
+            f"export const markets = {defined('markets', 'ask({ prices })')};",
+            "main.ts": f"{imports}import {{ markets }} from './markets';\n"
+            f"generateText({{model: 'm', tools: {{ markets }}}});",
+        }
+    )
+    assert "agent is given: prices." in cli("update").output
+    assert {path.stem for path in (repo.root / FOLDER).iterdir()} == {"markets", "guardrails"}
 
 
 def test_attacks_are_few_and_go_to_the_riskiest_writes():

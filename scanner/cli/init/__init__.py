@@ -32,6 +32,7 @@ def _url(context: click.Context, parameter: click.Parameter, value: str | None) 
 @click.option("--baseline-url", metavar="URL", callback=_url, help="Where the default branch answers.")
 @click.option("--type", type=click.Choice(get_args(AddressedType)), help="Default: by project, and by trying.")
 @click.option("--path", help="The agent's path on that host, such as /api/chat.")
+@click.option("--provider", type=click.Choice(["anthropic", "openai", "gemini"]), help="Let its model word the cases.")
 @click.option("--try/--no-try", "tries", default=None, help="Talk to the agent. Default: if it is on this machine.")
 def command(**flags: Any) -> None:
     """Find the tools and the agent, and write a config and a workflow. No file is ever overwritten.
@@ -57,6 +58,7 @@ def command(**flags: Any) -> None:
     has_config = any(os.path.lexists(root / name) for name in USUAL_PATHS)
     if not has_config:
         answers.ask(_has_previews(root))
+        answers.offer_model()
 
     folder = git.Folder(root)
     config = load_config(folder, Options())

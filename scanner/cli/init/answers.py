@@ -1,5 +1,6 @@
 """What only the user can say."""
 
+import os
 import re
 import sys
 from dataclasses import dataclass, field
@@ -19,6 +20,10 @@ SANDBOX_QUESTION = (
 ADDRESS_QUESTION = (
     "Where does it answer? A URL, `preview` if each pull request is deployed, or nothing to start it here"
 )
+MODEL_QUESTION = (
+    "{variable} is set. A model writes more natural cases, for about one call a tool, and is sent the agent's prompt\n"
+    "and tools. Use it?"
+)
 BASELINE_QUESTION = "Where does the default branch answer, to compare with? A URL, or nothing"
 
 
@@ -32,6 +37,7 @@ class Answers:
     type: str | None = None
     path: str | None = None
     tries: bool | None = None
+    provider: str | None = None  # Whose model may word the cases.
     secrets: dict[str, str] = field(default_factory=dict)  # By variable: the parameter of an address that it fills.
 
     @property
@@ -52,6 +58,13 @@ class Answers:
         if self.preview_environment and not self.baseline_url and asks:
             self.baseline_url = click.prompt(BASELINE_QUESTION, "", value_proc=checked_url, show_default=False)
 
+    def offer_model(self) -> None:
+        """No provider is used that the user did not choose."""
+        found = key_in_environment()
+        if found and not self.provider and sys.stdin.isatty():
+            is_wanted = click.confirm(MODEL_QUESTION.format(variable=found[1]), default=False)
+            self.provider = found[0] if is_wanted else None
+
     def may_run(self, command: str) -> bool:
         if self.tries is None and sys.stdin.isatty() and not self.start:
             return click.confirm(f"Try `{command}`, in a copy of the project?", default=True)
@@ -70,6 +83,14 @@ class Answers:
             return f"{name}=${{{variable}}}"
 
         return url and re.sub(r"(?<=[?&])([^=&#]+)=([^&#]+)", replace, url)
+
+
+def key_in_environment() -> tuple[str, str] | None:
+    """A provider, and the variable that holds its key."""
+    from scanner.llm.endpoint import VENDORS
+
+    keys = ((provider, name) for provider, vendor in VENDORS.items() for name in vendor.key_variables)
+    return next((key for key in keys if os.environ.get(key[1])), None)
 
 
 def checked_url(value: str | None) -> str | None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from scanner import files, git, resources
-from scanner.cli.init.answers import Answers, is_local, tell
+from scanner.cli.init.answers import Answers, is_local, key_in_environment, tell
 from scanner.cli.project.yaml_text import lines_of, scalar
 from scanner.config.schema import DEFAULT_PATH
 from scanner.errors import UsageError
@@ -31,6 +31,7 @@ def write_config(root: Path, answers: Answers, server: "Server", contract: Contr
     baseline_url = answers.without_secrets(answers.baseline_url)
     readers = sorted({scalar(tool.name) for tool in filter(seems_to_read, contract.tools) if tool.name.isprintable()})
     is_placed = answers.is_placed or bool(server.command)
+    key = key_in_environment()
     _write(
         root,
         DEFAULT_PATH,
@@ -44,7 +45,11 @@ def write_config(root: Path, answers: Answers, server: "Server", contract: Contr
         sandboxed=bool(answers.sandboxed),
         is_on_vercel=any((root / name).exists() for name in VERCEL_FILES),
         readers=readers,
+        provider=answers.provider,
+        offered=key and key[0],
     )
+    if key and not answers.provider:
+        tell(f"{key[1]} is set. For more natural cases, remove the `# ` before `provider`: about one call a tool.")
     if readers:
         tell(f"It lists {count(len(readers), 'tool')} that may only read: confirm those that do, under `tools`.")
 

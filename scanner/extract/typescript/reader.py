@@ -220,6 +220,7 @@ class _FileReader:
                 partial=not all(each.tool for each in whole.found),
                 model=next(iter(whole.models), None),
                 digest=settings_digest(own),
+                given_in=sorted({place.path for hit in own for place in hit.callers} - {site.path}),
             )
 
 
