@@ -58,7 +58,7 @@ class _Wrapper:
     is_list: bool
 
     def around(self, fields: Json) -> Json:
-        return {self.name: [fields] if self.is_list else fields} if fields and not matcher_of(fields) else {}
+        return {self.name: [fields] if self.is_list else fields}
 
 
 def _is_made_up(value: Value) -> bool:
@@ -173,7 +173,8 @@ class Draft:
             if name not in args or name == withheld or value.kind == "object" or self._wrapper
         }
         if self._wrapper:
-            args, facts = self._wrapper.around(args), self._wrapper.around(facts)
+            args = self._wrapper.around(args) if args and not matcher_of(args) else {}
+            facts = self._wrapper.around(facts)
         return self._case(case_id, message or self._request(said, turn), args, facts, asks=withheld is not None)
 
     def case_with(self, case_id: str, message: str, arguments: dict[str, Value]) -> Case:

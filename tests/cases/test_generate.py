@@ -171,6 +171,11 @@ def test_a_parameter_that_only_holds_the_real_ones_is_not_named():
     assert case.expect.calls[0].args == {"tasks": [{"title": {"fuzzy": "Send the budget to Sam"}}]}
 
 
+def test_a_holder_of_optional_parameters_is_still_given():
+    body = tool("", "", ["mode", "level"], mode=TEXT, level=TEXT).parameters
+    assert cases_of(tool("reset_fan", "Reset the fan.", body=body))["request"].facts == {"body": {}}
+
+
 def test_a_customer_whom_the_prompt_names_does_not_say_who_they_are():
     contract = Contract(tools=[tool("get_cart", "Get the cart.", customer_id=TEXT)])
     contract.prompts = [Prompt(text="The profile of the customer is {profile}")]
