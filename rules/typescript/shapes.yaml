@@ -24,7 +24,8 @@ rules:
       kind: shape
       markers: [escription]
       file_matches:
-        - '(?:Tool|Action|Skill|Function|Command|Ability|tool|action|skill|TOOL|ACTION)(?:[sS]|s?List|Schema|Spec|Def|Definition|Config|Info)?(?:<[^=\n]{0,200}>)?(?:\[\])?\s*+(?:=\s*+\[?|\(|=>\s*+[(\[]|\{\s*+return\s*+\[?)\s*+\{[^{}]{0,300}?\b(?:name|id|toolName)["'']?[:,]'
+        - '(?:Tool|Action|Skill|Function|Command|Ability|tool|action|skill|TOOL|ACTION)(?:[sS]|s?List|Schema|Spec|Def|Definition|Config|Info)?(?:<[^=\n]{0,200}>)?(?:\[\])?\s*+(?:=\s*+\[?|\(|=>\s*+[(\[]|\{\s*+return\s*+\[?)\s*+\{[^{}]{0,300}?\b(?:name|id|toolName)["'']?[:,]|\b(?:name|id): .{1,80}\s++description:[^{}]{0,1000}?\b(?:params|args|arguments|parameters|schema|inputs?):'
+        - '(?i)tool|action|skill|agent'
         - '(?:chema|arameters|params|args|arguments|inputs?)["'']?\s*(?::\s*[^\s''"`]|\(\)|,\r?\n)(?!tring|umber)'
     <<: *common
 

@@ -1,6 +1,7 @@
 """Tools that no framework defines."""
 
 import json
+import re
 
 import pytest
 
@@ -194,6 +195,23 @@ GUESSED = {
         "ActionSchema",
         ["go_back(steps)"],
     ),
+    "ts-own-words": (
+        {
+            "a.js": """
+            // The actions of the bot.
+            export const moves = [
+              {
+                name: "follow",
+                description: "Follow a player.",
+                params: { player: { type: "string", description: "Whom." } },
+                perform: guarded(async (bot, player) => bot.follow(player)),
+              },
+            ];
+            function guarded(move) { return async (...given) => move(...given); }"""
+        },
+        "ts-own-words/",
+        ["follow(player)"],
+    ),
     "ts-hook": (
         {
             "a.tsx": """
@@ -321,6 +339,17 @@ def test_scan_says_what_it_guessed(tmp_path, cli):
     assert '`scan: {shapes: {"Skill": true}}`' in shown
 
 
+def test_init_offers_each_guess(repo, cli, monkeypatch):
+    monkeypatch.chdir(repo.root)
+    scan(repo.root, GUESSED["properties"][0])
+    assert "Guessed by shape: 1." in cli("init", "--preview-environment", "auto").stdout
+    config = repo.root / ".agent-evals/config.yaml"
+    offer = "# scan:\n#   shapes:\n#     Skill: true # 1 tool, such as track_parcel\n"
+    assert offer in config.read_text()
+    config.write_text(config.read_text().replace(offer, re.sub("(?m)^# ", "", offer)))
+    assert [tool["guess"] for tool in json.loads(cli("scan", repo.root, "--json").stdout)["tools"]] == [None]
+
+
 def test_copies_are_not_further_tools(tmp_path):
     files = GUESSED["properties"][0] | {
         "generated/tools.json": '[{"name": "track_parcel", "description": "Old.", "input_schema": {"type": "object"}}]',
@@ -332,6 +361,11 @@ def test_copies_are_not_further_tools(tmp_path):
                 """Asks the weather office."""
             TOOL_HANDLERS = {"get_wind": wind}
             ''',
+        "factory.ts": Z
+        + """
+            export function packTool() {
+              return { description: "Do a step.", inputSchema: z.object({ step: z.string() }), execute() {} };
+            }""",
         "adapter.ts": """
             import { jsonSchema, tool } from "ai";
             import { load } from "plugins";
@@ -345,7 +379,7 @@ def test_copies_are_not_further_tools(tmp_path):
         ("track_parcel", "parcel.py", None),
     ]
     assert all(tool.implementation for tool in contract.tools)
-    assert [place.file for place in contract.unresolved] == ["adapter.ts"]
+    assert [place.file for place in contract.unresolved] == ["adapter.ts", "factory.ts"]
 
 
 def test_a_key_in_a_nested_kit_names_a_tool(tmp_path):

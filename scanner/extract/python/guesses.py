@@ -156,9 +156,10 @@ class Guesser(Finder):
 
     def _complete(self, parts: _Parts, cls: Class) -> None:
         """A base class may take the name from the class's, and the description from a docstring."""
-        naming = (node for base in cls.classes[1:] for node in base.node.body if isinstance(node, Definition))
-        from_class = (shapes.keys_for("name", [node.name]) and "__name__" in ast.dump(node) for node in naming)
-        if parts.name is None and parts.handler and any(from_class):
+        methods = (node for each in cls.classes for node in each.node.body if isinstance(node, Definition))
+        naming = next((node for node in methods if shapes.keys_for("name", [node.name])), None)
+        runs_itself = parts.handler and parts.handler.owner is cls
+        if parts.name is None and runs_itself and naming and "__name__" in ast.dump(naming):
             parts.name = "_".join(shapes.words(cls.node.name)).removesuffix("_tool")
         if parts.name is None and parts.handler and not parts.stated & {"name", "parameters"} and _has_fields(cls):
             parts.name, parts.parameters = cls.node.name, cls  # A model that runs itself.

@@ -1,5 +1,6 @@
 """Tools that an application defines its own way, told by their shape: a subclass, an object or a call."""
 
+import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -21,7 +22,7 @@ _AROUND = WRAPPERS | {"array", "arguments", "return_statement", "statement_block
 @dataclass(frozen=True)
 class Guess:
     hit: Hit  # With one argument, that holds each part under its usual key.
-    shape: str  # The base class, type or function.
+    shape: str  # The base class, type, function, table or folder.
 
 
 def guess_at(hit: Hit) -> Guess | None:
@@ -46,8 +47,14 @@ def guess_at(hit: Hit) -> Guess | None:
         return None  # A command line's, or a chat's slash command.
     found.setdefault("parameters", Unknown("parameters"))
     site = replace(hit.site, rule=hit.site.rule.model_copy(update=_PATHS))
-    shape = entry[0] if entry else next((each for each in names if shapes.kind_of(each) == kind), "object")
-    return Guess(replace(hit, site=site, arguments=[Obj(found)]), shape)
+    shared = names[:-1] if node.type == "object" else names  # A variable's name is one tool's alone.
+    shape = entry[0] if entry else next((each for each in shared if shapes.kind_of(each) == kind), None)
+    return Guess(replace(hit, site=site, arguments=[Obj(found)]), shape or folder_of(hit))
+
+
+def folder_of(hit: Hit) -> str:
+    """The shape of a plain object, by which its like are confirmed or dropped together."""
+    return f"{posixpath.dirname(hit.site.path) or '.'}/"
 
 
 def _decorated(node: Node) -> Node | None:

@@ -54,6 +54,15 @@ def holder_name(place: Place, run: Evaluation) -> str | None:
     return None
 
 
+def is_factory(name: str, place: Place) -> bool:
+    """Whether the name is only that of a function around the definition."""
+    return (
+        any(each.type in FUNCTIONS and own_name(each) == name for each in ancestors(place.node))
+        if place.node
+        else False
+    )
+
+
 def put_into_map(node: Node) -> tuple[str, Node] | None:
     """The map and the key of `tools.set(key, value)`."""
     called = field(node, "function") if node.type == "call_expression" else None

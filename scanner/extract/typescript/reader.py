@@ -12,7 +12,7 @@ from scanner.extract.typescript.agents import Definitions, agent_name, merged, r
 from scanner.extract.typescript.digest import Code, Digests
 from scanner.extract.typescript.dispatch import Dispatch
 from scanner.extract.typescript.expressions import EVALUATOR
-from scanner.extract.typescript.naming import keys_given_to
+from scanner.extract.typescript.naming import is_factory, keys_given_to
 from scanner.extract.typescript.project import Project
 from scanner.extract.typescript.settings import settings_digest
 from scanner.extract.typescript.sites import Site
@@ -81,7 +81,8 @@ class _FileReader:
         if not (tool and found.unnamed and tool.file == path and tool.name == tool.defined_as) or found.bound:
             return [found]
         names = keys_given_to(tool.name, found.place, self._module)
-        if found.vague and tool.partial and not tool.properties:  # An adapter, whose own name says nothing.
+        is_adapter = found.vague and tool.partial and not tool.properties
+        if is_adapter or (tool.guess == "tool" and not names and is_factory(tool.name, found.place)):
             return [ToolResult(found.place, problem="the tools that are made here are known only at run time")]
         if not names and (aliases := modules.export_aliases(self._module, tool.name)):
             may_be_bound = self._files_with("agent", "list") or set(self._files_with("toolset")) - {path}

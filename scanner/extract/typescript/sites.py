@@ -11,8 +11,9 @@ from pydantic import ConfigDict, model_validator
 from tree_sitter import Node
 
 from scanner import files
+from scanner.extract import shapes
 from scanner.extract.found import Match
-from scanner.extract.typescript.syntax import CALLS, CLASSES, File, Place, field, parts, text
+from scanner.extract.typescript.syntax import CALLS, CLASSES, File, Place, field, own_name, parts, text
 from scanner.extract.vocabulary import PARTS, Vocabulary, is_position
 from scanner.model.base import Json, Many
 
@@ -100,9 +101,18 @@ def sites_in(file: File, matches: list[Match]) -> dict[int, list[Site]]:
             rules[id(match.metadata)] = files.validate(Api, match.metadata, f"rule `{match.rule}`")
         rule = rules[id(match.metadata)]
         for node in _located(file, match, rule):
+            if rule.by_shape and node.type == "object" and not _may_have_parts(node):
+                continue
             if not node.has_error and all(site.rule is not rule for site in sites[node.id]):
                 sites[node.id].append(Site(rule, file.path, node))
     return dict(sites)
+
+
+def _may_have_parts(literal: Node) -> bool:
+    """Most objects with a name have nothing else of a tool's, and getting the evaluator to one is costly."""
+    keys = [own_name(part) or text(part)[:40] for part in parts(literal)]
+    is_open = any(part.type == "spread_element" for part in parts(literal))
+    return is_open or bool(shapes.keys_for("description", keys) or shapes.keys_for("parameters", keys))
 
 
 def _inlined_servers(file: File) -> list[range]:
