@@ -88,4 +88,6 @@ def _found(contract: Contract) -> str:
     if not contract.tools:
         return "Found no tool. `agent-evals scan` shows what could not be read; `scan.rules` adds your own framework."
     frameworks = ", ".join(name for name, _ in Counter(tool.framework for tool in contract.tools).most_common())
-    return f"Found {count(len(contract.tools), 'tool')} ({frameworks}): {tally(contract.tools)}."
+    guessed = sum(tool.guess == "tool" for tool in contract.tools)
+    found = f"Found {count(len(contract.tools), 'tool')} ({frameworks}): {tally(contract.tools)}."
+    return f"{found} Guessed by shape: {guessed}." if guessed else found

@@ -30,6 +30,7 @@ def write_config(root: Path, answers: Answers, server: "Server", contract: Contr
         keys["url"] = answers.without_secrets(keys["url"])
     baseline_url = answers.without_secrets(answers.baseline_url)
     readers = sorted({scalar(tool.name) for tool in filter(seems_to_read, contract.tools) if tool.name.isprintable()})
+    shapes = _guessed_shapes(contract)
     is_placed = answers.is_placed or bool(server.command)
     key = key_in_environment()
     _write(
@@ -47,11 +48,23 @@ def write_config(root: Path, answers: Answers, server: "Server", contract: Contr
         readers=readers,
         provider=answers.provider,
         offered=key and key[0],
+        shapes=shapes,
     )
     if key and not answers.provider:
         tell(f"{key[1]} is set. For more natural cases, remove the `# ` before `provider`: about one call a tool.")
+    if shapes:
+        tell(f"It lists {count(len(shapes), 'shape')} by which tools were guessed: settle each under `scan.shapes`.")
     if readers:
         tell(f"It lists {count(len(readers), 'tool')} that may only read: confirm those that do, under `tools`.")
+
+
+def _guessed_shapes(contract: Contract) -> dict[str, str]:
+    """Each shape, with some of its tools."""
+    names: dict[str, list[str]] = {}
+    for tool in contract.tools:
+        if tool.guess == "tool" and tool.shape and (tool.shape + tool.name).isprintable():
+            names.setdefault(scalar(tool.shape), []).append(tool.name)
+    return {shape: f"{count(len(found), 'tool')}, such as {found[0]}" for shape, found in sorted(names.items())}
 
 
 def write_workflow(root: Path, answers: Answers, server: "Server", project: "Project") -> None:
