@@ -37,7 +37,7 @@ _OTHER_WORDS = {"agent", "toolkit", "toolset", "prompt", "resource", "param", "p
 _OTHER_WORDS |= {"field", "property", "option", "workflow", "node", "component", "trigger", "evaluator", "metric"}
 _OTHER_WORDS |= {"step", "route", "endpoint", "job", "scorer"}
 _COLLECTIONS = {"list", "map", "registry", "table", "functions", "funcs", "handlers", "specs", "definitions", "defs"}
-_NAME = re.compile(r"!?[\w.:/-]{1,64}", re.ASCII)
+_NAME = re.compile(r"[\w.:/-]{1,64}", re.ASCII)
 _JSON_TYPES = {
     **dict.fromkeys(("string", "str", "text", "enum"), "string"),
     **dict.fromkeys(("integer", "int"), "integer"),
