@@ -20,27 +20,35 @@ SHORTEST_SECRET = 6  # Shorter values are ordinary words and numbers: hiding the
 SHORTEST_START = 12  # Of a secret that a server cut short.
 
 _spellings: dict[str, set[str]] = {}
+_short: dict[str, re.Pattern[str]] = {}  # Hidden only where they stand as a word.
 
 # Terminal escapes and bidirectional overrides, which let text pose as something else.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _COMMAND = re.compile(r"^(\s*:)(?=:)|(#)(?=#\[)", re.MULTILINE)
 
 
-def hide(secret: str) -> None:
+def hide(secret: str, however_short: bool = False) -> None:
     """Keep a value out of every output from now on, in the spellings that an echo of it would have."""
     secret = secret.strip()
+    if however_short and 0 < len(secret) < SHORTEST_SECRET:
+        _short[secret] = re.compile(rf"(?<![\w-]){re.escape(secret)}(?![\w-])")
     if len(secret) >= SHORTEST_SECRET and secret not in _spellings:
         _spellings[secret] = spellings(secret)
+
+
+def is_hidden(secret: str) -> bool:
+    return secret.strip() in _spellings
 
 
 def forget(secret: str) -> None:
     """Drop a secret that served one run of a long-lived process."""
     _spellings.pop(secret.strip(), None)
+    _short.pop(secret.strip(), None)
 
 
 def redact(text: str) -> str:
     """Redact before cutting or escaping: half a secret is no longer recognised."""
-    spans = in_any_escaping(text, _secrets) if len(text) >= SHORTEST_SECRET else None
+    spans = in_any_escaping(text, _secrets) if len(text) >= SHORTEST_SECRET or _short else None
     return covered(text, spans, REDACTED) if spans else text
 
 
@@ -51,6 +59,7 @@ def _secrets(text: str) -> Iterator[Span]:
         for spelling in written:
             if spelling in text:
                 yield from occurrences(text, spelling)
+    yield from (found.span() for word in list(_short.values()) for found in word.finditer(text))
     yield from keys.find(text)
 
 

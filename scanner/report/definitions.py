@@ -19,6 +19,20 @@ def parameters(tool: Tool) -> list[str]:
     return list(_parameters(tool.parameters, ""))
 
 
+def described(tool: Tool, name: str) -> str:
+    """`number, required. How much to refund.`, and then any parameters inside it."""
+    schema = tool.properties[name]
+    kind = f"{_kind(schema)}, {'required' if name in tool.required else 'optional'}"
+    parts = [kind, str(schema.get("description") or "").rstrip("."), "; ".join(_parameters(schema, f"{name}."))]
+    return line(". ".join(filter(None, parts)), 1000)
+
+
+def cause(result: Result, changes: Iterable[Change]) -> Change | None:
+    """The edit because of which a case ran."""
+    because = result.definition.because
+    return next((change for change in changes if because and change.tool == because.tool), None)
+
+
 def definition_diff(change: Change) -> list[str]:
     """The description and parameters that went (-) and came (+)."""
     if not (change.base and change.head):
@@ -43,6 +57,7 @@ class Covered:
 def coverage_map(tools: list[Tool], coverage: Coverage, results: Iterable[Result] = ()) -> list[Covered]:
     """Gaps first."""
     states = dict.fromkeys(coverage.gaps, "no case") | dict.fromkeys(coverage.proposed, "proposed only")
+    states |= dict.fromkeys(coverage.unbound, "given to no agent")
     unchecked, seen, by_tool = set(coverage.parameters.gaps), set(coverage.seen), defaultdict(list)
     for result in results:
         by_tool[result.tool].append(result)

@@ -122,6 +122,12 @@ def call_diff(result: Result, in_private: bool = False) -> list[str]:
     return wanted[:MOST_CALLS] + (got or ["+ (no call)"]) + rest
 
 
+def ended_worse(result: Result) -> bool:
+    """It failed by how a call ended, and not by which calls were made."""
+    kinds = {finding.kind for finding in result.findings}
+    return kinds.isdisjoint(_ABOUT_CALLS) and not kinds.isdisjoint(_ABOUT_ENDINGS)
+
+
 def _ending_diff(result: Result, in_private: bool) -> list[str]:
     finding = next((finding for finding in result.findings if finding.kind in _ABOUT_ENDINGS), None)
     if finding is None or result.transcript is None:
@@ -275,7 +281,7 @@ def shown(value: Any, limit: int = 200) -> str:
 def reproduce(result: Result, report: Report) -> str:
     """A shell command, or nothing where it could not be shown exactly as it must be typed."""
     case = result.definition
-    needs_base = result.regression and any(finding.kind in _ABOUT_ENDINGS for finding in result.findings)
+    needs_base = result.regression and ended_worse(result)
     is_as_stored = case.origin == "committed" and not (case.refreshed or needs_base)
     if not is_as_stored and report.command == "check" and report.base_commit:
         words = ["check", "--base", report.base_commit[:12], *(["--config", report.config] if report.config else [])]

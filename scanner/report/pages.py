@@ -14,7 +14,7 @@ from markupsafe import Markup, escape
 from scanner import resources
 from scanner.report import definitions, evidence, summary, text
 
-LONGEST_VALUE = 20_000
+LONGEST_VALUE, LONGEST_WHOLE = 20_000, 1_000_000
 
 
 @dataclass(frozen=True)
@@ -48,12 +48,18 @@ def environment() -> Environment:
     pages = resources.environment().overlay(finalize=_clipped)
     modules = {"definitions": definitions, "evidence": evidence, "summary": summary}
     pages.globals = {**pages.globals, **modules, "count": text.count, "line": text.line, "sentence": sentence}
+    pages.globals["uncut"] = uncut
     return pages
 
 
 def sentence(words: str) -> Markup:
     """Names in backticks become code."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text.clip(words, LONGEST_VALUE)))))
+
+
+def uncut(value: Any) -> Markup:
+    """A reply or a result, uncut so that its end can be searched."""
+    return escape(text.clip(value, LONGEST_WHOLE) if isinstance(value, str) else evidence.shown(value, LONGEST_WHOLE))
 
 
 def _clipped(value: Any) -> Any:

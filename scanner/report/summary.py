@@ -27,6 +27,7 @@ OUTCOMES = {
     "passed": "Passed",
 }
 BLOCKING = ("regressed", "failed")
+FAILING = (*BLOCKING, "not judged", "non-blocking", "known failure")
 _RANK = {name: rank for rank, name in enumerate(OUTCOMES)}
 _BY_STATUS = {
     "failed": "non-blocking",
@@ -180,6 +181,21 @@ def _age(seconds: int) -> str:
         if seconds >= length:
             return count(seconds // length, unit)
     return "under a minute"
+
+
+def scope(report: Report) -> str:
+    """How much a pull request had to run, and why."""
+    if report.command != "check" or report.scope in (None, "none"):
+        return ""
+    sampled = [file for file in report.files if file.needs_sample]
+    more = f", and {count(len(sampled) - 1, 'more file')}" if len(sampled) > 1 else ""
+    sample = f"`{sampled[0].path}` changed, {sampled[0].why}{more}" if sampled else ""
+    if report.scope == "all" and (changes := report.agent_changes):
+        return f"Scope `all`: {changes[0].detail}" + (f", in `{changes[0].file}`." if changes[0].file else ".")
+    if report.scope == "tools":
+        what = names([change.tool for change in report.changes], 4) if report.changes else "a case"
+        return f"Scope `tools`: {what} changed." + (f" A sample ran too, because {sample}." if sample else "")
+    return f"Scope `{report.scope}`: {sample}." if sample else ""
 
 
 def reasons(report: Report) -> list[str]:

@@ -268,6 +268,8 @@ def _coverage(report: Report) -> None:
 
 def _verdict(report: Report) -> None:
     if report.gate.status != "skipped":
+        if scope := summary.scope(report):
+            _print(line(scope).replace("`", ""), "aside")
         facts = summary.context(report)
         if report.results:
             facts.append(summary.effort(report))

@@ -23,7 +23,7 @@ _CONTROLS = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f"}
 def spellings(value: str) -> set[str]:
     """What to look for. Escapes are not among them: `in_any_escaping` undoes those in the text."""
     data = value.encode(errors="replace")
-    found = {*_base64(data), data.hex(), data.hex().upper(), value}
+    found = {*_base64(data), data.hex(), data.hex().upper(), value, data.decode("latin-1")}  # As headers are read.
     for _ in range(LAYERS):  # A value may itself hold what reads as an escape.
         value = unescaped(value.rstrip("\\"))  # A last backslash would join what follows it.
         found |= {value} if len(value) > len(data) // 4 + 3 else set()

@@ -13,6 +13,7 @@ from scanner.model.base import Json
 from scanner.model.report import Gate, Report, Result
 from scanner.report import outputs, pages, saved
 from scanner.report.text import line
+from scanner.web import fields
 from scanner.web.project import Project
 from scanner.web.run_request import RunRequest
 from scanner.web.runs import RunHistory, RunRecord
@@ -126,7 +127,7 @@ async def _json_body(request: web.Request) -> bytes:
 async def _file(report: Report, suffix: str) -> web.Response:
     content = await asyncio.to_thread(outputs.render, report, DOWNLOADS[suffix])
     return web.Response(
-        body=content.encode(errors="replace"),
+        body=fields.in_text(content, {}).encode(errors="replace"),
         content_type="application/json" if suffix in ("json", "sarif") else "text/plain",
         charset="utf-8",
         headers={"Content-Disposition": f'attachment; filename="agent-evals.{suffix}"'},

@@ -7,7 +7,7 @@ from aiohttp.typedefs import Handler
 
 from scanner import log
 from scanner.errors import AgentEvalsError
-from scanner.web import api, views
+from scanner.web import api, fields, views
 from scanner.web.access import Access
 from scanner.web.project import Project
 from scanner.web.runs import RunHistory
@@ -38,7 +38,7 @@ async def _explain(request: web.Request, handler: Handler) -> web.StreamResponse
         log.say(traceback.format_exc())
         status, message = 500, "The server failed. Its log has the cause; please report it."
     if request.path.startswith("/api/"):
-        return web.json_response({"error": message}, status=status)
+        return web.json_response({"error": fields.in_text(message, fields.OF_MODEL)}, status=status)
     return await views.page("error", status, heading="This page cannot be shown", message=message)
 
 

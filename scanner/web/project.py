@@ -31,9 +31,9 @@ class Project:
     options: Options
     env: Mapping[str, str]
 
-    def open(self) -> tuple[git.Folder, Config]:
+    def open(self, options: Options | None = None) -> tuple[git.Folder, Config]:
         head = git.Folder(self.root)
-        return head, load_config(head, self.options, self.env)
+        return head, load_config(head, options or self.options, self.env)
 
     def inventory(self) -> Inventory:
         head, config = self.open()

@@ -10,14 +10,15 @@ from scanner import files
 from scanner.config.options import Options
 from scanner.config.provider import Provider
 from scanner.config.schema import Config
+from scanner.config.secrets import secrets_of
 from scanner.config.target import AddressedType, TargetConfig
 from scanner.errors import UsageError
 from scanner.llm.endpoint import NO_KEY, VENDORS
 from scanner.log import redact_json
 from scanner.model.base import Many, Model
 from scanner.model.case import Suite
+from scanner.web.fields import MODEL_KEY, OF_MODEL, OF_TARGET, TARGET_KEY
 
-_TARGET_KEY, _MODEL_KEY = "THE_TARGET_KEY_TYPED_IN_THE_PAGE", "THE_MODEL_KEY_TYPED_IN_THE_PAGE"
 # What says how to speak to the agent. Never its headers, its key or the promise of a sandbox.
 _INHERITED = {"path", "body", "timeout", "tool_calls", "reply_field", "tool_calls_field", "session_field"}
 _INHERITED |= {"model", "agent", "app"}
@@ -64,19 +65,22 @@ class RunRequest(Model):
     @property
     def keys(self) -> dict[str, str]:
         """The typed keys, for this run's environment."""
-        return {_TARGET_KEY: self.target.key if self.target else "", _MODEL_KEY: self.provider.key or NO_KEY}
+        return {TARGET_KEY: self.target.key if self.target else "", MODEL_KEY: self.provider.key or NO_KEY}
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """The fields that stand for config keys in this run."""
+        return OF_MODEL | (OF_TARGET if self.target else {})
 
     def secrets(self) -> Iterator[str]:
-        yield self.provider.key
-        if self.target:
-            url = URL(self.target.url.strip())
-            yield from (self.target.key, url.password or "", *url.query.values())
-            for name, value in self.target.headers.items():
-                if TargetConfig(headers={name: value}).carries_secrets:
-                    yield from (value, value.strip().rpartition(" ")[2])
+        """Besides the keys: whatever would be one if the config held it."""
+        typed = self.model_dump(include={"target", "provider"}, exclude_none=True)
+        return secrets_of({}, typed, {})
 
     def over(self, config: Config) -> Config:
-        config = config.model_copy(update={"provider": _provider(self.provider, config.provider)})
+        # Ticking a suite chooses a default provider, which must not be sent a key that was meant for another.
+        written = config.provider if config.provider and config.provider != Provider() else None
+        config = config.model_copy(update={"provider": _provider(self.provider, written) or config.provider})
         if self.target:
             config.target, config.baseline = _target(self.target, config.target), None
         if self.target or self.provider.base_url:
@@ -95,7 +99,7 @@ def _target(typed: TypedTarget, configured: TargetConfig | None) -> TargetConfig
         same_format = configured.model_dump(include=_INHERITED) if configured.type == typed.type else {}
         inherited = {key: value for key, value in same_format.items() if _is_plain(value)}
         fields = inherited | fields | {"allowed_hosts": configured.allowed_hosts}
-    target = files.validate(TargetConfig, fields | {"api_key_env": _TARGET_KEY if typed.key else None}, "The target")
+    target = files.validate(TargetConfig, fields | {"api_key_env": TARGET_KEY if typed.key else None}, "The target")
     try:
         host = URL(target.url or "").host
     except ValueError:
@@ -112,7 +116,7 @@ def _is_plain(value: object) -> bool:
 
 def _provider(typed: TypedProvider, configured: Provider | None) -> Provider | None:
     # Naming a variable, even for no key, keeps the server's own key from a typed address.
-    key = {"api_key_env": _MODEL_KEY} if typed.key or typed.base_url else {}
+    key = {"api_key_env": MODEL_KEY} if typed.key or typed.base_url else {}
     models = {"models": dict.fromkeys(("generator", "simulator", "judge"), typed.model)} if typed.model else {}
     if typed.name:
         return files.validate(Provider, {"name": typed.name, "base_url": typed.base_url} | key | models, "The model")

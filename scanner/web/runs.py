@@ -12,6 +12,8 @@ from scanner.git import Revision
 from scanner.model.base import Json
 from scanner.model.report import Report, Result
 from scanner.report.summary import headline
+from scanner.report.text import count
+from scanner.web.fields import in_text
 from scanner.web.project import Project
 from scanner.web.run_request import RunRequest
 
@@ -25,6 +27,8 @@ class RunRecord:
     error: str | None = None  # Why there will be no report.
     results: list[Result] = field(default_factory=list)  # As they arrive. The report has the last word.
     total: int = 0
+    was_cancelled: bool = False
+    labels: dict[str, str] = field(default_factory=dict)  # The form's fields, by the config keys that they stood for.
     id: str = field(default_factory=lambda: secrets.token_hex(6))
     stop: threading.Event = field(default_factory=threading.Event)
 
@@ -37,10 +41,25 @@ class RunRecord:
             "id": self.id,
             "label": self.label,
             "status": self.status,
-            "headline": headline(self.report) if self.report else self.error,
+            "cancelled": self.was_cancelled,
+            "headline": self._headline,
+            "cause": in_text(self._cause, self.labels),
             "done": len(self.results),
             "total": self.total,
         }
+
+    @property
+    def _headline(self) -> str | None:
+        if self.report and self.was_cancelled:
+            judged = sum(result.is_judged for result in self.report.results)
+            return f"cancelled after {judged:,} of {count(len(self.report.results), 'case')}"
+        return headline(self.report) if self.report else self.error
+
+    @property
+    def _cause(self) -> str:
+        """Why the agent could not be evaluated."""
+        is_unmet = self.report and self.report.gate.status == "incomplete" and not self.was_cancelled
+        return self.error or (next(iter(self.report.gate.reasons), "") if self.report and is_unmet else "")
 
     def note_progress(self, done: int, total: int) -> None:
         self.total = total
@@ -62,7 +81,15 @@ class RunHistory:
     def running(self) -> RunRecord | None:
         return next((run for run in self.newest_first() if run.status == "running"), None)
 
+    def oldest_report_first(self) -> list[RunRecord]:
+        """By when each was made, not when it was opened."""
+        made = {run.id: run.report.created.timestamp() for run in self._runs.values() if run.report}
+        return [self._runs[id] for id in sorted(made, key=made.__getitem__)]
+
     def add(self, run: RunRecord) -> RunRecord:
+        taken, name = {other.label for other in self._runs.values()}, run.label
+        numbered = (f"{name} ({number})" for number in range(2, len(taken) + 3))
+        run.label = name if name not in taken else next(label for label in numbered if label not in taken)
         self._runs[run.id] = run
         for old in self.newest_first()[MOST_KEPT:]:
             if old.status != "running":
@@ -70,25 +97,28 @@ class RunHistory:
         return run
 
     def start(self, asked: RunRequest) -> RunRecord:
-        head, config = self._project.open()
+        options = asked.options(self._project.options)
+        head, config = self._project.open(options)  # As the command line would, with the same flags.
         config = asked.over(config)
+        keys = {asked.provider.key, asked.target.key if asked.target else ""}
         # A typed key that is the server's secret too must stay hidden afterwards.
-        typed = [secret for secret in asked.secrets() if log.redact(secret.strip()) != log.REDACTED]
+        typed = {secret: secret in keys for secret in [*keys, *asked.secrets()] if not log.is_hidden(secret)}
         self._started += 1
-        run = self.add(RunRecord(f"Run {self._started}"))
+        run = self.add(RunRecord(f"Run {self._started}", labels=asked.labels))
         env = {**self._project.env, **asked.keys}
         host = pipeline.Host(
             env=env, config=config, on_progress=run.note_progress, on_result=run.results.append, stop=run.stop
         )
-        work = (run, head, asked.options(self._project.options), host, typed)
+        work = (run, head, options, host, typed)
         threading.Thread(target=_work, args=work, name=run.label, daemon=True).start()
         return run
 
 
-def _work(run: RunRecord, head: Revision, options: Options, host: pipeline.Host, typed: list[str]) -> None:
+def _work(run: RunRecord, head: Revision, options: Options, host: pipeline.Host, typed: dict[str, bool]) -> None:
+    """`typed` are the secrets, and whether each was typed as a key."""
     report = error = None
-    for secret in typed:
-        log.hide(secret)
+    for secret, is_key in typed.items():
+        log.hide(secret, however_short=is_key)
     try:
         report = pipeline.run(head, options, host)
     except AgentEvalsError as fault:
@@ -98,4 +128,5 @@ def _work(run: RunRecord, head: Revision, options: Options, host: pipeline.Host,
         error = "The run crashed. The server's log has the cause; please report it."
     for secret in typed:
         log.forget(secret)
+    run.was_cancelled = run.stop.is_set()
     run.report, run.error = report, error

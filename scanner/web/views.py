@@ -10,7 +10,7 @@ from yarl import URL
 
 from scanner.config.target import AddressedType, TargetConfig
 from scanner.report import pages
-from scanner.web import api
+from scanner.web import api, fields
 from scanner.web.api import PROJECT, RUNS
 from scanner.web.runs import MOST_KEPT
 
@@ -26,9 +26,9 @@ def policy() -> str:
     return f"{assets().policy}; connect-src 'self'; form-action 'self'"
 
 
-async def page(name: str, status: int = 200, /, **values: Any) -> web.Response:
+async def page(name: str, status: int = 200, /, labels: dict[str, str] | None = None, **values: Any) -> web.Response:
     text = await asyncio.to_thread(pages.render, f"web/{name}.html.j2", assets=assets(), policy=policy(), **values)
-    return web.Response(text=text, status=status, content_type="text/html")
+    return web.Response(text=fields.in_page(text, labels or {}), status=status, content_type="text/html")
 
 
 @routes.get("/")
@@ -53,16 +53,18 @@ async def cases(request: web.Request) -> web.Response:
 
 @routes.get("/runs")
 async def runs(request: web.Request) -> web.Response:
-    return await page("runs", runs=request.app[RUNS].newest_first(), most=MOST_KEPT)
+    history = request.app[RUNS]
+    return await page("runs", runs=history.newest_first(), finished=history.oldest_report_first(), most=MOST_KEPT)
 
 
 @routes.get("/runs/{id}")
 async def run(request: web.Request) -> web.Response:
     run = api.run_of(request)
     if run.report:
-        return await page("report", label=run.label, report=run.report, stem=f"/api/runs/{run.id}/report", query="")
+        label, stem = run.label + (", cancelled" if run.was_cancelled else ""), f"/api/runs/{run.id}/report"
+        return await page("report", labels=run.labels, label=label, report=run.report, stem=stem, query="")
     if run.error:
-        return await page("error", heading=f"{run.label} could not be made", message=run.error)
+        return await page("error", labels=run.labels, heading=f"{run.label} could not be made", message=run.error)
     return await page("running", run=run)
 
 
@@ -72,7 +74,11 @@ async def compare(request: web.Request) -> web.Response:
     before, after = (api.run_of(request, request.query, key) for key in ("before", "after"))
     query = "?" + urlencode({"before": before.id, "after": after.id})
     return await page(
-        "report", label=f"{after.label} against {before.label}", report=report, stem="/api/compare", query=query
+        "report",
+        label=f"Before: {before.label} · After: {after.label}",
+        report=report,
+        stem="/api/compare",
+        query=query,
     )
 
 

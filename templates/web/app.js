@@ -17,9 +17,36 @@ async function attempt(scope, action) {
   try {
     await action();
   } catch (error) {
-    alert.textContent = error instanceof TypeError ? "The server does not answer. Is it still running?" : error.message;
-    alert.hidden = false;
+    explain(alert, error instanceof TypeError ? "The server does not answer. Is it still running?" : error.message);
   }
+}
+
+function explain(alert, message) {
+  const code = (textContent) => Object.assign(document.createElement("code"), { textContent });
+  alert.replaceChildren(...message.split(/`([^`]+)`/).map((part, index) => (index % 2 ? code(part) : part)));
+  alert.hidden = false;
+}
+
+// The form as it was last sent from this tab, less the fields that hold keys.
+const keptFields = (form) => [...form.querySelectorAll("[name]:not([type=password], textarea)")];
+const isTicked = (field) => ["checkbox", "radio"].includes(field.type);
+const nameOf = (field) => (isTicked(field) ? `${field.name}=${field.value}` : field.name);
+
+function remember(form, run) {
+  const fields = keptFields(form).map((field) => [nameOf(field), isTicked(field) ? field.checked : field.value]);
+  sessionStorage.setItem("form", JSON.stringify({ run: run.id, fields: Object.fromEntries(fields) }));
+}
+
+async function recall(form) {
+  const { run, fields } = JSON.parse(sessionStorage.getItem("form")) ?? {};
+  if (!run) return;
+  for (const field of keptFields(form).filter((field) => nameOf(field) in fields)) {
+    field[isTicked(field) ? "checked" : "value"] = fields[nameOf(field)];
+    if (!isTicked(field) && field.value) field.closest("details")?.setAttribute("open", "");
+  }
+  form.dispatchEvent(new Event("change"));
+  const { label, cause } = await (await fetch(`${location.origin}/api/runs/${run}`)).json();
+  if (cause) throw new Error(`${label} could not evaluate the agent. ${cause}`);
 }
 
 function headersIn(text) {
@@ -46,11 +73,12 @@ function orderIn(form) {
 function setUpOrder(form) {
   const showTyped = () => (form.querySelector("#typed").disabled = form.elements.typed?.value === "");
   form.addEventListener("change", showTyped);
-  addEventListener("pageshow", showTyped);
+  addEventListener("pageshow", () => (showTyped(), attempt(form, () => recall(form))));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     attempt(form, async () => {
       const run = await post("/api/runs", JSON.stringify(orderIn(form)));
+      remember(form, run);
       for (const field of form.querySelectorAll("[type=password], textarea")) field.value = "";
       location.assign(`/runs/${run.id}`);
     });
@@ -61,6 +89,7 @@ function setUpOpening(form) {
   form.addEventListener("change", ({ target }) =>
     attempt(form, async () => {
       const [file] = target.files;
+      target.value = ""; // Or choosing the same file again would be no change.
       if (file) location.assign(`/runs/${(await post(`/api/reports?name=${encodeURIComponent(file.name)}`, file)).id}`);
     }),
   );
@@ -81,7 +110,13 @@ function follow(section) {
     events.close();
     location.reload();
   });
-  events.addEventListener("error", () => (status.textContent = "The server does not answer. Is it still running?"));
+  events.addEventListener("error", () => {
+    // The browser tries again until a server answers. One that was restarted no longer knows the run, and says so.
+    if (events.readyState === EventSource.CLOSED) location.reload();
+    section.querySelector(".badge").textContent = "no answer";
+    status.textContent = "The server does not answer. Is it still running?";
+  });
+  events.addEventListener("open", () => (section.querySelector(".badge").textContent = "running"));
   cancel.addEventListener("click", () =>
     attempt(section, async () => {
       await post(`${path}/cancel`);

@@ -1,9 +1,13 @@
 """The HTML report, in a real browser."""
 
+import re
+
 import pytest
 
 from scanner import log
-from scanner.report import html
+from scanner.model.reason import Reason
+from scanner.model.transcript import Call
+from scanner.report import html, summary
 from tests.report import examples
 from tests.report.browser import chromium, watched_page
 
@@ -57,12 +61,55 @@ def test_it_filters_and_opens_by_keyboard(show):
     page.keyboard.type("/week LATE")
     assert names(page) == ["grant_credit/late-delivery"]
     page.fill("[type=search]", "")
-    page.keyboard.press("Tab")
-    page.keyboard.press("Tab")
+    for _ in ("All", "Every failure", "Regressed"):
+        page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     assert names(page) == ["grant_credit/damaged-item"]
     page.locator(f"{ROWS} summary").press("Enter")
     assert not page.locator(f"{ROWS} .body").is_visible()
+
+
+def test_a_failure_shows_its_edit_and_colours_the_expected_call_as_right(show):
+    report = examples.failed()
+    [failure] = [result for result in report.results if result.blocking]
+    edit = next(change for change in report.changes if "description" in change.kinds)
+    failure.definition.because = Reason(kind="rival", tool=edit.tool, changed=edit.kinds)
+    row = show(report).locator(ROWS).first
+    assert edit.head.description in row.locator(".diff").inner_text()
+    sides = [row.locator(side).first for side in (".expected", ".actual")]
+    assert [side.inner_text().split()[0] for side in sides] == ["Expected", "Actual"]
+    colours = [re.findall(r"\d+", side.evaluate("side => getComputedStyle(side).color")) for side in sides]
+    assert [int(red) > int(green) for red, green, _ in colours] == [False, True]
+
+
+def test_one_filter_lists_every_failure_and_print_says_so(show):
+    page = show(examples.crowded())
+    page.get_by_role("button", name="Every failure").click()
+    outcomes = page.locator(ROWS).evaluate_all("rows => rows.map(row => row.dataset.outcome)")
+    assert set(outcomes) == set(summary.FAILING) & set(summary.grouped(examples.crowded().results))
+    page.emulate_media(media="print")
+    assert page.inner_text(".printed").startswith(f"Filtered by Every failure: {len(outcomes)} of")
+
+
+def test_search_skips_labels_reaches_the_end_of_a_result_and_marks_it(show):
+    report = examples.wide(cases=300)
+    [call] = next(result for result in report.results if result.status == "passed").transcript.calls
+    call.result = "filler " * 10_000 + "Needle (1)"
+    page = show(report)
+    page.fill("[type=search]", "agent")
+    assert names(page) == []
+    page.fill("[type=search]", "needle (1)")
+    assert (len(names(page)), page.locator(f"{ROWS} mark").all_text_contents()[-2:]) == (1, ["Needle", "(1)"])
+
+
+def test_a_sub_agents_calls_are_nested_and_say_how_they_ended(show):
+    inner = Call(name="issue_refund", parent="1", ended="held", replayed=True)
+    calls = Call(name="billing", id="1"), Call(name="get_order"), inner
+    report = examples.failed()
+    report.results = [examples.result("a/b", transcript=examples.talk("Refund it.", "No.", *calls))]
+    shown = show(report).locator(".call").evaluate_all("calls => calls.map(c => [c.dataset.depth, c.textContent])")
+    assert [depth for depth, _ in shown] == ["0", "1", "0"]
+    assert "issue_refund() (held, so it did not run, replayed)" in shown[1][1]
 
 
 def test_5000_results_are_all_searchable_but_laid_out_a_page_at_a_time(show):

@@ -9,11 +9,15 @@ import urllib.request
 
 import pytest
 from aiohttp import web
+from playwright.sync_api import expect
 
 from scanner.config.options import Options
 from scanner.web.access import Access
 from scanner.web.app import create
 from scanner.web.project import Project
+from tests.report.browser import chromium, watched_page
+
+expect.set_options(timeout=60_000)
 
 TOOLS = [
     {
@@ -111,3 +115,15 @@ def start(project, serve):
 @pytest.fixture
 def client(start):
     return start("127.0.0.1")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser, client):
+    with watched_page(browser, base_url=client.url) as page:
+        yield page

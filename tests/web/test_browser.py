@@ -1,26 +1,13 @@
 """The web UI, as a person uses it."""
 
-import pytest
+import re
+
 from playwright.sync_api import expect
 
 from scanner.report import saved
 from tests.report import examples
-from tests.report.browser import chromium, watched_page
 
 MARKUP = '<img src=x onerror="alert(1)"><script>alert(2)</script></details> **bold** {{7*7}}'
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def page(browser, client):
-    with watched_page(browser, base_url=client.url) as page:
-        yield page
 
 
 def test_a_whole_run_against_a_typed_address_and_a_comparison(page, client, stranger):
@@ -63,11 +50,14 @@ def test_a_mistake_is_explained_and_a_run_is_cancelled(page, agent):
     page.get_by_role("button", name="Start the run").click()
     page.get_by_role("button", name="Cancel").click()
     expect(page.locator("h1")).to_have_text("The agent could not be evaluated")
+    page.get_by_role("link", name="Reports").click()
+    expect(page.locator("tbody tr")).to_contain_text(re.compile(r"cancelled\s+cancelled after \d of \d case"))
 
 
 def test_browsing_and_opening_a_report(page):
     page.goto("/tools")
     expect(page.locator("tbody tr")).to_have_count(2)
+    expect(page.locator(".parameter").first).to_have_text("order_id string, required")
     page.get_by_role("link", name="Cases").click()
     page.get_by_label("Filter the cases").fill("refund")
     expect(page.locator(".result:visible .name")).to_have_text(["issue_refund/plain"])
