@@ -55,7 +55,8 @@ def _locate_new(sides: list["_Files"], known: dict[str, Located], rules: list[Ru
                     blobs[name] = files.sources.read(path)
                 except UsageError as error:
                     refused[name] = Located(failure=str(error).removeprefix(f"{path}: "))
-    return locate(blobs, rules) | refused
+    marked = {files.blob_names[path] for files in sides for path in files.marked}
+    return locate(blobs, rules, marked) | refused
 
 
 class _Files:
@@ -64,8 +65,9 @@ class _Files:
     def __init__(self, revision: Revision, language: Language, scanned: ScannedFiles, rules: list[Rule]) -> None:
         self._revision, self.language, self._rules = revision, language, rules
         self.sources = RevisionSources(revision, language, scanned)
-        marked = files_holding(markers_of(rules, language, with_shapes=True), revision, language, scanned)
-        self.blob_names = {path: blob_name(revision.blob_id(path), path) for path in marked}
+        self.marked = set(files_holding(markers_of(rules, language), revision, language, scanned))
+        shaped = files_holding(markers_of(rules, language, of_shapes=True), revision, language, scanned)
+        self.blob_names = {path: blob_name(revision.blob_id(path), path) for path in sorted({*self.marked, *shaped})}
         self._located: dict[str, Located] = {}
 
     def read_all(self, located: dict[str, Located], cache: Cache) -> dict[str, Contract]:

@@ -58,9 +58,9 @@ def load_rules(config: Config) -> list[Rule]:
     return [*_built_in(), *own]
 
 
-def markers_of(rules: list[Rule], language: Language, *, with_shapes: bool = False) -> list[str]:
+def markers_of(rules: list[Rule], language: Language, *, of_shapes: bool = False) -> list[str]:
     """A shape's markers are everyday words, which say nothing of a file by themselves."""
-    chosen = (rule for rule in rules if rule.language == language and (with_shapes or not rule.is_shape))
+    chosen = (rule for rule in rules if rule.language == language and rule.is_shape == of_shapes)
     return sorted({marker for rule in chosen for marker in rule.markers})
 
 

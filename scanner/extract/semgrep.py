@@ -44,9 +44,9 @@ def blob_name(blob_id: str, path: str) -> str:
     return blob_id + (".py" if suffix == ".py" else ".ts" if suffix in (".ts", ".mts", ".cts") else ".tsx")
 
 
-def locate(blobs: Mapping[str, bytes], rules: list[Rule]) -> dict[str, Located]:
-    """Blobs go by `blob_name`. A rule counts only in a blob that holds one of its markers."""
-    applying = {name: _applying(rules, name, data) for name, data in blobs.items()}
+def locate(blobs: Mapping[str, bytes], rules: list[Rule], marked: set[str]) -> dict[str, Located]:
+    """Blobs go by `blob_name`. A rule counts only where its markers are, so beyond `marked` only a shape can."""
+    applying = {name: _applying(rules, name, data, name in marked) for name, data in blobs.items()}
     located = {name: Located() for name in blobs}
     searches = [search for position, rule in enumerate(rules) for search in searches_of(rule, position)]
     pieces, sent, wanted = {}, {}, set()
@@ -96,9 +96,12 @@ def _pieces(name: str, data: bytes, rules: list[Rule]) -> list[Piece]:
     return [whole(data)]
 
 
-def _applying(rules: list[Rule], name: str, data: bytes) -> set[int]:
+def _applying(rules: list[Rule], name: str, data: bytes, is_marked: bool) -> set[int]:
     language = language_of(name)
-    return {position for position, rule in enumerate(rules) if rule.language == language and rule.applies_to(data)}
+    possible = (
+        (at, rule) for at, rule in enumerate(rules) if rule.language == language and (is_marked or rule.is_shape)
+    )
+    return {position for position, rule in possible if rule.applies_to(data)}
 
 
 def _as_sent(search: Search, at: int, rules: list[Rule]) -> Json:

@@ -45,9 +45,9 @@ async def _affected(policy: Policy, source: Source, agents: Agents, models: Mode
     if changed:
         known += await propose(known, diff.head, config, models, changed, diff, source.real_calls)
     # The change can affect a tool that has no case, too. With a live base, one request each can show it.
-    if uncovered := {tool.name for tool in diff.head.tools if reasons.concern(tool.name)} - covered - changed:
-        offered = await propose(known, diff.head, config, None, uncovered, diff, source.real_calls)
-        known += {case.tool: case for case in reversed(offered) if case.id.startswith("request")}.values()
+    uncovered = {tool.name for tool in diff.head.tools if reasons.concern(tool.name)} - covered - changed
+    if uncovered and agents.head:
+        known += await _plain_requests(policy, source, known, uncovered)
 
     chosen = _deployed(policy, source, select.select(known, reasons, source.edits))
     suites = await _suite_cases(policy, agents, known, None if diff.agent_changes else changed)
@@ -65,9 +65,15 @@ async def _affected(policy: Policy, source: Source, agents: Agents, models: Mode
     return Selection(cases, known + suites.known, problems)
 
 
+async def _plain_requests(policy: Policy, source: Source, known: list[Case], tools: set[str]) -> list[Case]:
+    from scanner.cases.propose import propose
+
+    offered = await propose(known, source.diff.head, policy.config, None, tools, source.diff, source.real_calls)
+    return list({case.tool: case for case in reversed(offered) if case.id.startswith("request")}.values())
+
+
 async def _sample(policy: Policy, source: Source, agents: Agents, known: list[Case], chosen: list[Case]) -> Selection:
     """One case for each tool that the `chosen` ones leave out. A tool that has none gets a plain request."""
-    from scanner.cases.propose import propose
     from scanner.cases.sample import sample
     from scanner.scope.nearness import nearest_first
 
@@ -75,8 +81,7 @@ async def _sample(policy: Policy, source: Source, agents: Agents, known: list[Ca
     if head is None or source.base is None:
         return Selection([], [])
     covered = {tool for case in known if case.is_live for tool in case.exercised}
-    offered = await propose(known, diff.head, policy.config, None, {tool.name for tool in diff.head.tools} - covered)
-    offered = [case for case in offered if case.suite == "tools" and case.id == "request"]
+    offered = await _plain_requests(policy, source, known, {tool.name for tool in diff.head.tools} - covered)
     # Failing those, the listed suites are all that this agent has.
     suites = Selection([], []) if known or offered else await _suite_cases(policy, agents, known, None)
     offered += suites.cases

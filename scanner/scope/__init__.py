@@ -33,9 +33,11 @@ def assess(base: Revision, head: Revision, config: Config, *, needs_tools: bool 
     for change in diff.agent_changes:
         change.file = change.file or _likeliest_file(base, head, changed, diff)
     if not diff.agent_changes:
-        diff.files = files.explain(changed - _accounted_for(diff), has_tools=bool(diff.base.tools or diff.head.tools))
-        diff.agent_changes = list(untraced_model_changes(base, head, {file.path for file in diff.sampled_files}))
-        diff.files = [] if diff.agent_changes else diff.files
+        defining = changed & _accounted_for(diff)
+        others = files.explain(changed - defining, has_tools=bool(diff.base.tools or diff.head.tools))
+        loaded = defining | {file.path for file in others if file.needs_sample}
+        diff.agent_changes = list(untraced_model_changes(base, head, loaded))
+        diff.files = [] if diff.agent_changes else others
     return diff
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 
 from scanner.config.schema import Config
-from scanner.extract.languages import SUFFIXES, language_of
+from scanner.extract.languages import SUFFIXES, Language, language_of
 from scanner.extract.lists import LIST_SUFFIXES, read_list, read_lists
 from scanner.extract.prompts import PromptFiles
 from scanner.extract.rules import files_holding, load_rules, markers_of
@@ -120,7 +120,7 @@ class Files:
 
     @cached_property
     def _reads_claude_settings(self) -> bool:
-        return any(files_holding(_SETTING_SOURCES, self._head, language, self._scanned) for language in SUFFIXES)
+        return any(self._holding(_SETTING_SOURCES, language) for language in SUFFIXES)
 
     def _may_define(self, revision: Revision, path: str) -> bool:
         """Whatever extraction would open counts, wherever it lies, so that no change to a tool is called unrelated."""
@@ -130,14 +130,16 @@ class Files:
             return False
         if language := language_of(path):
             text = content(revision, path)
-            return any(marker.encode() in text for marker in markers_of(load_rules(self._config), language))
+            return any(rule.language == language and rule.applies_to(text) for rule in load_rules(self._config))
         return path.endswith(LIST_SUFFIXES) and read_list(revision, path) is not None
 
     @cached_property
     def _marked(self) -> set[str]:
-        """The files that speak of a framework or to a model."""
-        words = {language: [*markers_of(load_rules(self._config), language), *_CALLS_A_MODEL] for language in SUFFIXES}
-        return {path for each in SUFFIXES for path in files_holding(words[each], self._head, each, self._scanned)}
+        rules = load_rules(self._config)
+        return {path for each in SUFFIXES for path in self._holding(markers_of(rules, each), each)}
+
+    def _holding(self, words: list[str], language: Language) -> list[str]:
+        return files_holding(words, self._head, language, self._scanned)
 
     @cached_property
     def _lists(self) -> set[str]:
@@ -148,7 +150,19 @@ class Files:
         is_agents_own = self._layout.is_in_skill(path) or (
             _AGENT_FOLDER.search(f"/{path}") and self._layout.kind_of(path) is None
         )
-        return bool(package) and not is_agents_own and self._packages.is_apart(package)
+        return (
+            bool(package)
+            and not is_agents_own
+            and self._packages.is_apart(package)
+            and not self._calls_a_model(package)
+        )
+
+    def _calls_a_model(self, package: str) -> bool:
+        return any(path.startswith(f"{package}/") for path in self._model_callers)
+
+    @cached_property
+    def _model_callers(self) -> list[str]:
+        return [path for language in SUFFIXES for path in self._holding(_CALLS_A_MODEL, language)]
 
     @cached_property
     def _packages(self) -> Packages:

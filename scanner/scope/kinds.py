@@ -25,7 +25,7 @@ _COMPONENT = r"(.*/)?components/.*|(?!(.*/)?(hooks|contexts?|lib|utils|stores?|s
 # Each is searched for in the path from its package's folder: `docs/` among the sources may well be the agent's to read.
 _KINDS: dict[UnrelatedKind, list[str]] = {
     "tests": [
-        r"(^|/)(?<!tools/)(tests?|__tests__|__mocks__|__fixtures__|__snapshots__|testdata|e2e|cassettes|evals)/",
+        r"(^|/)(?<!tools/)(tests?|test[-_]utils|__(tests|mocks|fixtures|snapshots)__|testdata|e2e|cassettes|evals)/",
         r"^(benchmarks?|cypress|playwright)/",
         r"(^|/)(test_[^/]*\.py|[^/]*_test\.(py|go)|conftest\.py|[^/]*\.(test|spec)\.[cm]?[jt]sx?(\.snap)?)$",
         r"^(pytest\.ini|tox\.ini|\.coveragerc|(vitest|jest|playwright|cypress)\.[^/]*)$",

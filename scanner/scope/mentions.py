@@ -128,7 +128,7 @@ class _Wanted:
             # It may start from a folder inside the repository, or from one above it, as in a container.
             is_suffix = f"/{place}".endswith(f"/{named}") or (token.startswith("/") and named.endswith(f"/{place}"))
             if place == path:
-                is_meant = stands_alone or len(steps) > 1
+                is_meant = (stands_alone and named != "__init__.py") or len(steps) > 1
             else:  # `/docs` alone is an address.
                 is_meant = (
                     stands_alone and token != f"/{steps[-1]}" and bool("/" in token or _OPENS_A_FOLDER.search(line))

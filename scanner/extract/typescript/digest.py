@@ -33,7 +33,7 @@ MAX_IMPORTS = 16
 _TABLE_VALUES = FUNCTIONS | {"identifier", "shorthand_property_identifier", "member_expression"}
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Code:
     """Syntax, with the scope that gives its outside names their meaning."""
 

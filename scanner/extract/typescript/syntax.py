@@ -104,7 +104,7 @@ _remembered = lru_cache(maxsize=2**18)
 
 @_remembered
 def text(node: Node | None) -> str:
-    return node.text.decode(errors="replace") if node and node.text else ""
+    return (node.text or b"").decode(errors="replace") if node else ""
 
 
 @_remembered

@@ -23,6 +23,7 @@ from scanner.extract.typescript.syntax import (
 _VARIABLES = ("identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern", "this")
 _SILENT = TYPES | {"accessibility_modifier", "override_modifier", "empty_statement", "comment"}
 _LAYOUT = frozenset({";", ",", "(", ")", "{", "}", "=>", ":", "?", "const", "let", "var", "readonly", "function", "`"})
+_UNWRITTEN = _SILENT | _LAYOUT
 _TRANSPARENT = frozenset({"formal_parameters", "required_parameter", "optional_parameter", "expression_statement"})
 _DECLARING = {
     **dict.fromkeys(("variable_declarator", "enum_declaration"), "name"),
@@ -56,7 +57,7 @@ def tokens_of(root: Node) -> Tokens:
             words.append(node)
             continue
         kind = node.type
-        if kind in _SILENT or kind in _LAYOUT or node == own_name:
+        if kind in _UNWRITTEN or (own_name is not None and node == own_name):
             continue
         if kind in _VARIABLES:
             name = text(node)
@@ -65,10 +66,10 @@ def tokens_of(root: Node) -> Tokens:
             else:
                 words.append(f"#{numbers.setdefault(name, len(numbers))}")
             uses[(name, *_members_taken(node))] = None
-        elif (word := _literal(node)) is not None:
+        elif (word := _literal(node, kind)) is not None:
             words.append(word)
         else:
-            pending += _inside(node)[::-1]
+            pending += _inside(node, kind)[::-1]
             if kind in _DECLARING:
                 declared.update(pattern_names(field(node, _DECLARING[kind])))
             elif kind.endswith("_declaration") and node != root:
@@ -83,8 +84,7 @@ def tokens_of(root: Node) -> Tokens:
     return Tokens(digest, [use for use in uses if use[0] not in declared], branches, keyed, passed)
 
 
-def _literal(node: Node) -> str | None:
-    kind = node.type
+def _literal(node: Node, kind: str) -> str | None:
     if kind in ("string", "property_identifier"):
         return repr(spelling(node))
     if kind == "template_string" and all(part.type != "template_substitution" for part in node.named_children):
@@ -93,11 +93,12 @@ def _literal(node: Node) -> str | None:
         return " ".join(text(node).split())
     if kind == "number":
         return text(node).lower().replace("_", "")
+    if not node.is_named:
+        return kind  # A keyword or an operator.
     return None if node.child_count else text(node).replace("\r\n", "\n")
 
 
-def _inside(node: Node) -> list[Node | str]:
-    kind = node.type
+def _inside(node: Node, kind: str) -> list[Node | str]:
     if kind in WRAPPERS:
         return [bare(node)] if parts(node) else []
     if kind in _TRANSPARENT or (kind == "statement_block" and len(parts(node)) == 1):  # Optional braces.

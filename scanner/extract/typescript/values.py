@@ -1,4 +1,7 @@
-"""What the evaluator computes with, its names and its bounds. Arrays and sets are lists; `undefined` is None."""
+"""What the evaluator computes with, its names and its bounds. Arrays and sets are lists; `undefined` is None.
+
+Values are made so often that `frozen` would cost, so even those that are never altered go without it.
+"""
 
 from __future__ import annotations
 
@@ -36,7 +39,7 @@ class Null(Enum):
 NULL = Null.NULL
 
 
-@dataclass(eq=False, slots=True)  # Never altered, but made so often that `frozen` would cost.
+@dataclass(eq=False, slots=True)
 class Unknown:
     """Known only at run time."""
 
@@ -90,7 +93,7 @@ class Class:
         return [self, *self.parent.lineage()] if isinstance(self.parent, Class) else [self]
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class Method:
     """A built-in method, with its receiver."""
 
@@ -98,14 +101,14 @@ class Method:
     name: str
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class Either:
     """One of several values, chosen at run time."""
 
     options: tuple[Value, ...]
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class Schema:
     """A zod schema. Values inside `json` may be Schemas too."""
 
