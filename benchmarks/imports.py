@@ -91,8 +91,10 @@ def replay(path, source):
 
 
 def conversation(runs, number):
-    """A successful run in words of its own, less the policy that every run begins with."""
-    messages = [dict(message) for message in runs[number % len(runs)]["traj"][1:]]
+    """A successful run up to its first result, in words of its own, less the policy that every run begins with."""
+    run = runs[number % len(runs)]["traj"]
+    end = next((place for place, message in enumerate(run) if message["role"] == "tool"), len(run))
+    messages = [dict(message) for message in run[1 : end + 1]]
     messages[0]["content"] += " " + "".join(chr(ord("a") + int(digit)) for digit in str(number))
     return messages
 

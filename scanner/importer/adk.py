@@ -1,4 +1,4 @@
-"""Eval sets of Google's Agent Development Kit, in today's form and in the one before 1.0."""
+"""Eval sets of Google's Agent Development Kit, in today's form and in the one before 1.0, and its sessions."""
 
 from collections.abc import Iterator
 
@@ -9,19 +9,31 @@ from scanner.model.case import Expect
 
 
 def is_test(record: Json) -> bool:
-    data = record.get("data")
-    return either(record, "eval_id") is not None or (isinstance(data, list) and any(map(is_old_turn, data[:1])))
+    turns = record.get("conversation") or record.get("data")
+    first = turns[0] if isinstance(turns, list) and turns else None
+    is_turn = isinstance(first, dict) and (is_old_turn(first) or either(first, "user_content") is not None)
+    return is_turn or either(record, "eval_id") is not None
 
 
 def is_old_turn(value: object) -> bool:
     return isinstance(value, dict) and "query" in value and ("expected_tool_use" in value or "reference" in value)
 
 
+def is_session(record: Json) -> bool:
+    return isinstance(record.get("events"), list) and either(record, "app_name") is not None
+
+
+def read_session(session: Json, place: str) -> Iterator[Conversation]:
+    """A saved session is a log, and no test."""
+    conversation = Conversation(place, background=[session.get("state")])
+    yield add_messages(conversation, _of_events(session["events"]))
+
+
 def read(test: Json, place: str, skips: Skips) -> Iterator[Conversation]:
     if either(test, "conversation_scenario"):
         skips.add("scenario", place)
         return
-    turns = [_modern(turn) for turn in test["data"]] if "data" in test else test["conversation"]
+    turns = test["conversation"] if "conversation" in test else list(map(_modern, test["data"]))
     session = either(test, "session_input") or test.get("initial_session") or {}
     title = either(test, "eval_id") or test.get("name") or ""
     conversation = Conversation(place, background=[session.get("state")], title=str(title))
@@ -48,7 +60,12 @@ def _messages(turn: Json) -> Iterator[Json]:
     yield {"role": "model", "parts": [{"function_call": use} for use in either(steps, "tool_uses") or []]}
     for response in either(steps, "tool_responses") or []:
         yield {"role": "tool", "parts": [{"function_response": response}]}
-    for event in either(steps, "invocation_events") or []:
-        for part in (event.get("content") or {}).get("parts") or []:
-            yield {"role": "tool" if either(part, "function_response") else "model", "parts": [part]}
+    yield from (one for one in _of_events(either(steps, "invocation_events") or []) if one["role"] != "user")
     yield {"role": "model", "content": "…"}  # The turn was answered, so the next one stands alone.
+
+
+def _of_events(events: list[Json]) -> Iterator[Json]:
+    for event in events:
+        speaker = "user" if event.get("author") == "user" else "model"
+        for part in [] if event.get("partial") else (event.get("content") or {}).get("parts") or []:
+            yield {"role": "tool" if either(part, "function_response") else speaker, "parts": [part]}

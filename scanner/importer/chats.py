@@ -82,6 +82,6 @@ def _succeeded(record: Json) -> bool:
             value = fields.get(key)
             with suppress(ValueError):
                 value = float(value) if isinstance(value, str) else value
-            if str(value).lower() in _BAD or (is_number(value) and value <= 0 and key != "status"):
+            if str(value).lower() in _BAD or (is_number(value) and value < 0.5 and key != "status"):
                 return False
     return True

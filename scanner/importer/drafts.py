@@ -14,6 +14,7 @@ from scanner.importer.conversation import Why
 from scanner.importer.excerpts import Excerpt, Tools
 from scanner.importer.grounds import Grounds
 from scanner.llm.messages import as_text
+from scanner.model.arguments import coerced
 from scanner.model.base import Json
 from scanner.model.builtin import is_builtin
 from scanner.model.case import Case, Expect, ExpectedCall, ExpectedReply
@@ -45,7 +46,7 @@ class Drafter:
         mask, names = (None, set()) if self._keeps_personal else privacy.stand_ins(conversation, self._public)
 
         def replace(value: Any) -> Any:
-            return mask.replace(value) if mask else value
+            return mask.replace(privacy.composed(value)) if mask else privacy.composed(value)
 
         said = replace(words)
         calls = [call for exchange in excerpt.exchanges for call in exchange.calls]
@@ -86,12 +87,13 @@ class Drafter:
         created = [other.result for other in earlier if self._tools.effects.writes(other.name)]
         grounds = Grounds(said, looked_up, created, excerpt.is_test)
         arguments = {
-            name: _as_told(value, call.arguments.get(name), grounds)
+            name: _as_told(value, privacy.composed(call.arguments.get(name)), grounds)
             for name, value in privacy.without_secrets(told.arguments).items()
         }
         tool = self._tools.fitting(call, is_partial=True)
         schema = tool.parameters if tool else {}
-        return ExpectedCall(tool=call.name, args=grounds.arguments(arguments, schema, not reads(call.name)))
+        checked = grounds.arguments(coerced(schema, arguments), schema, decides=not reads(call.name))
+        return ExpectedCall(tool=call.name, args=checked)
 
     def _goes_on_to_act(self, excerpt: Excerpt) -> bool:
         """The case expects only reads, but these words led a real agent to more."""

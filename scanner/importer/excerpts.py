@@ -124,13 +124,14 @@ def _of_log(conversation: Conversation, tools: Tools, faults: list[tuple[Why, st
             else:
                 worked.append(call)
         writes += [call for call in worked if tools.effects.writes(call.name)]
-        for call in sorted(worked, key=lambda call: call.came_back_empty):
+        firsts = [(call.came_back_empty, call) for call in worked if call.name not in done]
+        for is_empty, call in sorted(firsts, key=lambda first: first[0]):
             if call.name not in done:
                 done.add(call.name)
                 is_write = tools.effects.writes(call.name)
                 key = _digest([call.name, *(_NUMBERED.sub(" ", one.said.casefold()).split() for one in exchanges)])
                 others = len(writes) - 1 if is_write else all_writes
-                burden = others + failures + (call.came_back_empty and not is_write)
+                burden = others + failures + (is_empty and not is_write)
                 expected = list(writes) if is_write else [*writes, call]
                 yield Excerpt(conversation, call.name, exchanges, expected, key, call.ended == "unknown", burden)
 

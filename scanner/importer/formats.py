@@ -37,12 +37,15 @@ class _File:
         self._prompts = 0  # Where lone messages have no id, each system prompt begins a conversation.
 
     def conversations(self) -> Iterator[Conversation]:
+        has_values = False
         for place, value in self._records():
+            has_values = True
             yield from self._read(value, place, 0)
         for [messages] in self._lone.sessions():
             yield from self._read([message for _, message in messages], messages[0][0], 0)
         if not self._known:
-            raise UsageError(f"{self._path}: holds no conversation that can be read. Give {FORMATS}.")
+            cause = "no record has a known shape" if has_values else "it is empty, or is not JSON"
+            raise UsageError(f"{self._path}: holds no conversation that can be read: {cause}. Give {FORMATS}.")
 
     def _records(self) -> Iterator[tuple[str, Any]]:
         path = self._path
@@ -79,6 +82,8 @@ class _File:
             return None
         if adk.is_test(value):
             return adk.read(value, place, skips)
+        if adk.is_session(value):
+            return adk.read_session(value, place)
         if promptfoo.is_config(value):
             return promptfoo.read(value, self._path, place, skips)
         if found := chats.messages_in(value):

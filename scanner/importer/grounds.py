@@ -11,6 +11,7 @@ from scanner.model.matcher import expectation, is_free_text, is_number, matcher_
 from scanner.model.words import words_of
 
 LONGEST_PHRASE = 12  # Words. No agent words a longer text the same way twice.
+LONGEST_EXACT = 4
 LONGEST_LIST = 20
 FREE = {"ignore": True}
 
@@ -62,7 +63,9 @@ class Grounds:
         if self.was_said(value):
             return True
         if self._is_test:
-            return not (isinstance(value, str) and len(value.split()) > LONGEST_PHRASE) and not self._is_new(value)
+            # A recorded test holds the agent's own sentences too. Those that cannot be matched fuzzily go free.
+            longest = LONGEST_PHRASE if is_free_text(str(value)) else LONGEST_EXACT
+            return len(str(value).split()) <= longest and not self._is_new(value)
         if value in choices(shape):
             return is_required
         if not isinstance(value, str):

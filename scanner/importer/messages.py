@@ -1,14 +1,17 @@
 """Read a list of messages, in the dialect of any model API or of the GenAI conventions."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
+from unicodedata import normalize
 
 from scanner.importer.conversation import Conversation, Exchange
 from scanner.llm.messages import read_anthropic, read_openai, read_responses, text_of
 from scanner.model.base import Json
 from scanner.model.transcript import Call
 
-_CUSTOMER, _AGENT = ("user", "human", "customer"), ("assistant", "model", "ai", "agent")
+_CUSTOMER, _AGENT = ("user", "human", "customer"), ("assistant", "model", "ai", "agent", "bot")
+_OTHERS = ("system", "developer", "reasoning", "thinking")
 _ATTACHMENTS = ("image", "audio", "file", "document", "video", "blob", "uri", "inline")
 _RETOLD = "For context:"  # ADK tells a sub-agent what the others did, in the customer's role.
 
@@ -29,7 +32,7 @@ def is_message(value: Any) -> bool:
 
 def add_messages(conversation: Conversation, messages: Iterable[Json]) -> Conversation:
     for message in messages:
-        role = str(message.get("role") or "").lower()
+        role = _role(str(message.get("role") or ""))
         content = message["parts"] if "parts" in message and not message.get("content") else message.get("content")
         if not role:
             _add_item(conversation, message)
@@ -40,9 +43,16 @@ def add_messages(conversation: Conversation, messages: Iterable[Json]) -> Conver
             _add_step(conversation, message, _blocks(content))
         elif role in (*_CUSTOMER, "tool", "function"):
             _add_words(conversation, _blocks(content), is_customer=role in _CUSTOMER)
-        else:
+        elif role in _OTHERS:
             conversation.background.append(text_of(_blocks(content)))
+        else:
+            raise ValueError(role)  # Without this message, the conversation would be another.
     return conversation
+
+
+@lru_cache(maxsize=64)
+def _role(written: str) -> str:
+    return normalize("NFKC", written).strip(" .:").lower()
 
 
 def _blocks(content: Any) -> list[Json]:
@@ -80,7 +90,8 @@ def _add_words(conversation: Conversation, blocks: list[Json], is_customer: bool
     results = [block for block in blocks if "tool_use_id" in block]
     for block in results:
         _answer(conversation, block["tool_use_id"], block.get("name"), block.get("content"), block.get("is_error"))
-    text = "\n".join(filter(None, (block.get("text") for block in blocks))).replace("\r\n", "\n").strip()
+    text = "\n".join(filter(None, (block.get("text") for block in blocks))).replace("\r\n", "\n")
+    text = normalize("NFC", text.replace("\u00a0", " ").strip())
     attached = any(kind in block["type"] for block in blocks for kind in _ATTACHMENTS)
     if results or not is_customer or text.startswith(_RETOLD):  # Text beside a result is the application's.
         conversation.background.append(text)

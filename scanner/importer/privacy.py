@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from typing import Any
+from unicodedata import normalize
 
 from scanner.importer.conversation import Conversation
 from scanner.log import redact, redact_json
@@ -23,7 +24,7 @@ def stand_ins(conversation: Conversation, public: str) -> tuple[StandIns, set[st
     """Taught by the whole conversation, since a later call may reveal an earlier name. Also gives the names."""
     mask, names = StandIns(public), set()
     for within, value in _material(conversation):
-        mask.learn(value, within)
+        mask.learn(value := composed(value), within)
         found = (text for kind, text in fields.find(value, within) if kind == "name")
         names |= {word for text in found for word in re.findall(r"[^\W\d_]{2,}", text.lower())}
     for name in _INTRODUCED.findall("\n".join(conversation.said)):
@@ -32,6 +33,15 @@ def stand_ins(conversation: Conversation, public: str) -> tuple[StandIns, set[st
         if not _ALSO_WORDS.fullmatch(name):
             mask.learn(name, "first_name")  # As people type it in a chat.
     return mask, names
+
+
+def composed(value: Any) -> Any:
+    """With each accent in one character, as the customer's words have them."""
+    if isinstance(value, dict):
+        return {key: composed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(composed, value))
+    return normalize("NFC", value) if isinstance(value, str) else value
 
 
 def _material(conversation: Conversation) -> Iterator[tuple[str, Any]]:

@@ -59,15 +59,18 @@ def rows(path: Path) -> Iterator[Json]:
     """The tests of a CSV file: a column for each variable, and `__expected` ones."""
     with opened(path) as file:
         text = file.read(files.MAX_BYTES + 1)
+    delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
     try:
-        lines = [row for row in csv.reader(io.StringIO(text), strict=True) if any(map(str.strip, row))]
+        lines = [
+            row for row in csv.reader(io.StringIO(text), delimiter=delimiter, strict=True) if any(map(str.strip, row))
+        ]
     except csv.Error as error:
         raise UsageError(f"{path}: not valid CSV ({error}). Close each quote.") from None
-    names = [name.strip() for name in lines[0]] if lines else []
+    names = [name.lower() if name.startswith("__") else name for name in map(str.strip, lines[0])] if lines else []
     if len(text) > files.MAX_BYTES or not any(re.fullmatch(r"__expected\d*", name) for name in names):
         raise UsageError(
             f"{path}:1: promptfoo's tests need a first row that names the columns, `__expected` among them, "
-            f"with commas between, and at most {files.MAX_BYTES // 2**20} MiB."
+            f"and at most {files.MAX_BYTES // 2**20} MiB."
         )
     for number, row in enumerate(lines[1:], 1):
         if any(map(str.strip, row[len(names) :])):

@@ -42,7 +42,7 @@ def records(path: Path, skips: Skips) -> Iterator[tuple[str, Any]]:
             if not (text := line.strip().lstrip("\ufeff")):
                 continue
             try:
-                value = from_json(text)
+                value = from_json(text.removesuffix(","))
             except ValueError:
                 is_long = len(line) == LARGEST
                 opens = text in ("{", "[") or (text[0] in "{[" and (is_long or not is_lines))

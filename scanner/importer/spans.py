@@ -36,10 +36,11 @@ class Span(TypedDict):
 
 def is_telemetry(record: Json) -> bool:
     lists = (either(record, key) for key in _LISTS if key != "spans")
-    return any(isinstance(items, list) for items in lists) or _ids(record)[1] is not None
+    return any(isinstance(items, list) for items in lists) or "spanID" in record or _ids(record)[1] is not None
 
 
 def spool_spans(record: Json, place: str, spool: Spool) -> None:
+    record = _from_jaeger(record) if "operationName" in record else record
     trace, id = _ids(record)
     if not (trace and id):
         for key in _LISTS:
@@ -50,6 +51,19 @@ def spool_spans(record: Json, place: str, spool: Spool) -> None:
     session = attributes.get("gen_ai.conversation.id") or attributes.get("session.id")
     for span in _read(record, attributes, id, place):
         spool.add(trace, span, str(session) if session else None, _start(record))
+
+
+def _from_jaeger(span: Json) -> Json:
+    tags = {tag["key"]: tag["value"] for tag in span.get("tags") or []}
+    return {
+        "name": span["operationName"],
+        "trace_id": span["traceID"],
+        "span_id": span["spanID"],
+        "parent_id": next((parent["spanID"] for parent in span.get("references") or []), None),
+        "start_time_unix_nano": span["startTime"] * 1000,
+        "status_code": tags.get("otel.status_code"),
+        "attributes": tags,
+    }
 
 
 def _ids(record: Json) -> tuple[str | None, str | None]:
@@ -72,7 +86,7 @@ def _read(record: Json, attributes: Json, id: str, place: str) -> Iterator[Span]
     kind = _KINDS.get(named or record.get("span_kind") or "", "other") if "name" in record else "event"
     parent = either(record, "parent_span_id") or record.get("parent_id")
     given, made = _messages(record, attributes)
-    if kind == "other" and made:
+    if kind == "other" and made and not named:
         kind = "model"
     elif kind in ("agent", "other") and not (given or parent) and _is_text(attributes):
         kind, given = "agent", [{"role": "user", "content": attributes["input.value"]}]
@@ -97,7 +111,7 @@ def _tool(attributes: Json) -> Json:
         "name": first("gen_ai.tool.name", "tool.name"),
         "id": first("gen_ai.tool.call.id", "tool.id"),
         "arguments": first("gen_ai.tool.call.arguments", "input.value"),
-        "result": first("gen_ai.tool.call.result", "output.value"),
+        "result": first("gen_ai.tool.call.result", "output.value", "gcp.vertex.agent.tool_response"),
     }
 
 

@@ -22,10 +22,11 @@ class Spool:
     def add(self, trace: str, part: Any, session: str | None = None, start: float | None = None) -> None:
         self._database.execute("INSERT INTO parts VALUES (?, ?, ?, ?)", (trace, session, start, json.dumps(part)))
 
-    def sessions(self) -> Iterator[list[list[Any]]]:
+    def sessions(self) -> Iterator[Iterator[list[Any]]]:
         """The traces of each session, and the parts of each trace, by time."""
         for _, rows in groupby(self._database.execute(_IN_ORDER), lambda row: row[0]):
-            yield [[json.loads(row[2]) for row in trace] for _, trace in groupby(rows, lambda row: row[1])]
+            traces = groupby(rows, lambda row: row[1])
+            yield ([json.loads(row[2]) for row in trace] for _, trace in traces)
 
     def close(self) -> None:
         self._database.close()

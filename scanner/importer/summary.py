@@ -48,7 +48,7 @@ def summary(done: Imported, added: list[Draft], has_tools: bool) -> Iterator[str
     if done.known:
         yield f"{_some(done.known, 'case')} had been imported before."
     if done.usable > len(added) + done.known:
-        yield "The rest repeat another's words, or are past their tool's share, which `--per-tool` sets."
+        yield "The rest repeat another's words, lack a call's result, or are past their tool's share (`--per-tool`)."
     if done.skips:
         yield "Skipped:"
         yield from left_out(done.skips)

@@ -1,6 +1,6 @@
 """Put a conversation together from its spans. Each model call shows the conversation as it stood at that moment."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from scanner.importer.conversation import MALFORMED, Conversation, Exchange, Skips
 from scanner.importer.messages import add_messages
@@ -8,9 +8,10 @@ from scanner.importer.spans import Span
 from scanner.model.transcript import Call
 
 RECENT = 20  # The conversations of one trace that a model call may continue.
+LONGEST_SESSION = 200  # Turns.
 
 
-def read(session: list[list[Span]], skips: Skips) -> Iterator[Conversation]:
+def read(session: Iterable[list[Span]], skips: Skips) -> Iterator[Conversation]:
     whole: Conversation | None = None
     for spans in session:
         try:
@@ -84,7 +85,9 @@ def _continue(known: Conversation, seen: Conversation, is_new_turn: bool = False
     before, now = known.said, seen.said
     most = min(len(before), len(now) - is_new_turn)
     shared = next((count for count in range(most, 0, -1) if before[-count:] == now[:count]), 0)
-    if not shared and not (is_new_turn and len(now) == 1):
+    # One that opens as this did, or comes after so many turns, is of another customer who was given the same session.
+    is_next = is_new_turn and len(now) == 1 and now[0] != before[0] and len(before) < LONGEST_SESSION
+    if not (shared or is_next):
         return False
     for old, new in zip(known.exchanges[len(before) - shared :], seen.exchanges, strict=False):
         _merge(old, new)

@@ -72,13 +72,14 @@ def _parsed(text: str) -> Any:
 
 def _in_object(fields: dict[Any, Any], within: str) -> Iterator[tuple[Kind, str]]:
     is_person = bool(_ABOUT_A_PERSON.fullmatch(_spaced(within))) or _has_personal_key(fields)
-    names = []
+    names: list[str] = []
     for key, item in fields.items():
         is_name = (is_person and _spaced(str(key)) in ("name", "display name")) or (
             within == "name" and key in ("first", "last", "given", "family")
         )
         for kind, text in find(item, "full name" if is_name and not isinstance(item, dict) else str(key)):
-            names += [text] if kind == "name" and isinstance(item, str) else []
+            if kind == "name" and isinstance(item, str):
+                names.insert(0 if re.match("first|given|fore", _spaced(str(key))) else len(names), text)
             yield kind, text
     if len(names) == 2 and " " not in "".join(names):  # A first and a last name, which people type together.
         yield "name", " ".join(names)

@@ -108,6 +108,12 @@ def test_people_are_replaced_alike_in_turns_facts_and_arguments(imported, repo):
     assert cases[-1].facts == expected
 
 
+def test_a_name_is_found_however_its_accents_and_keys_are_stored(imported):
+    found = {"last_name": "Mu\u0308ller", "first_name": "Zo\u00eb"}
+    _, [case] = imported([chat("For Zoe\u0308 M\u00fcller", ("get_user", {}, found))])
+    assert case.turns == ["For Alex Roe"]
+
+
 def test_made_up_customers_and_fixtures_may_be_kept(repo, imported):
     repo.write({".agent-evals/config.yaml": "fixtures: {email: qa@corp.io}"})
     assert imported([lookup("I am qa@corp.io, not x@corp.io")])[1][0].turns == [

@@ -1,5 +1,7 @@
 """Tests that people wrote for other tools stay whole. `promptfoo validate` accepts files/promptfoo."""
 
+import json
+
 from tests.imports.logs import FILES, calls_of
 
 PROMPTFOO = FILES / "promptfoo/promptfooconfig.yaml"
@@ -36,6 +38,19 @@ def test_promptfoos_checks_of_a_function_call(imported):
     ]
     _, [case] = imported([{"vars": {"question": "Where is A-1?", "tone": "curt"}, "assert": checks}])
     assert (calls_of(case), case.expect.reply.contains) == ([("get_order", {"order_id": "A-1"})], [])
+
+
+def test_a_spreadsheets_csv(imported, tmp_path):
+    (tmp_path / "tests.csv").write_text("Query;__Expected\r\nHi, there;icontains: hello\r\n", "utf-8-sig")
+    _, [case] = imported(tmp_path / "tests.csv")
+    assert (case.turns, case.expect.reply.contains) == (["Hi, there"], ["hello"])
+
+
+def test_an_adk_session_is_a_log(imported):
+    [turn, _] = json.loads((FILES / "adk.evalset.json").read_text())["eval_cases"][0]["conversation"]
+    events = [{"author": "user", "content": turn["user_content"]}, *turn["intermediate_data"]["invocation_events"]]
+    _, [case] = imported([{"id": "s", "appName": "shop", "events": events}])
+    assert (case.turns[0][:12], calls_of(case)) == ("Hi, Alex Roe", [("get_order", {"order_id": "A-1001"})])
 
 
 def test_adks_forms(shop, imported):

@@ -71,6 +71,18 @@ def test_a_sub_agents_or_a_guardrails_prompt_is_no_customer_and_a_tool_that_rais
     assert read(tmp_path / "spans") == [[("Where is order A-1?", [("get_order", "failed")])]]
 
 
+def test_jaegers_export(tmp_path):
+    tags = [{"key": "gen_ai.input.messages", "type": "string", "value": json.dumps(MESSAGES)}]
+    one = {"traceID": "t", "spanID": "1", "operationName": "chat", "startTime": 1, "references": [], "tags": tags}
+    (tmp_path / "spans").write_text(json.dumps({"data": [{"traceID": "t", "spans": [one], "processes": {}}]}))
+    assert read(tmp_path / "spans") == [[("Where is order A-1?", [("get_order", "answered")])]]
+
+
+def test_a_message_of_an_unknown_role_is_not_passed_over(imported):
+    output, cases = imported([lookup("Fine"), {"messages": [{"role": "caller", "content": "Hello"}, *MESSAGES]}])
+    assert ([case.turns for case in cases], "1  broken" in output) == ([["Fine"]], True)
+
+
 def test_a_session_joins_turns_whose_history_the_provider_keeps(tmp_path):
     spans = [
         span("1", "chat", "b", conversation_id="s", input_messages=chat("Hello")["messages"]),
