@@ -121,6 +121,7 @@ def _needs_no_comment(report: Report) -> bool:
     """Most pull requests are no concern of the agent's, and the status says enough."""
     gate = report.gate
     is_clear_sample = report.scope == "sample" and gate.status in ("passed", "static") and not gate.accepted
+    is_clear_sample &= not any(result.changed_results for result in report.results)
     return (gate.status == "skipped" or is_clear_sample) and not report.setup
 
 

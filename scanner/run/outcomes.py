@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from scanner.model.tally import TURN, ChangedResult
-from scanner.model.transcript import Transcript
+from scanner.model.transcript import Finding, Transcript
 from scanner.run import endings, odds, steady
 from scanner.run.endings import Fault
 from scanner.run.evidence import Evidence, Regressed, Unjudged
@@ -127,6 +127,9 @@ class Outcomes:
         masked = {"masked": any(seen.masked for seen in [*item.head_transcripts, *item.base_transcripts])}
         changes = (change for change, times in _differences(item) if times >= steady.LEAST_TIMES)
         item.changed_results = [change.model_copy(update=masked) for change in changes]
+        if lost := next(filter(steady.has_lost_its_data, item.changed_results), None):
+            item.regressed = _lost(lost, item)
+            item.changed_results.remove(lost)
 
 
 def _sightings(fault: Fault, transcripts: list[Transcript]) -> list[bool]:
@@ -151,6 +154,17 @@ def _record(fault: Fault, item: Evidence) -> Regressed:
     return Regressed(
         fault.finding(transcript), (head.count(False), len(head)), base_record, transcript, base_transcript
     )
+
+
+def _lost(change: ChangedResult, item: Evidence) -> Regressed:
+    base, head = (
+        [one for one in side if change.tool in endings.ended_in(one)]
+        for side in (item.base_transcripts, item.head_transcripts)
+    )
+    message = f"`{change.tool}` gave one line of text, with none of the values that it gave before."
+    finding = Finding(kind="call_failed", message=message, tool=change.tool)
+    base_record = (len(base), len(base)) if base else item.base_record
+    return Regressed(finding, (0, len(head)), base_record, head[0], next(iter(base), None))
 
 
 def _differences(item: Evidence) -> list[tuple[ChangedResult, int]]:

@@ -13,7 +13,7 @@ from scanner.model.tally import ChangedResult, SteadyResult, Tally
 from scanner.model.transcript import Call, Transcript
 
 VARIES = "…"
-MOST_VALUES, LONGEST_VALUE = 200, 4000
+MOST_VALUES, LONGEST_VALUE, LONGEST_ERROR = 200, 4000, 300
 LEAST_TIMES = 2  # One result cannot show what varies by itself.
 
 Values = dict[str, str]
@@ -49,6 +49,16 @@ def differing(base: dict[str, SteadyResult], head: dict[str, SteadyResult]) -> I
         if change := _change(head[key].tool, base[key].values, head[key].values):
             change.arguments = head[key].arguments
             yield change, min(base[key].times, head[key].times)
+
+
+def has_lost_its_data(change: ChangedResult) -> bool:
+    """A record became one short text that holds none of its values. Some frameworks give an exception just so."""
+    text, asked = change.after.get("", "").casefold(), _key("", change.arguments).casefold()
+    if change.only_shape or "" in change.before or not (text.startswith('"') and len(text) <= LONGEST_ERROR):
+        return False
+    values = {value.strip('"').casefold() for value in change.before.values()} - {"true", "false", "null", "[]", "{}"}
+    own = [value for value in values if value not in asked]  # An error may well repeat an argument.
+    return len(own) >= 2 and not any(value.removesuffix(".0") in text for value in own)
 
 
 def reshaped(stored: Tally, transcripts: Iterable[Transcript]) -> Iterator[ChangedResult]:

@@ -40,6 +40,7 @@ def pull(check, tmp_path):
         ({"error": "no such order"}, "call_failed", "no such order"),
         ('{"status": "error", "message": "db down"}', "call_failed", "db down"),
         ("{'success': False}", "call_failed", "success"),
+        ("Order A-1: 'new_sat'", "call_failed", "new_sat"),
         ([], "call_empty", "came back empty"),
         ({"result": None}, "call_empty", "came back empty"),
         (crash, "crashed", "new_sat"),
@@ -131,6 +132,18 @@ def test_a_steady_result_that_changed_stands_above_the_fold_without_what_varies(
     assert (report["status"], change["before"].keys()) == ("passed", {"total", "note"})
     assert "1 result changed" in report["comment"].splitlines()[0]
     assert "- total: 42\n+ total: -2" in report["above_fold"]
+
+
+def test_a_record_that_is_put_into_words_is_only_a_changed_result(pull, agent):
+    report = pull(agent(get_order="Order A-1 has shipped."), agent())
+    assert (report["status"], "1 result changed" in report["above_fold"]) == ("passed", True)
+
+
+def test_with_no_baseline_a_sample_says_which_tool_only_erred(check, agent):
+    head = {"tools.py": bodies.BASE["tools.py"], "settings.py": "LIMIT = 2\n"}
+    report = check(head, "--target-url", agent(get_order=RAISED).url, "--sandboxed", base=bodies.BASE)
+    [caveat] = report["gate"]["problems"]
+    assert (report["scope"], caveat["kind"], caveat["names"]) == ("sample", "always_errs", ["get_order"])
 
 
 def test_what_varies_by_itself_is_no_change(pull, agent):
