@@ -252,7 +252,8 @@ def _explain(model: type[BaseModel], fault: ErrorDetails) -> str:
     message = fault["msg"].removeprefix("Value error, ").rstrip(".")
     if fault["type"] in ("model_type", "dict_type"):
         message = "Input should be `key: value` lines"
-    return f"`{key}`: {message}." if key else f"{message}."
+    message += "" if message.endswith("?") else "."
+    return f"`{key}`: {message}" if key else message
 
 
 def _keys_at(model: type[BaseModel], location: Sequence[int | str]) -> list[str]:

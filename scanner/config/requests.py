@@ -45,7 +45,9 @@ def _check_headers(headers: Any) -> Any:
         if not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", str(name), re.ASCII):
             raise ValueError("a header's name has no space or colon. Write each as `Name: value`")
         if isinstance(value, str) and not (value := value.strip()).isprintable():
-            raise ValueError(f"the value of `{name}` holds a line break or control character. Remove it")
+            raise ValueError(
+                f"the value of `{name}` holds a line break, a no-break space or another unseen character. Retype it"
+            )
         if placeholders.holds_message(value):
             raise ValueError(f"`{name}` cannot carry the customer's words. Put them in `body` or `path`")
         checked[name] = value

@@ -1,5 +1,6 @@
 """The `target` and `baseline` sections: where an agent is, and what it speaks."""
 
+import json
 import re
 from collections.abc import Collection, Iterator
 from fnmatch import fnmatchcase
@@ -139,6 +140,8 @@ class TargetConfig(Model):
         for key in ("url", "path", "headers", "body", "command", "stdin"):
             faults += _unknown((key,), getattr(self, key, None), [*known, *self.keep])
         faults += _unknown(("first", "body"), self.first and self.first.body, known, later)
+        if single := re.search(r'"\{(messages?)\}"', json.dumps(self.body, default=str)):
+            faults.append(_details(("body",), f"a placeholder has two braces. Write `{{{{{single[1]}}}}}`"))
         if faults:
             raise ValidationError.from_exception_data("target", faults[:1])
         return self
@@ -149,6 +152,8 @@ class TargetConfig(Model):
             raise ValueError("type command needs `command`, such as `command: python agent.py`")
         if self.command and self.type not in ("command", "mcp"):
             raise fault_at(("command",), "it goes with `type: command` or `type: mcp`. A server is begun by `start`")
+        if self.type == "command" and self.start:
+            raise fault_at(("start",), "a command is run anew for each message, so there is no server to start")
         if self.type == "mcp" and any(placeholders.names_in(self.command)):
             raise fault_at(("command",), "one process serves every conversation, so it takes no placeholder")
         if self.setup and (self.runs_command or self.type == "simulated"):

@@ -101,7 +101,7 @@ def test_an_mcp_server_on_stdio(repo, cli):
         ),
         (
             {"package.json": '{"dependencies": {"next": "15.1"}}', "src/app/(x)/api/chat/route.ts": ""},
-            {"type": "http", "path": "/api/chat", "start": "npx --no-install next dev --port $PORT"},
+            {"type": "http", "path": "/api/chat", "start": "npx --no-install next dev --port $PORT", "timeout": 180},
         ),
         (
             {"go.mod": "", "cmd/api/main.go": 'os.Getenv("PORT")'},

@@ -193,6 +193,7 @@ def test_secrets_in_steps_and_routes_are_hidden():
             'body: {q: "{{mesage}}"}',
             r"config.yaml:2: `target.body`: `\{\{mesage}}` is no placeholder. Did you mean `message`",
         ),
+        ('body: {q: "{message}"}', "two braces"),
         ("body: {q: {{message}}}", "quote text that holds"),
         ('headers: {A: "{{token}}"}', "no placeholder"),
         ('headers: {A: "{{message}}"}', "customer's words"),

@@ -69,8 +69,9 @@ class Doctor:
     def _sandbox(self, target: TargetConfig) -> Note:
         if target.is_sandboxed:
             return Note("ok", "sandbox", "Declared, so cases may ask for writes.")
-        is_between = target.type == "mcp" or target.is_proxied
-        held = "writes are recorded and not run" if is_between else "write cases and attacks are held back"
+        held = "writes are recorded and not sent" if target.type == "mcp" else "write cases and attacks are held back"
+        if target.is_proxied:
+            held = "a write is asked for only where the proxy can hold it"
         return Note(
             "note", "sandbox", f"Not declared, so {held}. If it reaches no real customer, set `target.sandboxed: true`."
         )

@@ -8,7 +8,7 @@ from scanner.cli.doctor.note import Note
 from scanner.cli.doctor.running import Running
 from scanner.cli.project.yaml_text import lines_of
 from scanner.config.placeholders import names_in
-from scanner.config.target import TargetConfig
+from scanner.config.target import TargetConfig, format_of
 from scanner.errors import TargetError
 from scanner.log import excerpt, redact_json
 from scanner.model.base import Json
@@ -186,10 +186,14 @@ class TargetCheck:
             return Note("note", "tool calls", "Not tried: the source has no tool that is safe to ask for.")
         if self.target.type == "http" and (found := await detect.find_calls(self.target, self.env, self.hints)):
             return Note("FIX", "tool calls", f"Found elsewhere. {self._propose(found)}")
+        missed = f"None came back for requests such as: {excerpt(self.hints.requests[0])}"
+        if format_of(self.target.type).frameworks:
+            fix = "This format shows calls, so check that the agent has its tools, or give real ids under `fixtures`."
+            return Note("FIX", "tool calls", f"{missed} {fix}")
         return Note(
             "FIX",
             "tool calls",
-            f"None came back for requests such as: {excerpt(self.hints.requests[0])} Give `target.start`, "
+            f"{missed} Give `target.start`, "
             "expose them with the recipe in docs/targets.md, give real ids under `fixtures`, or set "
             "`target.tool_calls: false` to check only replies.",
         )

@@ -20,6 +20,7 @@ from scanner.model.contract import Contract
 from scanner.targets.detect import Hints, converses
 
 MOST_FILES = 3000  # Searched for a server, the shallowest first.
+COMPILE_SECONDS = 180  # Next.js compiles a route while its first request waits.
 _ASIDE = re.compile(r"(^|/)(\.[^/]+|tests?|__tests__|e2e|docs?|benchmarks?|node_modules)/|(^|/)test_|\.(test|spec)\.")
 _PYTHON_APP = re.compile(r"^(\w+)(?:: *[\w.]+)? *= *(?:\w+\.)?(FastAPI|Starlette|Quart|Litestar|Flask)\(", re.M)
 _POST = re.compile(r"""\.(?:post|route|add_post|HandleFunc)\(\s*["'`](?:POST )?(/[^"'`]*)""")
@@ -51,7 +52,7 @@ class Server:
     @property
     def address_keys(self) -> Json:
         """Those that hold when something else starts it."""
-        return {key: value for key, value in self.keys.items() if key not in ("start", "command")}
+        return {key: value for key, value in self.keys.items() if key not in ("start", "command", "timeout")}
 
 
 class Project:
@@ -110,13 +111,13 @@ class Project:
 
     def _next(self) -> Iterator[Server]:
         for path in self._named("package.json"):
-            if "next" in (self._json(path).get("dependencies") or {}):
+            if isinstance(needs := self._json(path).get("dependencies"), dict) and "next" in needs:
                 routes = self._next_routes(str(PurePosixPath(path).parent))
+                keys = self._keys(routes) | ({"type": "vercel_ai"} if "ai" in needs else {})
                 # Turbopack refuses packages that are links to another folder, as a revision's are.
-                server = self._node(
-                    path, f"npx --no-install next dev{self._webpack_flag(path)} --port $PORT", self._keys(routes)
-                )
+                server = self._node(path, f"npx --no-install next dev{self._webpack_flag(path)} --port $PORT", keys)
                 server.paths = routes
+                server.keys["timeout"] = COMPILE_SECONDS
                 yield server
 
     def _webpack_flag(self, manifest: str) -> str:
