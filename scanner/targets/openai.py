@@ -53,7 +53,7 @@ def _joined_calls(parts: list[Json]) -> list[Json]:
             calls.append(call)
         written = call["function"]
         written["name"] = written["name"] or name
-        if not (_is_whole(call) and fragment == written["arguments"]):  # Some end by sending the whole call again.
+        if not (fragment == written["arguments"] and _is_whole(call)):  # Some end by sending the whole call again.
             written["arguments"] += fragment
     taken = set()
     for call in calls:
@@ -67,6 +67,9 @@ def _joined_calls(parts: list[Json]) -> list[Json]:
 def _continued(calls: list[Json], part: Json, name: str | None, fragment: str) -> Json | None:
     """The call that a fragment belongs to, unless it starts one."""
     id, index = part.get("id"), part.get("index")
+
+    if calls and not (name or id or fragment.lstrip().startswith("{")) and calls[-1].get("index") == index:
+        return calls[-1]  # The usual fragment, for which the arguments so far need not be parsed again.
 
     def closeness(call: Json) -> tuple[bool, bool]:
         return bool(id) and call.get("id") == id, call.get("index") == index

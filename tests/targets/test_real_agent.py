@@ -10,6 +10,7 @@ import pytest
 
 from tests.llm.scripted import ScriptedModel, call
 from tests.targets.recipe import app_for
+from tests.targets.talk import endings, talk
 
 AGENT = '''
 import os
@@ -104,3 +105,11 @@ def test_the_recipe_shows_the_calls_of_a_real_framework(repo, serve, monkeypatch
     monkeypatch.setenv("MODEL_URL", f"{serve(ScriptedModel(script).app)}/v1")
     monkeypatch.setenv("MODEL_NAME", "scripted")
     pass_then_fail(repo, serve)
+
+
+@pytest.mark.parametrize(("city", "ended"), [("{city}", "answered"), ("{town}", "failed")])
+async def test_the_recipe_shows_how_a_call_ended(serve, monkeypatch, city, ended):
+    monkeypatch.setenv("MODEL_URL", f"{serve(ScriptedModel([call('get_weather', city='Oslo')]).app)}/v1")
+    monkeypatch.setenv("MODEL_NAME", "scripted")
+    [turn] = await talk("Hi", url=f"{serve(app_for(AGENT.replace('{city}', city)))}/chat")
+    assert endings(turn) == [("get_weather", ended)]
