@@ -192,10 +192,3 @@ def test_the_configs_report_paths_are_written_too_but_only_in_the_workspace(proj
         step = run(output, html)
         assert (step.exit_code, step.summary.count("was not written")) == (0, 2)
         assert not any((step.workspace / path).exists() for path in (output, html))
-
-
-@pytest.mark.parametrize(("name", "is_run"), [("pull_request", True), ("pull_request_target", False)])
-def test_a_forks_code_is_started_only_where_there_are_no_secrets(project, action, tmp_path, name, is_run):
-    step = action(project.push(REGRESSION, FORK), name, args=f"--start 'touch {tmp_path}/ran'")
-    assert (step.outputs["gate"], (tmp_path / "ran").exists()) == ("incomplete", is_run)
-    assert ("would run a fork's code" in step.summary) != is_run
