@@ -66,6 +66,8 @@ class OwnProcess:
                     say(f"The end of the {'agent' if self.is_head else 'base'}'s log:\n{error.log}")
                 raise TargetError(f"{error}{_quoted(error.log.splitlines()[-QUOTED_LINES:])}") from None
             self._server, self.target = server.child, _at(server.address, self.target)
+            if not self.is_head:
+                self._workspace.note_strays(server.child.places())
         return launch
 
     async def add_cause(self, error: TargetError) -> None:
@@ -83,7 +85,7 @@ class OwnProcess:
         if self.is_head or not (place := self._workspace and self._workspace.stray_import()):
             return None
         return (
-            f"The baseline is stale: the base imports the head's code, from `{excerpt(place)}` in the checkout. "
+            f"The baseline is stale: the base runs the head's code, from `{excerpt(place)}` in the checkout. "
             "Have the `start` command and the agent use paths from their own folder."
         )
 

@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from scanner.git import Commit, Revision, git, resolve, top_level
@@ -31,6 +32,14 @@ def check_out(revision: Revision, folder: Path, *, is_head: bool) -> None:
         source = root / path
         if is_checked_out or path not in new or is_dotenv(source) or _is_installed(source):
             _bring(source, folder / path, with_code=is_checked_out, by_entry=path in new)
+
+
+def holds_own_code(root: Path, path: Path) -> bool:
+    """Whether a folder or program is the project's own, in the checkout at `root`, and no dependency."""
+    with suppress(OSError):
+        if path.is_relative_to(root) and not any(map(_is_installed, [path, *path.parents][: -len(root.parts)])):
+            return path.is_dir() or _is_code(path)
+    return False
 
 
 def is_dotenv(path: Path) -> bool:

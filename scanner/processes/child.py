@@ -53,6 +53,12 @@ class Child:
     def has_survivors(self) -> bool:
         return any(map(_is_alive, _family(self.process)))
 
+    def places(self) -> Iterator[Path]:
+        """The folders that its processes run in, and the absolute paths in their commands."""
+        for member in _family(self.process):
+            with suppress(OSError, psutil.Error):
+                yield from (path for path in map(Path, [member.cwd(), *member.cmdline()]) if path.is_absolute())
+
     def log_tail(self) -> str:
         """The last lines that it printed, redacted."""
         start = max(0, os.fstat(self._log.fileno()).st_size - TAIL_BYTES)

@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +10,7 @@ from pathlib import Path
 from scanner.errors import TargetError
 from scanner.git import Revision
 from scanner.log import hide
-from scanner.processes.checkout import check_out, is_dotenv, is_virtualenv
+from scanner.processes.checkout import check_out, holds_own_code, is_dotenv, is_virtualenv
 from scanner.processes.child import GRACE_SECONDS, Launch, if_we_die
 from scanner.processes.environment import dotenv_settings, inherited, secrets_in
 from scanner.processes.tool_errors import ToolErrors
@@ -27,10 +27,17 @@ class Workspace:
     launch: Launch
     dotenv: Mapping[str, str]  # What its `.env` files set.
     tool_errors: ToolErrors
+    _checkout: Path
     _strays: Path
 
+    def note_strays(self, places: Iterable[Path]) -> None:
+        """In any language, a command may name the user's checkout in place of its own folder."""
+        outside = (place for place in places if not place.is_relative_to(self._strays.parent))
+        if stray := next((place for place in outside if holds_own_code(self._checkout, place)), None):
+            self._strays.write_text(str(stray.relative_to(self._checkout)), errors="replace")
+
     def stray_import(self) -> str | None:
-        """A place in the user's checkout from which one of its Python processes took code."""
+        """A place in the user's checkout from which one of its processes took code."""
         return self._strays.read_text(errors="replace").partition("\n")[0] if self._strays.exists() else None
 
 
@@ -58,7 +65,7 @@ def open_workspace(revision: Revision, env: Mapping[str, str], *, is_head: bool 
             if len(secret) >= SHORTEST_UNMISTAKABLE:
                 hide(secret)
         yield Workspace(
-            Launch(folder, child, sorted(secrets)), dotenv, ToolErrors(scratch / "errors"), scratch / "strays"
+            Launch(folder, child, sorted(secrets)), dotenv, ToolErrors(scratch / "errors"), root, scratch / "strays"
         )
 
 

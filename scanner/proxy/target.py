@@ -90,7 +90,8 @@ class Proxied:
             conversation.on_void = partial(self._tried.discard, trial)
 
     def note_pass(self, case: Case) -> None:
-        self._passed[key_of(case)] = self._latest[case.name, case.origin]
+        conversation = self._passed[key_of(case)] = self._latest[case.name, case.origin]
+        conversation.requests, conversation.exchanges = [], []  # Each holds every prompt and tool.
 
     def went_as_on_base(self, case: Case) -> bool:
         """The model was sent just what the base once sent it, so each tool gave the base's result."""

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import venv
 
 import pytest
 
@@ -76,6 +77,20 @@ def test_a_base_that_imports_the_heads_code_excuses_nothing(start, repo, cli):
     assert report["gate"]["status"] in ("failed", "incomplete")
     assert any("The baseline is stale" in reason for reason in report["gate"]["reasons"])
     assert "known_failure" not in [result["status"] for result in report["results"]]
+
+
+@pytest.mark.parametrize("command", ["cd {root} && {python} -E -B server.py", "{python} -E -B {root}/server.py"])
+def test_a_base_that_is_run_from_the_checkout_excuses_nothing_in_any_language(start, repo, cli, command):
+    repo.write({"choice.py": "TOOL = 'get_invoice'"})
+    report = check(cli, "--start", command.format(root=repo.root, python=sys.executable))  # -E: without our hook.
+    assert any("The baseline is stale" in reason for reason in report["gate"]["reasons"])
+
+
+def test_an_interpreter_inside_the_checkout_is_not_the_heads_code(start, repo, cli):
+    venv.create(repo.root / ".venv", symlinks=True)
+    repo.write({"choice.py": "TOOL = 'get_invoice'", ".git/info/exclude": ".venv"})
+    report = check(cli, "--start", f"{repo.root}/.venv/bin/python server.py")
+    assert any(result.get("regression") for result in report["results"])
 
 
 def test_the_shell_expands_the_configs_command_and_the_path_applies(start, repo, cli):
