@@ -39,6 +39,7 @@ class Observer:
     held: set[str] = field(default_factory=set)
     has_remote_tools: bool = False
     requests: int = 0
+    is_reached: bool = False  # By any request, such as one for embeddings.
 
 
 class Exchange:

@@ -64,6 +64,7 @@ class _Proxy:
     async def handle(self, request: web.Request) -> web.StreamResponse:
         if "Upgrade" in request.headers and request.headers["Upgrade"].lower() == "websocket":
             return _error(501, "it does not carry WebSockets")
+        self.observer.is_reached = True
         upstream, path = self._route(request)
         api = api_at(path) if request.method == "POST" else None
         body = await request.read()

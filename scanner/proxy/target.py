@@ -133,7 +133,7 @@ class Proxied:
             return turn.model_copy(update={"text": turn.text or HELD, "ends_session": True, "error": None})
         if conversation.outage:
             fault = TargetError(f"The agent's model could not be asked: {conversation.outage}.")
-        elif fault and fault.crashed and not self.observer.requests:
+        elif fault and fault.crashed and not self.observer.is_reached:
             fault.args = (f"{fault} {BYPASSED}",)
         if fault:
             conversation.recorded.clear()

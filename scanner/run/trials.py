@@ -1,7 +1,7 @@
 """Run each case once, then spend further trials on suspects until the evidence decides."""
 
 import asyncio
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Sequence
 
 from scanner.errors import ModelError
@@ -19,6 +19,7 @@ from scanner.run.visibility import ABSENCES
 
 GIVE_UP = 0.2  # Odds below which more trials are unlikely to find a drop.
 MOST_PAIRS = 24
+PROVEN_ALIKE = 3  # Regressions of one kind that block, after which one pair is enough for the next.
 
 INVISIBLE = (
     "The target showed no tool call in this run, so a missing or forbidden call cannot be seen. "
@@ -39,6 +40,7 @@ class Trials:
         self.consistency: list[Consistency] = []
         self._sampler, self._selected, self._rule, self._is_steady = sampler, selected, rule, is_steady
         self._outcomes = Outcomes(sampler, odds.bar(len(selected)), changed_code)
+        self._proven = Counter[frozenset[str]]()  # By the kinds of their findings.
         self._settled: asyncio.Queue[Evidence | None] = asyncio.Queue()
 
     async def settle(self, evidence: Sequence[Evidence]) -> AsyncIterator[Evidence]:
@@ -125,11 +127,15 @@ class Trials:
 
     async def _test_against_live_base(self, item: Evidence) -> bool:
         """False if the base could not be asked."""
+        kinds = frozenset(finding.kind for finding in item.head[0].findings)
         while item.passes < 2:  # What passes twice is not broken, though its pool may yet prove weakened.
             if not await self._sampler.try_base(item):
                 return False
             likelihood = odds.BROKEN.odds(item.pairs)
-            item.regression = likelihood >= odds.bar(len(self._selected))
+            # The gate is then red whatever this case does, so its verdict cannot be a false alarm.
+            is_one_more = self._proven[kinds] >= PROVEN_ALIKE and all(base and not head for base, head in item.pairs)
+            item.regression = is_one_more or likelihood >= odds.bar(len(self._selected))
+            self._proven[kinds] += item.regression and item.could_block(self._rule)
             if item.regression or likelihood < GIVE_UP or len(item.head) == MOST_PAIRS:
                 break
             await self._sampler.try_head(item)

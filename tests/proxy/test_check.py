@@ -252,3 +252,13 @@ def test_update_gives_cases_to_tools_that_only_the_running_agent_shows(project):
     project.repo.commit()
     project.cli("update")
     assert "stale" not in project.read(".agent-evals/cases/get_weather.yaml")
+
+
+def test_a_fault_that_breaks_many_cases_is_proved_on_a_few(project):
+    words, reply = "Look up the status of order A-{}.", {"contains": "done"}
+    many = [case(f"n{n}", words.format(n), "get_order", f"A-{n}", reply=reply) for n in range(2001, 2009)]
+    project.repo.commit(cases("get_order", *many))
+    project.edit("tools/orders.py", "Look up the status and items of an order.", "Look up the status of an order.")
+    project.edit("server.py", "agent.run(messages)", "agent.run(messages)[:4]")
+    regressed = [result for result in project.check("-c", "1")["results"] if result.get("regression")]
+    assert [it["trials"] > 1 for it in regressed if it["case"].startswith("get_order/n")] == [True] * 3 + [False] * 5
