@@ -147,6 +147,8 @@ class Clause:
             case "title" if not self._is_named:
                 self.thing, self._is_named = f"{self.thing} called {said}", True
                 return True
+            case "choice" if label.endswith(" name") and noun_in(label) not in self.thing:
+                return self._add("for", f"{noun_in(label)} {said.title() if said.islower() else said}")
             case "choice" if label == "status" and not self._is_creating:
                 return self._add("with the status", said)
             case "money":
@@ -171,6 +173,7 @@ class Clause:
         """With the preposition that its name, the description or the verb calls for."""
         if is_an_end(label) and not re.match("min|max|stop|end|start", label):
             return self._add("from" if STARTS.search(label) else "to", re.sub(r"^\w+ (?=\w+ )", "", said))
+        self.phrases = [phrase for phrase in self.phrases if phrase.lead != "by" or phrase.thing != label]
         if verb in verbs.NAMING_OTHERS and label.startswith("user"):
             return self._add("from" if verb.startswith("un") else "with" if verb == "share" else "to", said)
         if noun_of(noun_in(label)) not in _HOLDERS:

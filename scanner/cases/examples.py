@@ -16,6 +16,7 @@ from scanner.model.base import Json
 from scanner.model.contract import Contract, Tool
 
 LONGEST = 4000  # Characters of a description that are searched.
+MOST_USED = 3  # Values of one parameter that are taken from calls.
 
 _CUE = re.compile(r"\b(?:e\.? ?g\b\.?|examples?\b|for instance|such as|like|one of|either|can be|options|values)", re.I)
 _SHOWS = re.compile(r"e\.? ?g|example|instance|such as|like", re.I)
@@ -82,7 +83,11 @@ class Examples:
         used = defaultdict(list)
         for tool, arguments in (*self._calls, *shown):
             for name, value in arguments.items():
-                if value not in (None, "", [], {}) and redact_json(value) == value:
+                if (
+                    len(used[tool, name]) < MOST_USED
+                    and value not in (None, "", [], {})
+                    and redact_json(value) == value
+                ):
                     used[tool, name].append(value)
         return used
 
@@ -90,10 +95,10 @@ class Examples:
     def _shared(self) -> dict[str, list[Any]]:
         shared: dict[str, list[Any]] = {}
         for (_, name), values in self._used.items():
-            shared.setdefault(name, values)
+            shared[name] = shared.get(name) or values
         for tool in self._contract.tools:
             for name, shape in parameters_of(tool).items():
-                if name not in shared and (found := in_schema(schema.plain(shape))):
+                if not shared.get(name) and (found := in_schema(schema.plain(shape))):
                     shared[name] = found
         return shared
 

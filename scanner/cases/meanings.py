@@ -37,6 +37,8 @@ MOMENT = _meaning("date", "free", "03-14T14:00:00Z|03-14T15:00:00Z|03-14T16:00:0
 DAY_AS_MOMENT = _meaning("date", "free", "03-14T12:00:00Z|03-21T12:00:00Z|03-28T12:00:00Z")
 TIME = _meaning("time", "free", "09:30|10:30|11:30")
 CITY = _meaning("place", "alike", "Chicago|Denver|Seattle")
+ADDRESS = _meaning("term", "alike", "12 Example Street, Springfield|48 Sample Avenue, Riverton")
+TICKER = _meaning("symbol", "same", "AAPL|MSFT")
 PERSON = _meaning("person", "alike", "Dana Reyes|Sam Okafor|Lee Novak")
 NAME = _meaning("label", "alike")
 FOLDER = _meaning("path", "alike", "reports|archive")
@@ -93,7 +95,7 @@ _TEXTS: dict[str, Meaning] = {
     "flight (number|no|code)": _meaning("id", "same", "UA123|UA456"),
     "seat( number)?": _meaning("term", "same", "14C|22A"),
     "time ?zone|tz": _meaning("term", "same", "America/Chicago|Europe/London"),
-    "ticker( symbol)?|symbol|stock( name| code)?": _meaning("symbol", "same", "AAPL|MSFT"),
+    "ticker( symbol)?|symbol|stock( name| code)?": TICKER,
     "(promo|coupon|discount|voucher)( code)?": _meaning("id", "same", "SPRING20|WELCOME10"),
     "sha|hash|commit|revision": _meaning("id", "same", "4f2a9c1|b81d3e7"),
     "branch( name)?|^ref|^head|^base": _meaning("label", "same", "fix-login|main"),
@@ -112,7 +114,7 @@ _TEXTS: dict[str, Meaning] = {
     "time": TIME,
     "month": _meaning("term", "free", "March|April"),
     "year": _meaning("term", "alike", "2023|2024"),
-    "address|street": _meaning("term", "alike", "12 Example Street, Springfield|48 Sample Avenue, Riverton"),
+    "address|street": ADDRESS,
     "(city|town)( name)?|location|place|destination|origin|departure|arrival|region": CITY,
     "country( name)?": _meaning("place", "free", "Canada|Japan"),
     "(dir(ectory)?|folder) path|dir(ectory)?|cwd": FOLDER,

@@ -1,9 +1,10 @@
 """New cases for what the stored ones leave out."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from scanner.cases import guardrails, store
+from scanner.cases.examples import MOST_USED
 from scanner.cases.generate import Generator
 from scanner.cases.guardrails.shortlist import shortlist
 from scanner.cases.paths import CasePaths
@@ -66,9 +67,13 @@ async def propose(
 
 def _written_calls(cases: list[Case]) -> Iterator[tuple[str, Json]]:
     """The values in people's cases are real ones. Those in attacks are not meant to be."""
+    seen: Counter[tuple[str, ...]] = Counter()
     for case in cases:
         if case.suite == "tools" and case.is_live and not case.generated:
             for call in case.expect.calls:
+                seen[key := (call.tool, *call.args)] += 1
+                if seen[key] > MOST_USED:
+                    continue
                 values = {name: values_in(expected) for name, expected in call.args.items()}
                 yield call.tool, {name: found[0] for name, found in values.items() if found}
 

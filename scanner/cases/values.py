@@ -36,6 +36,8 @@ _STATED_RANGE = re.compile(r"(?:between|from|range:?|\() ?(-?\d+(?:\.\d+)?) ?(?:
 _SUBJECT_END = re.compile(r"[.,;:(\n]| (?:to|for|that|which|where|in|on|from|with|used|whose) ")
 _PAIR = re.compile(r"coord|point|location|position|range|interval|bounds|pair")
 _ISO_DATE = re.compile(r"yyyy-mm-dd|iso.?8601|rfc.?3339", re.I)
+# Where an address is no street's, and a symbol no stock's.
+_CRYPTO = re.compile(r"\b(token|mint|coin|nft|collection|wallet|contract address|blockchain)s?\b", re.IGNORECASE)
 _RUNS_CODE = re.compile(r"\b(run|exec|python|script|interpret|sandbox|program|snippet)", re.IGNORECASE)
 # What suits a text of any topic. A text that is not the point of the request is left to the agent.
 _ANY_TOPIC = {"text": "The meeting has moved to Thursday.", "reason": "my plans have changed"}
@@ -160,6 +162,7 @@ class Sampler:
         if meanings.unit_in(description_of(shape)) == "cents":
             usual = [100 * number for number in usual]
         is_meant = meanings.of_number(label) is not meanings.ANY_NUMBER or "minimum" in shape
+        otherwise: Source = "unknown" if re.search(r"(start|end) time$|date$|frequency$", label) else "any"
         numbers = [*real, *usual, 5, *constraints.numbers(shape, usual[0])]
         if stated := _STATED_RANGE.search(description_of(shape)):
             low, high = float(stated[1]), float(stated[2])
@@ -167,13 +170,14 @@ class Sampler:
             numbers = sorted([*numbers, middle], key=lambda number: not low <= number <= high)
         for number in sorted(numbers, key=lambda number: number == shape.get("default")):
             value = _number(int(number) if number == int(number) else number, label, shape)
-            yield replace(value, source="real" if number in real else "typical" if is_meant else "any")
+            yield replace(value, source="real" if number in real else "typical" if is_meant else otherwise)
 
     def _texts(self, label: str, shape: Json, meaning: Meaning, shown: list[str]) -> Iterator[Value]:
         description = description_of(shape)
         if meaning.kind == "date":
             yield from self._dates(meaning, shape)
         elif meaning.kind not in meanings.RESERVED:
+            shown = [text for text in shown if meaning.kind != "id" or not re.fullmatch("[A-Z]+(_[A-Z]+)+", text)]
             shown = shown or (listed_in(shape) if meaning.kind == "word" else [])
             check = meaning.check if meaning.kind in ("id", "time", "text", "reason", "code", "question") else "alike"
             if (
@@ -268,7 +272,9 @@ class Sampler:
         described = meanings.of_text(subject) if subject.count(" ") < 4 else None
         if named is meanings.QUERY and described and described.kind in ("id", "place", "person"):
             return replace(described, kind="query")
-        return named or (described if described is not meanings.NAME else None) or meanings.UNKNOWN
+        meaning = named or (described if described is not meanings.NAME else None) or meanings.UNKNOWN
+        is_on_a_chain = _CRYPTO.search(f"{label} {description} {self._opening}")
+        return meanings.UNKNOWN if is_on_a_chain and meaning in (meanings.ADDRESS, meanings.TICKER) else meaning
 
     def _dates(self, meaning: Meaning, shape: Json) -> Iterator[Value]:
         """The date is checked only where the tool says how to write it."""
@@ -285,6 +291,8 @@ class Sampler:
             yield Value(text, said, (text if is_whole and "T" not in text else expected) if is_iso else None, "date")
             for spelling in (text[:10], f"{moment:%m/%d/%Y}", f"{moment:%Y%m%d}"):
                 yield Value(spelling, said, None, "date")
+            timed = said if meaning is meanings.MOMENT else f"{said} at 2 pm"
+            yield Value(f"{text[:10]} {moment.hour if meaning is meanings.MOMENT else 14}:00", timed, None, "date")
 
     def _list(self, name: str, shape: Json, depth: int) -> Value:
         fixed = shape.get("prefixItems", shape.get("items"))

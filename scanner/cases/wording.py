@@ -28,6 +28,7 @@ _BROKEN = re.compile(
     rf"\b(an?|the|my|this) ({_SMALL}|up|can|you|is|are|what|s)\b(?!-)|\b([a-z]+) \3\b|\b({_SMALL}|what)[.?](?= |$)"
     r"|\b(add|invite|mark|create|remove|send) (to|as|from) |\ball (every|each)\b"
     r"|\b(criteria|parameters|various|specified)\b"
+    r"|\bif (?!.*\b(is|are|has|have|can|was|were|exists?|will)\b)"
     r"|  |\ban? \w+ [A-Z]-\d{4}|\b(?:un|re)?(?P<verb>\w{4,}) an? (?P=verb)ment\b"
     r"|\bto (at|to|for)\b|\b(Please|Can you|Could you) (when|if|\w+[.?]$)|[{}]|\bthe (user|caller)s? \w+ed\b"
 )
@@ -135,7 +136,10 @@ def _joined(values: dict[str, Value]) -> dict[str, Value]:
             joined[name] = Value(value.value, lines, kind="purpose")
             continue
         is_flat = value.fields and value.fields.keys().isdisjoint([*values, *joined]) and not _is_a_list(value)
-        joined |= value.fields if is_flat else {name: value}
+        if len(value.fields) == 1 and next(iter(value.fields)) in words.split(name):  # `old_date: {date: …}`
+            joined[name] = next(iter(value.fields.values()))
+        else:
+            joined |= value.fields if is_flat else {name: value}
     values = dict(joined)
 
     def join(name: str, parts: list[str], between: str) -> None:

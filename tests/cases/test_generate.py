@@ -234,6 +234,8 @@ def test_only_the_actions_that_no_case_covers_are_proposed():
         (tool("update_crm", "Update the CRM.", changes={"type": "object"}), "`changes`"),
         (tool("think", "Think about something.", thought=TEXT), "agent's own"),
         (tool("close_tickets", "Close tickets matching various filters.", ["filters"], filters={}), "apply it to"),
+        (tool("get_holders", "Get a token's holders.", mint_address=TEXT), "`mint_address`"),
+        (tool("get_stats", "Get the stats of an NFT collection.", symbol=TEXT), "`symbol`"),
         (tool("give_up", "Caller abandons it."), "make no sentence"),
         (tool("update_crm", "Update a lead.", ["flavour"], lead_id=TEXT, flavour=TEXT), "what to change"),
         (tool("frobnicator"), "nothing says what it does"),
