@@ -97,7 +97,9 @@ class Sentence(Clause):
         """One new value: `change the name of tag T-1001 to "Travel"`."""
         old = next((name for name in self.rest if label_of(name).startswith("old ")), None)
         new = next((name for name in self.rest if label_of(name).startswith("new ")), None)
-        if old and new:
+        if old and new and self.rest[old].kind != "word":
+            self._add("from", f"{self.rest.pop(old).said} to {self.rest.pop(new).said}")
+        elif old and new:
             self.quotation = f', replacing "{self.rest.pop(old).value}" with "{self.rest.pop(new).value}".'
         changes = {n: v for n, v in self.rest.items() if v.kind != "id" or n == new or stands_for(n, v, self.thing)}
         if self.verb not in verbs.CHANGING or self._is_creating or len(changes) != 1:

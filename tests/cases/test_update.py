@@ -266,6 +266,17 @@ def test_a_model_is_called_once_for_each_tool_that_needs_cases(project, cli, ser
         assert len(model.requests) == calls
 
 
+def test_a_model_that_is_shown_the_whole_agent_writes_what_could_not_be_made(repo, cli, serve):
+    written = {"message": "What is the RSI at the moment?", "arguments": '{"flavour": "RSI"}'}
+    model = ScriptedModel([{"reworded": [], "harder": [written]}])
+    config = f"provider: {provider(serve(model.app))}\nscan: {{prompts: [prompt.txt]}}"
+    repo.commit(tools_file(shop(x=tool("get_indicator", "Get an indicator.", flavour=TEXT))))
+    repo.commit({".agent-evals/config.yaml": config, "prompt.txt": "You advise day traders."})
+    assert "No request was stored" not in cli("update").output
+    assert stored(repo)["get_indicator/request"].turns == [written["message"]]
+    assert all("day traders" in str(sent) and "reset_password" in str(sent) for sent in model.requests)
+
+
 def test_bad_input_is_one_clear_error(project, cli):
     assert "`nope` is not a commit" in cli("update", "--base", "nope").output
     project.commit({"tools.json": None})
