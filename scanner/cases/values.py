@@ -162,7 +162,7 @@ class Sampler:
         if meanings.unit_in(description_of(shape)) == "cents":
             usual = [100 * number for number in usual]
         is_meant = meanings.of_number(label) is not meanings.ANY_NUMBER or "minimum" in shape
-        otherwise: Source = "unknown" if re.search(r"(start|end) time$|date$|frequency$", label) else "any"
+        otherwise: Source = "unknown" if re.search(r"(start|end) time$|date$|^frequency$", label) else "any"
         numbers = [*real, *usual, 5, *constraints.numbers(shape, usual[0])]
         if stated := _STATED_RANGE.search(description_of(shape)):
             low, high = float(stated[1]), float(stated[2])
