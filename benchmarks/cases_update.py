@@ -24,7 +24,7 @@ def write_tools(root, names):
 
 
 def commit(root):
-    for step in (["init", "-qb", "main"], ["add", "-A"], ["commit", "-qm", "Cases"]):
+    for step in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Cases"]):
         subprocess.run(["git", "-c", "user.name=A", "-c", "user.email=a@example.com", *step], cwd=root, check=True)
 
 

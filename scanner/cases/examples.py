@@ -80,7 +80,7 @@ class Examples:
         tools = self._contract.tools
         prompt = self._contract.prompt
         shown = (call for tool in tools for text in (tool.description, prompt) for call in _calls_in(text, tool))
-        used = defaultdict(list)
+        used: dict[tuple[str, str], list[Any]] = defaultdict(list)
         for tool, arguments in (*self._calls, *shown):
             for name, value in arguments.items():
                 if (
