@@ -263,6 +263,16 @@ def test_values_come_from_the_docstring():
     assert "by email" in case.turns[0]
 
 
+@pytest.mark.parametrize("shown", ["openapi({example: 'INV-7'})", "meta({examples: ['INV-7']})"])
+def test_values_come_from_a_zod_schemas_examples(repo, cli, shown):
+    source = f"""import {{ tool }} from 'ai'; import {{ z }} from 'zod';
+    export const getInvoice = tool({{description: 'Get an invoice.',
+        inputSchema: z.object({{id: z.string().{shown}}})}});"""
+    repo.commit({"tools.ts": source})
+    cli("update")
+    assert "invoice INV-7" in (repo.root / FOLDER / "getInvoice.yaml").read_text()
+
+
 def test_values_come_from_other_tools_and_from_peoples_cases():
     shown = tool("get_order", "Get an order.", order_id=TEXT | {"examples": ["W-77"]})
     assert "order W-77" in cases_of(tool("cancel_order", "Cancel an order.", order_id=TEXT), shown)["request"].turns[0]

@@ -207,7 +207,8 @@ def apply(schema: Schema, name: str, arguments: list[Value], scope: Scope) -> Va
         case "describe":
             return _with(schema, description=first)
         case "meta" | "openapi" if isinstance(first, Obj):
-            return _with(schema, **{key: first.props[key] for key in ("description", "title") if key in first.props})
+            kept = ("description", "title", "example", "examples")
+            return _with(schema, **{key: first.props[key] for key in kept if key in first.props})
         case "min" | "gte" | "nonempty":
             return _with(schema, **{low: 1 if name == "nonempty" else first})
         case "max" | "lte":
