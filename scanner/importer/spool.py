@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
+# Only the keys are sorted, and with no join: SQLite would plan one as two loops.
 _IN_ORDER = """
-    SELECT whole, trace, body FROM parts JOIN (
-        SELECT trace, coalesce(max(session), trace) AS whole, coalesce(min(start), 0) AS began
-        FROM parts GROUP BY trace
-    ) USING (trace) ORDER BY whole, began, trace, start, parts.rowid
+    SELECT coalesce(max(session) OVER own, trace) AS whole, trace, rowid, min(start) OVER own AS began
+    FROM parts WINDOW own AS (PARTITION BY trace) ORDER BY whole, began, trace, start, rowid
 """
 
 
@@ -26,7 +25,10 @@ class Spool:
         """The traces of each session, and the parts of each trace, by time."""
         for _, rows in groupby(self._database.execute(_IN_ORDER), lambda row: row[0]):
             traces = groupby(rows, lambda row: row[1])
-            yield ([json.loads(row[2]) for row in trace] for _, trace in traces)
+            yield ([self._part(row[2]) for row in trace] for _, trace in traces)
+
+    def _part(self, row: int) -> Any:
+        return json.loads(self._database.execute("SELECT body FROM parts WHERE rowid = ?", (row,)).fetchone()[0])
 
     def close(self) -> None:
         self._database.close()

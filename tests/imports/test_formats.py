@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from scanner.errors import UsageError
 from scanner.importer import formats, records
 from scanner.importer.conversation import Skips
+from scanner.importer.spool import Spool
 from tests.imports.logs import FILES, calls_of, chat, lookup
 
 RECORDED = sorted(path for path in FILES.glob("*.json*") if path.stem != "no-content")
@@ -171,3 +172,15 @@ def test_any_value_may_be_wrong(tmp_path_factory, path, random, wrong):
         assert str(damaged) in str(error)
     else:
         assert done.drafts or done.skips or done.usable
+
+
+def test_sorting_spans_takes_work_in_proportion():
+    def steps(count):
+        spool, ticks = Spool(), []
+        for number in range(count):
+            spool.add(str(number), number)
+        spool._database.set_progress_handler(lambda: ticks.append(1), 100)
+        assert sum(len(parts) for session in spool.sessions() for parts in session) == count
+        return len(ticks)
+
+    assert steps(1000) < 15 * steps(100)
