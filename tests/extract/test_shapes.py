@@ -395,6 +395,15 @@ def test_a_key_in_a_nested_kit_names_a_tool(tmp_path):
     assert [(tool.name, tool.guess) for tool in scan(tmp_path, files).tools] == [("rainChance", "name")]
 
 
+def test_a_method_that_makes_a_tool_does_not_name_it(tmp_path):
+    source = """import { tool } from "ai";
+        export class Cloud {
+          toolset() { return { getLogs: this.vendorLogs() }; }
+          private vendorLogs() { return tool({ description: "Give the logs.", inputSchema: z.object({}) }); }
+        }"""
+    assert [tool.name for tool in scan(tmp_path, {"a.ts": Z + source}).tools] == ["getLogs"]
+
+
 @pytest.mark.parametrize(
     ("language", "pattern", "files"),
     [

@@ -78,7 +78,8 @@ def keys_given_to(name: str, place: Place, module: Module) -> list[str]:
     is_top_level = name in module.scope.declared and not any(
         each.type == "pair" for each in ancestors(place.node or module.file.root)
     )
-    for path in run.project.sources.containing(name) if is_top_level else []:
+    nearby = [module.file.path] if is_factory(name, place) else []  # A method, as in `{ rain: this.rainTool() }`.
+    for path in run.project.sources.containing(name) if is_top_level else nearby:
         other = modules.load(path, run)
         if other and (other is module or _imports(other, name, module)):
             found = (run.attempt(partial(_key_at, mention, other)) for mention in mentions(other.file, name))
@@ -103,7 +104,8 @@ def _key_at(mention: Node, module: Module) -> Value:
     """The key under which a tool, or what a factory makes, is put into an object."""
     if mention.type == "shorthand_property_identifier":
         return text(mention)
-    value, is_called = mention, False
+    is_method = mention.parent is not None and field(mention.parent, "property") == mention
+    value, is_called = mention.parent if is_method and mention.parent else mention, False
     while (outer := value.parent) and (outer.type in _PASSING or outer.type == "arguments"):
         is_called |= field(outer, "function") == mention
         value = outer
