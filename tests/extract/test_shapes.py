@@ -98,6 +98,23 @@ GUESSED = {
         "book.move",
         ["unlock_door(room)"],
     ),
+    "decorator-without-a-schema": (
+        '''
+        class Box:
+            def mount(self, name, description):
+                return lambda function: function
+        box = Box()
+        @box.mount(name="Throw a die", description="For games.")
+        def roll(ctx, sides: int):
+            """Roll a die.
+
+            Args:
+                sides: How many.
+            """
+        ''',
+        "box.mount",
+        ["roll(sides)"],
+    ),
     "registry": (
         """
         def tap(index): ...

@@ -46,6 +46,7 @@ _API = Api(
 _BUILDS_SCHEMAS = re.compile(
     rb"create_model|json_schema|input_?[sS]chema|signature\(|[\"'](parameters|properties)[\"']"
 )
+_EXPLAINS = re.compile(r"^(Args:|Returns:|:param )", re.MULTILINE)
 _INJECTED = re.compile(r"(^|_)(ctx|context|session|state|agent|config|runtime|llm|client|conn|event|deps|system)$")
 
 
@@ -184,11 +185,15 @@ class Guesser(Finder):
             # A command line or a web route is described too, but its decorator makes no schema for a model.
             makes_schema = parts.parameters is not None or _builds_schemas(callee)
             is_registry = (kind == "near" or "regist" in spelling(node)) and "command" not in spelling(node)
+            # Without a schema, a docstring that explains the call is what the model reads.
+            is_explained = is_described and isinstance(callee, Function) and "command" not in spelling(node)
+            makes_schema |= is_explained and bool(_EXPLAINS.search(ast.get_docstring(vars(function)["node"]) or ""))
             is_ours = not isinstance(callee, External) or kind == "near"
             says_anything = is_described or makes_schema or ast.get_docstring(vars(function)["node"])
             is_likely = kind != "other" and is_ours and makes_schema and (is_described or is_registry)
             if is_likely or (kind == "tool" and says_anything):
                 parts.name = parts.name or (None if "name" in parts.stated else function.name)
+                parts.name = function.name if shapes.is_sentence(parts.name) else parts.name  # A title for people.
                 return self._guess(parts, _label(spelling(node)), function.place, scope)
         return None
 
