@@ -101,10 +101,12 @@ GUESSED = {
     "decorator-without-a-schema": (
         '''
         class Box:
-            def mount(self, name, description):
+            def mount(self, kind, name, description):
                 return lambda function: function
+        class Kind:
+            TOOL = "tool"
         box = Box()
-        @box.mount(name="Throw a die", description="For games.")
+        @box.mount(Kind.TOOL, "Throw a die", description="For games.")
         def roll(ctx, sides: int):
             """Roll a die.
 

@@ -47,6 +47,7 @@ _BUILDS_SCHEMAS = re.compile(
     rb"create_model|json_schema|input_?[sS]chema|signature\(|[\"'](parameters|properties)[\"']"
 )
 _EXPLAINS = re.compile(r"^(Args:|Returns:|:param )", re.MULTILINE)
+_CATEGORY = re.compile(r"(Type|Kind|Mode|Category)\.\w+$")  # `@mount(MethodType.TOOL)` gives no name.
 _INJECTED = re.compile(r"(^|_)(ctx|context|session|state|agent|config|runtime|llm|client|conn|event|deps|system)$")
 
 
@@ -179,8 +180,11 @@ class Guesser(Finder):
         decorators = vars(function.node)["decorator_list"]
         for node in [] if any(map(_is_route, decorators)) else decorators:
             callee = first(self.evaluate(node.func if isinstance(node, ast.Call) else node, scope))
-            parts = _Parts(handler=function)
-            self._fill(parts, self.arguments(node, scope) if isinstance(node, ast.Call) else Arguments())
+            parts, given = _Parts(handler=function), Arguments()
+            if isinstance(node, ast.Call):
+                given = self.arguments(node, scope)
+                given.positional = given.positional[bool(node.args and _CATEGORY.search(spelling(node.args[0]))) :]
+            self._fill(parts, given)
             kind, is_described = shapes.kind_of(spelling(node)), parts.description is not None
             # A command line or a web route is described too, but its decorator makes no schema for a model.
             makes_schema = parts.parameters is not None or _builds_schemas(callee)
