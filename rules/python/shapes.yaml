@@ -14,23 +14,8 @@ rules:
     <<: &common {languages: [python], severity: INFO, message: What may be a tool of the application's own.}
 
   - id: class-with-a-name
-    patterns:
-      - pattern-either:
-          - pattern: |
-              class $CLASS(...):
-                $NAME = ...
-          - pattern: |
-              class $CLASS(...):
-                def $NAME(...): ...
-          - pattern: |
-              class $CLASS(...):
-                def __init__(...):
-                  self.$NAME = ...
-          - pattern: |
-              class $CLASS(...):
-                def __init__(...):
-                  super().__init__(..., $NAME=$VALUE, ...)
-      - metavariable-regex: {metavariable: $NAME, regex: '(?i)_*(get_)?(tool_|function_|action_)?name$'}
+    # The reader looks for the name: Semgrep takes seconds to find one statement among a long class's.
+    pattern: 'class $CLASS(...): ...'
     metadata:
       kind: shape
       markers: [desc, DESC]
