@@ -21,7 +21,7 @@ from scanner.model.case import Case
 from scanner.model.contract import AgentChange, Contract, Diff, Tool
 from scanner.model.transcript import Call, Turn
 from scanner.pipeline import Host, evaluate
-from scanner.pipeline.counting import count
+from scanner.pipeline.counting import count, open_head
 from scanner.pipeline.policy import Policy
 from scanner.pipeline.source import Source
 from scanner.run import kept_tallies
@@ -49,6 +49,11 @@ def revision(files):
     return SimpleNamespace(root=Path(), commit=None, paths=files, read=files.get)
 
 
+async def counted(policy, source):
+    async with open_head(policy, source) as agents:
+        return (await count(policy, agents, source.cases, {})).results
+
+
 def simulate(rng, suite, base_rates, head_rates, baseline, pull_requests):
     rates = {"http://base": base_rates, "http://head": head_rates}
 
@@ -72,7 +77,7 @@ def simulate(rng, suite, base_rates, head_rates, baseline, pull_requests):
             stored = evaluate(policy("run", "http://base", stored), source)
         if baseline == "tallies":
             updating = policy("run", "http://base")
-            results = asyncio.run(count(updating, source, suite.cases, {}))
+            results = asyncio.run(counted(updating, source))
             text = kept_tallies.dump({key_of(result.definition): result.tally for result in results})
             files[kept_tallies.path(updating.config)] = text.encode()
         live = TargetConfig(url="http://base", sandboxed=True) if baseline == "live" else None

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -58,10 +59,10 @@ def command(context: click.Context, /, check: bool, base: str | None, **flags: A
     options = Options(**flags)
     config = load_config(head, options)
     with ExitStack() as stack:
-        host = Host()
-        if options.names_target:
-            host = Host(stop=stack.enter_context(interruptible()), on_progress=stack.enter_context(terminal.progress()))
-        policy = Policy("run", config, options, host)
+        policy = Policy("run", config, options, Host())
+        if policy.has_own_target:
+            stop, on_progress = stack.enter_context(interruptible()), stack.enter_context(terminal.progress())
+            policy = replace(policy, host=Host(stop=stop, on_progress=on_progress))
         found = stages.update(policy, stages.find_base(head.root, base), head, offline=check)
 
     others = [found.tallies] if found.tallies else []

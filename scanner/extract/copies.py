@@ -22,7 +22,10 @@ def _without_explained(tools: list[Tool]) -> list[Tool]:
             dropped.add(id(tool))
             continue
         for other in by_name[tool.name] if tool.guess == "tool" else []:
-            if tool.description and unwrapped(other.description).startswith(unwrapped(tool.description)):
+            is_alike = tool.description and unwrapped(other.description).startswith(unwrapped(tool.description))
+            if is_alike and language_of(tool.file) != language_of(other.file):  # A page that displays the tool.
+                dropped.add(id(tool))
+            elif is_alike:
                 _complete(tool, other)
                 tool.guess, tool.annotations = None, tool.annotations | other.annotations
                 dropped.add(id(other))
@@ -75,5 +78,6 @@ def _complete(tool: Tool, other: Tool) -> None:
     if tool.partial and not other.partial:
         tool.parameters, tool.partial = other.parameters, False
     tool.description = tool.description or other.description
-    tool.implementation = tool.implementation or other.implementation
+    # Either may hold the code that runs, so a change to either must show.
+    tool.implementation = "+".join(dict.fromkeys(filter(None, [tool.implementation, other.implementation])))
     tool.found_in = sorted({*tool.found_in, *other.found_in})

@@ -39,6 +39,11 @@ class Policy:
         settings = self.config.run
         return BlockingRule(settings.fail_on, any_regression=self.command == "run" and settings.fail_on_regression)
 
+    @property
+    def has_own_target(self) -> bool:
+        """One that was named now, or that we start. A configured address may serve another revision."""
+        return self.options.names_target or bool(self.config.target and self.config.target.start)
+
     def require_variables(self) -> None:
         """At a terminal an unset variable is a slip. In CI it is a withheld secret, which the Report explains."""
         if self.config.unset and not self.host.in_ci:

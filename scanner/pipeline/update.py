@@ -64,12 +64,18 @@ def update(policy: Policy, base: git.Commit | None, head: Snapshot, *, offline: 
     require_entry(source.diff.head, policy.config)
 
     async def run() -> Update:
-        if offline or not policy.options.names_target:
+        if offline or not policy.has_own_target:
             return await _update(policy, source, None, offline)
         from scanner.pipeline.counting import open_head
 
-        async with open_head(policy, source) as agents:
-            return await _update(policy, source, agents, offline)
+        try:
+            async with open_head(policy, source) as agents:
+                return await _update(policy, source, agents, offline)
+        except TargetError as error:
+            if policy.options.names_target:
+                raise
+            say(f"The cases could not be tried. {error}")  # Writing them needs no agent.
+            return await _update(policy, source, None, offline)
 
     return asyncio.run(run())
 

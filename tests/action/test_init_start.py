@@ -84,6 +84,10 @@ def test_an_mcp_server_on_stdio(repo, cli):
             {"type": "langgraph", "agent": "shop", "start": "langgraph dev --no-browser --no-reload --port $PORT"},
         ),
         (
+            {"agent.py": "log = get_log()\napp = agent.to_ag_ui()\nif True:\n    uvicorn.run(app, port=8000)"},
+            {"type": "http", "path": "/chat", "start": "uvicorn agent:app --port $PORT"},
+        ),
+        (
             {"agents/shop/agent.py": ROOT_AGENT, "tests/fake/agent.py": ROOT_AGENT},
             {"type": "adk", "app": "shop", "start": "adk api_server --port $PORT agents"},
         ),

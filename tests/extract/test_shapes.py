@@ -401,6 +401,23 @@ def test_copies_are_not_further_tools(tmp_path):
     assert [place.file for place in contract.unresolved] == ["adapter.ts", "factory.ts"]
 
 
+def test_a_page_that_displays_a_tool_does_not_take_its_place(tmp_path):
+    tool = '''
+        from agents import function_tool
+        @function_tool
+        def get_weather(location: str):
+            """Get the weather. Spell the place out."""
+            return location
+        '''
+    card = """
+        useAction({
+          name: "get_weather", description: "Get the weather.", parameters: [{ name: "location", type: "string" }],
+          render: ({ args }) => card(args.location),
+        });
+        """
+    assert [tool.file for tool in scan(tmp_path, {"agent.py": tool, "page.ts": card}).tools] == ["agent.py"]
+
+
 def test_a_key_in_a_nested_kit_names_a_tool(tmp_path):
     files = {
         "names.ts": 'export enum Called { Rain = "rainChance" }',

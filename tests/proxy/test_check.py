@@ -247,11 +247,17 @@ def test_an_attack_counts_as_coverage_only_when_delivered(project, words, covere
 def test_update_gives_cases_to_tools_that_only_the_running_agent_shows(project):
     hide_a_tool(project)
     project.repo.commit()
-    done = project.cli("update", "--start", f"{sys.executable} server.py", "--sandboxed")
+    done = project.cli("update", "--sandboxed")
     assert "get_weather" in project.read(".agent-evals/cases/get_weather.yaml"), done.output
     project.repo.commit()
     project.cli("update")
     assert "stale" not in project.read(".agent-evals/cases/get_weather.yaml")
+
+
+def test_update_writes_cases_though_the_configured_agent_does_not_start(project):
+    project.configure(before="exit 7;")
+    done = project.cli("update")
+    assert (done.exit_code, "could not be tried" in done.output, "have not been run" in done.output) == (0, True, True)
 
 
 def test_a_fault_that_breaks_many_cases_is_proved_on_a_few(project):

@@ -23,6 +23,10 @@ MOST_FILES = 3000  # Searched for a server, the shallowest first.
 COMPILE_SECONDS = 180  # Next.js compiles a route while its first request waits.
 _ASIDE = re.compile(r"(^|/)(\.[^/]+|tests?|__tests__|e2e|docs?|benchmarks?|node_modules)/|(^|/)test_|\.(test|spec)\.")
 _PYTHON_APP = re.compile(r"^(\w+)(?:: *[\w.]+)? *= *(?:\w+\.)?(FastAPI|Starlette|Quart|Litestar|Flask)\(", re.M)
+# Made by a factory or a framework, and handed to uvicorn further down.
+_SERVED_APP = re.compile(
+    r"^(\w+)(?:: *[\w.]+)? *= *([\w.]+)\((?=(?s:.*?)uvicorn\.run\(\s*[\"']?(?:[\w.]+:)?\1\b)", re.M
+)
 _POST = re.compile(r"""\.(?:post|route|add_post|HandleFunc)\(\s*["'`](?:POST )?(/[^"'`]*)""")
 _READS_PORT = re.compile(r"""env\.PORT\b|(?:environ|[gG]etenv)\b[^\n]{0,8}["']PORT["']""")
 _NEXT_ROUTE = re.compile(r"(?:^|/)app(/[^\[\]]+)/route\.[jt]s$|(?:^|/)pages(/api/[^\[\]]+?)(?:/index)?\.[jt]s$")
@@ -138,7 +142,7 @@ class Project:
 
     def _python_apps(self) -> Iterator[Server]:
         for path in self._ending(".py"):
-            if app := _PYTHON_APP.search(self._text(path)):
+            if app := _PYTHON_APP.search(self._text(path)) or _SERVED_APP.search(self._text(path)):
                 home = self._home(path, _PYTHON_PROJECT)
                 top = PurePosixPath(path).parent
                 while top != home and str(top / "__init__.py") in self._revision.paths:
