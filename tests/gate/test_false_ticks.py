@@ -72,8 +72,8 @@ def test_a_sub_agent_that_hides_its_calls(repo, ask, serve, expect):
     async def delegates(request):
         return web.json_response({"reply": "Done.", "tool_calls": [{"name": "billing", "result": "Refunded."}]})
 
-    source = "from agents import Agent\nbilling = Agent(name='billing', instructions='Refund.')\n"
-    repo.commit(shop.tools() | shop.config() | chat(expect) | {"app.py": source})
+    source = bodies.source()["tools.py"] + "\nbilling = Agent(name='billing', tools=[issue_refund])\n"
+    repo.commit(shop.config() | chat(expect) | {"app.py": source})
     report = ask("run", "--sandboxed", "--target-url", serve(delegates))
     assert (report["exit"], report["by_name"]["chat/one"]["status"]) == (3, "unobserved")
 

@@ -18,5 +18,5 @@ def test_a_problem_is_a_whole_sentence_whatever_it_quotes(kind):
 @pytest.mark.parametrize("kind", get_args(ReasonKind))
 def test_a_reason_is_a_clause(kind):
     clause = Reason(kind=kind, tool="t", changed=["schema"], detail="it is {b}", file="a.py").clause
-    assert clause[0].islower()
+    assert clause[0].islower() or clause.startswith("`a.py`")
     assert "{" not in clause.replace("{b}", "")

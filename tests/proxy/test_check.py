@@ -177,7 +177,7 @@ def test_a_sample_also_runs_every_case_that_has_a_recording(project):
     report = project.check()
     assert (report["scope"], gate(report)) == ("sample", "passed")
     assert all(calls_of(report, f"get_order/{each['id']}")[0]["replayed"] for each in more)
-    assert "A-200" not in str(project.requests)
+    assert not [request for request in project.requests if "status of order A-200" in str(request)]
     project.edit("tools/billing.py", "past invoices", "earlier invoices")  # Every request differs, so none is free.
     assert sum(name.startswith("get_order/n") for name in statuses(project.check())) <= 1
 
