@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Collection, Iterator
 from fnmatch import fnmatchcase
+from functools import cache
 from importlib import import_module
 from typing import Annotated, Any, Literal, Self, get_args
 from urllib.parse import urlsplit
@@ -45,6 +46,7 @@ def shown_variable(name: str) -> str:
     return f"`{name}`" if re.fullmatch(r"[A-Z]+[0-9]?(_[A-Z0-9]+)*", name) else "the variable in `api_key_env`"
 
 
+@cache
 def format_of(kind: str) -> Any:
     """A `targets.base.Format`. Formats are plug-ins, so a config loads only the one that it names."""
     return import_module(f"scanner.targets.{kind}").FORMAT

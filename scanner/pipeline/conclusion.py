@@ -1,7 +1,7 @@
 """The Report, built once from what the stages returned."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from scanner.config.load import USUAL_PATHS
@@ -85,11 +85,11 @@ def decided(
 def listener(host: Host) -> "Listener | None":
     """Tells the host of each case as it is settled."""
 
-    def on_settled(result: Result, done: int, total: int) -> None:
+    def on_settled(result: Callable[[], Result], done: int, total: int) -> None:
         if host.on_progress:
             host.on_progress(done, total)
         if host.on_result:
-            host.on_result(redact_model(_with_remedy(result)))
+            host.on_result(redact_model(_with_remedy(result())))
 
     return on_settled if host.on_progress or host.on_result else None
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 from scanner.errors import BudgetError
 from scanner.model.blocking import BlockingRule
@@ -22,7 +23,8 @@ from scanner.run.stored import Stored
 from scanner.run.tallies import Counting
 from scanner.run.trials import Trials
 
-Listener = Callable[[Result, int, int], None]  # A settled case, how many are settled, and of how many.
+# What makes a settled case's result, how many are settled, and of how many.
+Listener = Callable[[Callable[[], Result], int, int], None]
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ async def run_cases(
         async for item in trials.settle([item for item in added if not item.unjudged]):
             done += 1
             if listener:
-                listener(item.result(rule), done, total)
+                listener(partial(item.result, rule), done, total)
 
     async def run_all() -> None:
         await run(shard(selection.cases, *selection.shard) if selection.shard else selection.cases)
