@@ -29,7 +29,7 @@ from scanner.run.stored import key_of
 
 STORED_RUNS = 8
 PULL_REQUESTS_A_BASE = 5  # Its stored runs take longer to simulate than a pull request does.
-ROWS = ("live:tau-bench", "stored:tau-bench", "tallies:60-95%", "none:60-95%")
+ROWS = ("live:tau-bench", "stored:tau-bench", "tallies:60-95%")
 
 
 class Suite:

@@ -56,12 +56,18 @@ _SETTINGS = (
 
 def find(text: str) -> Iterator[Span]:
     lowered = text.lower()
-    for hints, pattern in _SETTINGS:
+    for hints, pattern in _SETTINGS if _any_hint().search(lowered) else ():
         if any(hint in lowered for hint in hints):
             yield from (match.span(match.lastindex or 0) for match in _compiled(pattern).finditer(text))
     for token in _TOKEN.finditer(text):
         if (start := _key_start(token[0][:_LONGEST_KEY])) is not None:
             yield token.start() + start, token.start() + len(token[0].rstrip(".:"))
+
+
+@lru_cache(maxsize=1)
+def _any_hint() -> re.Pattern[str]:
+    """A large report has a million short texts, and hardly any holds one."""
+    return re.compile("|".join(re.escape(hint) for hints, _ in _SETTINGS for hint in hints))
 
 
 def is_setting(name: object, value: object) -> bool:
