@@ -9,6 +9,7 @@ import anthropic
 import openai
 import pytest
 from aiohttp import web
+from openai.lib.streaming.chat import ChatCompletionStreamState
 
 from scanner.config.schema import Config
 from scanner.effects import Effects
@@ -36,7 +37,7 @@ async def chat(proxy, streams, ran):
     async with openai.AsyncOpenAI(base_url=f"{proxy}/openai/v1", api_key="none", max_retries=0) as client:
         while True:
             if streams:
-                state = openai.lib.streaming.chat.ChatCompletionStreamState()
+                state = ChatCompletionStreamState()
                 async for chunk in await client.chat.completions.create(
                     model="m", messages=messages, tools=tools, stream=True
                 ):
