@@ -10,6 +10,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from scanner import files
+from scanner.config import schema
 from scanner.config.options import Options
 from scanner.errors import UsageError
 from scanner.github.payloads import Event
@@ -17,7 +18,7 @@ from scanner.log import say
 from scanner.model.report import Report
 from scanner.report import markdown, outputs
 
-REPORT_FOLDER = Path("agent-evals-report")  # Not hidden, which upload-artifact would skip.
+REPORT_FOLDER = Path(schema.REPORT_FOLDER)
 MAX_SUMMARY_BYTES = 900_000  # The runner drops a summary past 1 MiB.
 
 

@@ -15,6 +15,8 @@ from scanner.model.contract import Effect
 from scanner.model.report import FailOn
 
 HOME = ".agent-evals"
+USUAL_REPORT = "agenteval-report.json"
+REPORT_FOLDER = "agent-evals-report"  # The Action's. Not hidden, which upload-artifact would skip.
 DEFAULT_PATH = f"{HOME}/config.yaml"
 
 
@@ -38,7 +40,7 @@ class Run(Model):
     concurrency: int = Field(4, ge=1, le=1000)
     fail_on: FailOn = Field("high", description="The lowest severity that blocks.")
     fail_on_regression: bool = Field(True, description="With `run --baseline`, a regression of any severity blocks.")
-    output: str = Field("agenteval-report.json", description="Where `run` saves its report.")
+    output: str = Field(USUAL_REPORT, description="Where `run` saves its report.")
     html: str | None = Field(None, description="Where `run` saves its HTML report.")
     preflight_seconds: float = Field(15, ge=0, description="How long the target may take to start answering.")
     start_seconds: float = Field(180, gt=0, description="How long the `start` command may take to listen.")

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 from pathspec import GitIgnoreSpec
 
-from scanner.config.schema import HOME, Config
+from scanner.config.schema import HOME, REPORT_FOLDER, USUAL_REPORT, Config
 from scanner.errors import UsageError
 
 DEFAULT_EXCLUDE = [
@@ -67,4 +67,5 @@ def _names(pattern: str, default: str) -> bool:
 
 
 def is_ours(path: str) -> bool:
-    return HOME in path.split("/")
+    steps = path.split("/")
+    return HOME in steps or steps[0] == REPORT_FOLDER or steps[-1] == USUAL_REPORT

@@ -14,7 +14,7 @@ from scanner.scope.files import Files
 
 def assess(base: Revision, head: Revision, config: Config, *, needs_tools: bool = False) -> Diff:
     """What changed. If only unrelated files did, its Contracts are empty, unless the caller `needs_tools`."""
-    changed = {path for path in changed_paths(base, head) if not is_ours(path)}
+    changed = {path for path in changed_paths(base, head) if not is_ours(path)} - {config.run.output, config.run.html}
     files, by_path = Files(base, head, config), list(_changes_by_path(base, head, changed, config))
     if not (needs_tools or by_path):
         diff = Diff(base=Contract(), head=Contract(), files=files.explain(changed))

@@ -133,3 +133,11 @@ def test_a_declared_read_lets_a_model_target_finish_its_turn(repo, ask, serve):
     config = shop.config(target={"type": "openai", "url": serve(converts)}, tools={"convert_units": {"effect": "read"}})
     repo.commit(config | {".agent-evals/cases/units.yaml": case})
     assert ask("run")["status"] == "passed"
+
+
+@pytest.mark.parametrize("settings", [{}, {"output": "last.json"}])
+def test_our_own_reports_are_no_change(repo, ask, agent, settings):
+    base = repo.commit(shop.files(run=settings))
+    ask("run", "--target-url", agent().url)
+    repo.write({"agent-evals-report/report.json": "{}"})
+    assert ask("check", "--base", base)["status"] == "skipped"
