@@ -47,16 +47,15 @@ def _paired(result: Result, earlier: Result | None, cases: int, is_steady: bool)
         paired.base_passes = paired.base_trials = 0
         paired.regression = paired.fixed = False
         return paired
-    then = _record(earlier)
+    then, now = _record(earlier), Tally(passes=result.passes, trials=result.trials)
     paired.base_passes, paired.base_trials = then.passes, then.trials
-    failed_before, paired.fixed, paired.regression, paired.blocking = earlier.status in _FAILING, False, False, False
+    paired.fixed = paired.regression = paired.blocking = False
+    failed_before = earlier.status in _FAILING
     if result.status == "passed" and failed_before:
-        now = Tally(passes=result.passes, trials=result.trials)
         paired.fixed = odds.is_fixed(then, now, cases, is_steady, earlier.violated)
     elif result.status in _FAILING and failed_before:
         paired.status = "known_failure"
     elif result.status in _FAILING:
-        now = Tally(passes=result.passes, trials=result.trials)
         has_dropped = odds.has_dropped(then, now, cases, is_steady, odds.CONFIRMED)
         paired.status, paired.regression = "failed", result.regression or result.violated or has_dropped
         paired.blocking = paired.regression and _RULE.blocks(paired)
