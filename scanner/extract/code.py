@@ -11,7 +11,7 @@ from scanner.extract.languages import SUFFIXES, Language
 from scanner.extract.readers import check_metadata, reader_for
 from scanner.extract.rules import Rule, files_holding, load_rules, markers_of
 from scanner.extract.scanned import ScannedFiles
-from scanner.extract.semgrep import Located, blob_name, locate
+from scanner.extract.semgrep import Blob, Located, blob_name, locate
 from scanner.extract.sources import RevisionSources, as_stored, unreadable
 from scanner.git import Revision
 from scanner.model.contract import Contract, Unresolved
@@ -52,7 +52,7 @@ def _locate_new(sides: list["_Files"], known: dict[str, Located], rules: list[Ru
         for path, name in files.blob_names.items():
             if name not in known and name not in blobs:
                 try:
-                    blobs[name] = files.sources.read(path)
+                    blobs[name] = Blob(path, files.sources.read(path))
                 except UsageError as error:
                     refused[name] = Located(failure=str(error).removeprefix(f"{path}: "))
     marked = {files.blob_names[path] for files in sides for path in files.marked}

@@ -21,6 +21,12 @@ class Search:
     position: int  # Of its rule.
     body: Json
     spelling: str = ""  # A pattern whose names any file that it matches must spell out.
+    markers: tuple[str, ...] = ()  # Any statement that it matches holds one of these, or of the names.
+
+    @cached_property
+    def words(self) -> list[re.Pattern[bytes]]:
+        """None, if it must see whole files."""
+        return [*self._needs, *(re.compile(re.escape(marker.encode())) for marker in self.markers)]
 
     def may_match(self, data: bytes) -> bool:
         return all(need.search(data) for need in self._needs)
@@ -34,8 +40,15 @@ class Search:
 
 def searches_of(rule: Rule, position: int) -> Iterator[Search]:
     """Only our Python rules are known to be plain enough to take apart."""
-    if rule.language != "python" or not rule.is_built_in or rule.is_shape:
+    if rule.language != "python" or not rule.is_built_in:
         yield Search(position, rule.body)
-        return
-    for operator in rule.body.get("pattern-either", [rule.body]):
-        yield Search(position, operator, operator.get("pattern", ""))
+    elif rule.is_shape:
+        yield Search(position, rule.body, markers=() if is_regex(rule.body) else (*rule.markers, "class "))
+    else:
+        for operator in rule.body.get("pattern-either", [rule.body]):
+            yield Search(position, operator, operator.get("pattern", ""))
+
+
+def is_regex(body: Json) -> bool:
+    operators = body.get("pattern-either", [body])
+    return isinstance(operators, list) and all(isinstance(item, dict) and "pattern-regex" in item for item in operators)

@@ -5,16 +5,17 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from scanner import files
 from scanner.errors import UsageError
 from scanner.extract.languages import language_of
 from scanner.extract.pieces import Piece, by_lines, by_statements, whole
 from scanner.extract.rules import Rule
-from scanner.extract.searches import Search, searches_of
+from scanner.extract.searches import Search, is_regex, searches_of
 from scanner.model.base import Json, Model
 
 CROWDED = 200  # Occurrences of one marker in a file.
@@ -26,8 +27,15 @@ _FLAGS = [
     # Nothing in a pull request may hide a tool.
     *("--disable-nosem", "--no-git-ignore", "--x-ignore-semgrepignore-files", "--project-root=."),
     *("--max-target-bytes=0", "--no-exclude-minified-files", "--no-exclude-binary-files"),
-    *(f"--timeout={RULE_SECONDS}", "--timeout-threshold=1"),
+    "--timeout-threshold=1",
+    "--jobs=1",  # Its threads spin while they wait for each other, which doubles the work, or worse on a busy machine.
 ]
+_COLLECTOR = "s=1M,o=400"  # OCaml's collects less often.
+
+
+class Blob(NamedTuple):
+    path: str  # One of those that have it.
+    data: bytes
 
 
 class Located(Model):
@@ -44,23 +52,22 @@ def blob_name(blob_id: str, path: str) -> str:
     return blob_id + (".py" if suffix == ".py" else ".ts" if suffix in (".ts", ".mts", ".cts") else ".tsx")
 
 
-def locate(blobs: Mapping[str, bytes], rules: list[Rule], marked: set[str]) -> dict[str, Located]:
+def locate(blobs: Mapping[str, Blob], rules: list[Rule], marked: set[str]) -> dict[str, Located]:
     """Blobs go by `blob_name`. A rule counts only where its markers are, so beyond `marked` only a shape can."""
-    applying = {name: _applying(rules, name, data, name in marked) for name, data in blobs.items()}
+    applying = {name: _applying(rules, name, blob.data, name in marked) for name, blob in blobs.items()}
     located = {name: Located() for name in blobs}
     searches = [search for position, rule in enumerate(rules) for search in searches_of(rule, position)]
     pieces, sent, wanted = {}, {}, set()
     for name in (name for name in blobs if applying[name]):
-        ours = [at for at, search in enumerate(searches) if search.position in applying[name]]
-        for number, piece in enumerate(_pieces(name, blobs[name], [rules[position] for position in applying[name]])):
-            if chosen := [at for at in ours if searches[at].may_match(piece.data)]:
-                wanted.update(chosen)
-                pieces[f"{number}-{name}"] = name, piece
-                # Semgrep can choose files only by path, so a piece lies below a folder for each of its searches.
-                sent["".join(f"r{at}/" for at in chosen) + f"{number}-{name}"] = piece.data
+        ours = {at: search for at, search in enumerate(searches) if search.position in applying[name]}
+        for number, (piece, chosen) in enumerate(_assigned(blobs[name], ours, rules)):
+            wanted.update(chosen)
+            pieces[f"{number}-{name}"] = name, piece
+            # Semgrep can choose files only by path, so a piece lies below a folder for each of its searches.
+            sent["".join(f"r{at}/" for at in chosen) + f"{number}-{name}"] = piece.data
     if not sent:
         return located
-    output = _run(sent, [_as_sent(searches[at], at, rules) for at in sorted(wanted)])
+    output = _run_patiently(sent, [_as_sent(searches[at], at, rules) for at in sorted(wanted)])
     for result in output["results"]:
         name, piece = pieces[PurePosixPath(result["path"]).name]
         start, end = result["start"], result["end"]
@@ -73,7 +80,7 @@ def locate(blobs: Mapping[str, bytes], rules: list[Rule], marked: set[str]) -> d
             raise _bad_rule(error, [rules[search.position] for search in searches])
         name, piece = pieces[label]
         if isinstance(error["type"], list) and error["type"][0] == "PartialParsing":
-            if any(not rules[at].is_shape and not _is_regex(rules[at].body) for at in applying[name]):
+            if any(not rules[at].is_shape and not is_regex(rules[at].body) for at in applying[name]):
                 located[name].unparsed_line = error["spans"][0]["start"]["line"] + piece.lines
         else:
             located[name].failure = f"Semgrep could not finish it ({_kind(error).lower()})"
@@ -85,13 +92,27 @@ def locate(blobs: Mapping[str, bytes], rules: list[Rule], marked: set[str]) -> d
     return located
 
 
-def _pieces(name: str, data: bytes, rules: list[Rule]) -> list[Piece]:
+def _assigned(blob: Blob, searches: dict[int, Search], rules: list[Rule]) -> Iterator[tuple[Piece, list[int]]]:
+    """What to send of a file, and to which searches. Those that know their words get its outline."""
+    possible = {at: search for at, search in searches.items() if search.may_match(blob.data)}
+    for has_words in {bool(search.words) for search in possible.values()}:
+        data, group = blob.data, {at: search for at, search in possible.items() if bool(search.words) == has_words}
+        if has_words:
+            from scanner.extract.outline import outline
+
+            data = outline(*blob, {word for search in group.values() for word in search.words})
+        for piece in _pieces(blob.path, data, [rules[search.position] for search in group.values()]):
+            if chosen := [at for at, search in group.items() if search.may_match(piece.data)]:
+                yield piece, chosen
+
+
+def _pieces(path: str, data: bytes, rules: list[Rule]) -> list[Piece]:
     """Semgrep rereads a file for each match and gives up at 10,000, so a crowded one goes in pieces."""
     markers = {marker for rule in rules for marker in rule.markers if marker}
     if any(data.count(marker.encode()) > CROWDED for marker in markers):
-        if all(_is_regex(rule.body) for rule in rules):
+        if all(is_regex(rule.body) for rule in rules):
             return by_lines(data)
-        if name.endswith(".py"):
+        if path.endswith(".py"):
             return by_statements(data)
     return [whole(data)]
 
@@ -108,14 +129,9 @@ def _as_sent(search: Search, at: int, rules: list[Rule]) -> Json:
     """Ids are positions, so that a user's may repeat ours. Their `paths` cannot apply to a blob."""
     body = {key: value for key, value in search.body.items() if key != "metadata"}
     # Under a real language, Semgrep would parse each file that a regex matches, for nothing.
-    language = "regex" if _is_regex(body) else rules[search.position].language
+    language = "regex" if is_regex(body) else rules[search.position].language
     body |= {"id": f"r{at}", "languages": [language], "paths": {"include": [f"r{at}"]}}
     return body | {"message": "-", "severity": "INFO"}
-
-
-def _is_regex(body: Json) -> bool:
-    operators = body.get("pattern-either", [body])
-    return isinstance(operators, list) and all(isinstance(item, dict) and "pattern-regex" in item for item in operators)
 
 
 def _kind(error: Json) -> str:
@@ -129,7 +145,21 @@ def _bad_rule(error: Json, rules: list[Rule]) -> UsageError:
     return UsageError(f"{where} is not valid for Semgrep: {error.get('message', _kind(error)).strip()}")
 
 
-def _run(blobs: Mapping[str, bytes], rules: list[Json]) -> Json:
+def _run_patiently(blobs: Mapping[str, bytes], rules: list[Json]) -> Json:
+    """Semgrep's limit goes by the clock. What ran out of it while waiting for a processor gets that time back."""
+    before = os.times()
+    output = _run(blobs, rules, RULE_SECONDS)
+    _, _, user, system, elapsed = (end - start for start, end in zip(before, os.times(), strict=True))
+    late = {error["path"] for error in output["errors"] if _kind(error) == "Timeout"}
+    if late and 0 < user + system < elapsed * 0.8:
+        again = {name: data for name, data in blobs.items() if Path("blobs", name) in map(Path, late)}
+        second = _run(again, rules, RULE_SECONDS * elapsed / (user + system))
+        output["results"] += second["results"]
+        output["errors"] = [error for error in output["errors"] if error.get("path") not in late] + second["errors"]
+    return output
+
+
+def _run(blobs: Mapping[str, bytes], rules: list[Json], seconds: float) -> Json:
     with files.scratch_folder() as scratch:
         Path(scratch, "rules.json").write_text(json.dumps({"rules": rules}))
         for name, data in blobs.items():
@@ -137,9 +167,9 @@ def _run(blobs: Mapping[str, bytes], rules: list[Json]) -> Json:
             # A lone CR ends a line in both languages, but not for Semgrep. Offsets stay as they are.
             Path(scratch, "blobs", name).write_bytes(re.sub(rb"\r(?!\n)", b"\n", data))
         # A bare environment: SEMGREP_* variables and a saved login would add rules or network calls.
-        env = {"HOME": scratch, "TMPDIR": scratch, "PATH": os.environ.get("PATH", "")}
+        env = {"HOME": scratch, "TMPDIR": scratch, "PATH": os.environ.get("PATH", ""), "OCAMLRUNPARAM": _COLLECTOR}
         # The binary acts as the `semgrep` command when started under this name.
-        command = ["osemgrep", *_FLAGS, "blobs"]
+        command = ["osemgrep", *_FLAGS, f"--timeout={seconds}", "blobs"]
         binary = _binary()
         try:
             done = subprocess.run(

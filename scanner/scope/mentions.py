@@ -3,7 +3,6 @@
 import ast
 import posixpath
 import re
-import warnings
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -83,11 +82,10 @@ class Mentions:
     def _imported_by_python(self, file: str, text: str, wanted: "_Wanted") -> Iterator[str]:
         if not any(re.search(rf"\b{re.escape(name)}\b", text) for name in wanted.python_names if name in text):
             return
-        from scanner.extract.python.syntax import parse
+        from scanner.extract.python.syntax import tree_of
 
         try:
-            with warnings.catch_warnings(action="ignore"):
-                tree = parse(self._revision.read(file))
+            tree = tree_of(file, self._revision.read(file))
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             yield from (path for path in wanted.paths if path.endswith(".py"))  # It may import any of them.
             return

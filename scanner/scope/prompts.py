@@ -2,7 +2,6 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
@@ -51,11 +50,11 @@ def untraced_prompt_changes(
 
 def _strings(revision: Revision, path: str) -> list[_String]:
     data = content(revision, path)
-    with suppress(SyntaxError, ValueError, RecursionError, MemoryError), warnings.catch_warnings(action="ignore"):
+    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
         if language_of(path) == "python":
-            from scanner.extract.python.syntax import parse as parse_python
+            from scanner.extract.python.syntax import tree_of
 
-            return list(_in_python(parse_python(data), False))
+            return list(_in_python(tree_of(path, data), False))
         from scanner.extract.typescript.syntax import parse
 
         return list(_in_typescript(parse(path, data).root, False))

@@ -34,7 +34,8 @@ def work():
     ):
 
         def since():
-            done = [len(call.args[0]) for call in run.call_args_list], {call.args[2] for call in read.call_args_list}
+            blobs = [{name.rpartition("-")[2] for name in call.args[0]} for call in run.call_args_list]
+            done = [*map(len, blobs)], {call.args[2] for call in read.call_args_list}
             run.reset_mock()
             read.reset_mock()
             return done

@@ -10,18 +10,15 @@ from typing import NamedTuple
 from scanner.extract.python.modules import (
     Module,
     Modules,
-    changes_its_receiver,
-    first_line,
     flatten,
     imported_as,
-    lines_within,
     names_touched,
 )
 from scanner.extract.python.syntax import Definition, spelling
+from scanner.extract.python.tokens import body_of, is_tool_function, parameter_names, tokens_of
 from scanner.model.contract import Span
 
 MAX_HOPS = 6  # From a tool to a helper, to its helper...
-_IGNORED = {"ctx", "annotation", "returns", "type_comment", "type_params", "kind", "type_ignores"}
 Code = tuple[Module, ast.AST]
 
 
@@ -109,40 +106,29 @@ class Digests:
         """A tool's signature and decorators are left out: they are its schema."""
         if isinstance(root, ast.Assign | ast.AnnAssign) and root in module.tree.body and _is_table(root.value):
             return _Shape("table", tables={(module, root)})
-        shape, tokens = _Shape(""), []
+        shape, tokens, numbers = _Shape(""), [], dict[str, int]()
         # A module stands for a block of statements, such as one branch of a dispatcher.
-        scopes = self._enclosing(module).get(root.body[0] if isinstance(root, ast.Module) else root, ())
-        bound, numbers = _bound_in(root), dict[str, int]()
-        run: set[ast.AST] = set()  # What is called, or handed to something that may call it.
-        called: set[ast.AST] = set()
-        waiting: list[object] = [_body(root) if is_tool and isinstance(root, Definition) else root]
-        while waiting:
-            node = waiting.pop()
-            if isinstance(node, ast.Name | ast.Attribute) and (chain := _chain(node)):
-                name, *rest = chain
-                shape.names.update(chain)
-                if name in ("self", "cls") and rest:
-                    shape.reaches += self._of_class(module, (*scopes, root), rest[0], shape)
-                elif name not in bound:
-                    found, rest = self._resolve(module, (*scopes, root), chain, shape)
-                    is_only_listed = not rest and node not in run
-                    found = [code for code in found if not (is_only_listed and _is_tool(*code))]
-                    shape.reaches += _made(found, shape) if node in called and not rest else found
-                    name = ""
-                tokens += [str(numbers.setdefault(name, len(numbers))) if name else "^", *rest]
-            elif isinstance(node, list):
-                tokens.append(f"[{len(node)}")
-                waiting += reversed(node)
-            elif isinstance(node, ast.AST) and (node is root or not _is_tool(module, node)):
-                if isinstance(node, ast.Call):
-                    called.add(node.func)
-                    run.update([node.func, *([] if changes_its_receiver(node) else node.args)])
-                elif isinstance(node, ast.Attribute):
-                    shape.names.add(node.attr)
-                tokens.append(type(node).__name__.removeprefix("Ann"))
-                waiting += reversed(_parts(node))
-            elif not isinstance(node, ast.AST):
-                tokens.append(repr(node))
+        scopes = (*self._enclosing(module).get(root.body[0] if isinstance(root, ast.Module) else root, ()), root)
+        words = tokens_of(root, is_tool, tuple(module.matched_lines))
+        shape.names = set(words.attributes)
+        for word in words.all:
+            if isinstance(word, str):
+                tokens.append(word)
+                continue
+            node, chain = word
+            name, *rest = chain
+            shape.names.update(chain)
+            if name in ("self", "cls") and rest:
+                shape.reaches += self._of_class(module, scopes, rest[0], shape)
+            elif name not in words.bound:
+                found, rest = self._resolve(module, scopes, chain, shape)
+                is_only_listed = not rest and node not in words.run
+                found = [
+                    code for code in found if not (is_only_listed and is_tool_function(code[1], code[0].matched_lines))
+                ]
+                shape.reaches += _made(found, shape) if node in words.called and not rest else found
+                name = ""
+            tokens += [str(numbers.setdefault(name, len(numbers))) if name else "^", *rest]
         shape.text = hashed(tokens)
         if "'tools'" in tokens or any("agent" in name.lower() for name in shape.names):
             first, last = (root.body[0], root.body[-1]) if isinstance(root, ast.Module) else (root, root)
@@ -158,7 +144,7 @@ class Digests:
             if isinstance(owner, Definition | ast.Module):
                 if statements := _touching(module, owner, chain[0]):
                     break
-                if isinstance(owner, Definition) and chain[0] in _parameter_names(owner):
+                if isinstance(owner, Definition) and chain[0] in parameter_names(owner):
                     return [], chain[1:]
         if not statements:
             stars = _touching(module, module.tree, "*") if hops else []
@@ -225,13 +211,6 @@ def _touching(module: Module, owner: ast.Module | ast.ClassDef | Definition, nam
     return [node for node in statements if name in names_touched(node)]
 
 
-def _is_tool(module: Module, node: ast.AST) -> bool:
-    """A tool that reaches a registry of the others does not run them."""
-    if not isinstance(node, Definition) or not node.decorator_list:
-        return False
-    return bool(lines_within(module.matched_lines, first_line(node), node.lineno - 1))
-
-
 def _made(found: list[Code], shape: _Shape) -> list[Code]:
     """What a call surely reaches. A class with a base is kept whole, since the base may call any method."""
     reached: list[Code] = []
@@ -239,7 +218,7 @@ def _made(found: list[Code], shape: _Shape) -> list[Code]:
         if not isinstance(node, ast.ClassDef) or node.bases:
             reached.append((module, node))
             continue
-        for member in _body(node):
+        for member in body_of(node):
             if isinstance(member, Definition) and not member.name.startswith("__") and not member.decorator_list:
                 shape.methods.add((module, member))
             else:
@@ -250,60 +229,6 @@ def _made(found: list[Code], shape: _Shape) -> list[Code]:
 def _only_registers(node: ast.stmt) -> bool:
     """`server.add_tool(other)` must not tie each tool that mentions the server to all the others."""
     return isinstance(node, ast.Expr) and "tool" in spelling(node.value).rpartition(".")[2]
-
-
-def _chain(node: ast.expr) -> list[str]:
-    parts = []
-    while isinstance(node, ast.Attribute):
-        parts.append(node.attr)
-        node = node.value
-    return [node.id, *reversed(parts)] if isinstance(node, ast.Name) else []
-
-
-def _body(node: ast.AST) -> list[ast.stmt]:
-    silent = (ast.Import, ast.ImportFrom)
-    return [
-        statement
-        for statement in vars(node)["body"]
-        if not isinstance(statement, silent)
-        and not (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant))
-    ]
-
-
-def _parts(node: ast.AST) -> list[object]:
-    match node:
-        case ast.Constant():
-            return [node.value]
-        case ast.FunctionDef() | ast.AsyncFunctionDef():
-            return [node.args, _body(node)]
-        case ast.ClassDef():
-            return [node.bases, _body(node)]
-        case ast.arg():
-            return [ast.Name(node.arg)]
-        case ast.ExceptHandler():
-            return [node.type, node.name and ast.Name(node.name), node.body]
-        case ast.AnnAssign():
-            return [[node.target], node.value]
-    return [value for name, value in ast.iter_fields(node) if name not in _IGNORED]
-
-
-def _parameter_names(node: Definition) -> set[str]:
-    return {part.arg for part in ast.iter_child_nodes(node.args) if isinstance(part, ast.arg)}
-
-
-def _bound_in(root: ast.AST) -> set[str]:
-    bound, shared = set(), set()
-    for node in ast.walk(root):
-        if isinstance(node, ast.Name):
-            if isinstance(node.ctx, ast.Store):
-                bound.add(node.id)
-        elif isinstance(node, ast.arg):
-            bound.add(node.arg)
-        elif isinstance(node, Definition | ast.ClassDef | ast.ExceptHandler) and node.name:
-            bound.add(node.name)
-        elif isinstance(node, ast.Global):
-            shared.update(node.names)
-    return bound - shared
 
 
 def _enclosing_scopes(module: Module) -> dict[ast.AST, tuple[ast.AST, ...]]:

@@ -5,15 +5,14 @@ import copy
 import posixpath
 import re
 import sys
-import warnings
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from scanner.errors import UsageError
 from scanner.extract.found import Match, Sources
-from scanner.extract.python.syntax import Definition, parse, spelling
+from scanner.extract.python.syntax import Definition, spelling, tree_of
 
 Index = dict[str, list[int]]  # The positions in a block of the statements that set or change each name.
 MAX_WRAPPERS = 4
@@ -25,8 +24,7 @@ _CHANGES = re.compile(r"\.(append|extend|insert|update|setdefault|pop|remove|add
 class Module:
     def __init__(self, path: str, data: bytes, matches: list[Match]) -> None:
         self.path, self.data, self.matches = path, data, matches
-        with warnings.catch_warnings(action="ignore"):
-            self.tree = parse(data)
+        self.tree = tree_of(path, data)
         self.name = stem_of(f"/{path}".rpartition("/src/")[2].lstrip("/")).replace("/", ".")
         self.matched_lines = sorted({match.line for match in matches})
         self.original, self._wrappers = self, frozenset[str]()
@@ -152,7 +150,7 @@ def first_line(node: ast.stmt | ast.expr) -> int:
     return decorators[0].lineno if decorators else node.lineno
 
 
-def lines_within(lines: list[int], start: int, end: int | None) -> range:
+def lines_within(lines: Sequence[int], start: int, end: int | None) -> range:
     return range(bisect_left(lines, start), bisect_left(lines, (end or start) + 1))
 
 

@@ -2,6 +2,8 @@
 
 import ast
 import re
+import warnings
+from functools import lru_cache
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef
 MAX_REWRITES = 50
@@ -14,7 +16,14 @@ _FIELD = re.compile(rb"\{[^{}]*\}")
 _F_STRING = re.compile(rb"""\b[rR]?[fF][rR]?(["'])""")
 
 
-def parse(data: bytes) -> ast.Module:
+@lru_cache(maxsize=2**11)
+def tree_of(path: str, data: bytes) -> ast.Module:
+    """Shared by both revisions, so nobody may alter it. Two files that are alike still get nodes of their own."""
+    with warnings.catch_warnings(action="ignore"):
+        return _parse(data)
+
+
+def _parse(data: bytes) -> ast.Module:
     """Each line that is refused is tried once more in an older spelling. Line numbers are kept."""
     for _ in range(MAX_REWRITES):
         try:
