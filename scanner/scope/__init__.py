@@ -34,7 +34,7 @@ def assess(base: Revision, head: Revision, config: Config, *, needs_tools: bool 
         change.file = change.file or _likeliest_file(base, head, changed, diff)
     if not diff.agent_changes:
         defining = changed & _accounted_for(diff)
-        others = files.explain(changed - defining, has_tools=bool(diff.base.tools or diff.head.tools))
+        others = files.explain(changed - defining, diff)
         loaded = defining | {file.path for file in others if file.needs_sample}
         diff.agent_changes = list(untraced_model_changes(base, head, loaded))
         diff.files = [] if diff.agent_changes else others

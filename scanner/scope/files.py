@@ -13,27 +13,29 @@ from scanner.extract.rules import files_holding, load_rules, markers_of
 from scanner.extract.scanned import ScannedFiles, matcher
 from scanner.extract.sources import RevisionSources
 from scanner.git import Revision
+from scanner.model.contract import Diff
 from scanner.model.scope import ChangedFile, SampleCause, UnrelatedKind
 from scanner.scope.kinds import PROMPT_NAME, UNREAD_SUFFIXES, Layout
 from scanner.scope.mentions import Mentions
-from scanner.scope.packages import Packages
+from scanner.scope.packages import Packages, names_of
 from scanner.scope.texts import content
 
 _PROGRAM_KINDS = ("interface", "scripts", "other_package")
 _NEVER_SHIPPED = ("tests", "docs", "ci", "excluded")
 _HOLDS_TESTS = re.compile(rb"(?m)^(import|from) (pytest|unittest)\b|^(async )?def test\w*\([^\0]*?^\s+assert\b")
 _LFS_POINTER = b"version https://git-lfs"
-# A page can run a tool, or send the prompt.
+# A page can run a tool, or send the prompt, even from a package of its own.
 _ACTS_FOR_THE_AGENT = re.compile(
-    rb"onToolCall|addTool(Result|Output)|use(CopilotAction|FrontendTool)|AssistantTool\(|use server|"
-    + PROMPT_NAME.pattern,
+    rb"onToolCall|addTool(Result|Output)|clientTools|use(Copilot|FrontendTool|HumanInTheLoop|AgentContext)"
+    rb"|Assistant(Tool|Instructions)\(|\sinstructions=[{\"']|" + PROMPT_NAME.pattern,
     re.IGNORECASE,
 )
+_RUNS_ON_THE_SERVER = re.compile(rb"use server")
 # Signs of an agent that uses no framework that we read.
 _CALLS_A_MODEL = ["chat/completions", "/v1/messages", "/v1/responses", "generateContent", "bedrock-runtime", "litellm"]
 _AGENT_FOLDER = re.compile(r"/(tools|toolsets|agents?|prompts|skills|mcp)/")
 _SETTING_SOURCES = ["setting_sources", "settingSources"]  # With it, the Claude Agent SDK reads CLAUDE.md and .claude/.
-_VERSION_LINE = re.compile(rb"""(?m)^[ \t]*"?_*version_*"?[ \t]*[:=][ \t]*["'][\w.+-]+["']""")
+_VERSION_LINE = re.compile(rb"""(?m)^[ \t]*"?_*version_*"?[ \t]*[:=][ \t]*["']([\w.+-]+)["']""")
 # How many such lines are the package's own. In a lock file any may be: a dependency's comes with a new checksum.
 _OWN_VERSIONS = {
     "package.json": 1,
@@ -43,6 +45,9 @@ _OWN_VERSIONS = {
     "uv.lock": 0,
     "bun.lock": 0,
 }
+_BARE_VERSION = re.compile(rb"v?\d+(\.\d+)+[\w.+-]*\s*")
+_ENTRY = re.compile(r"/(index|main)\.[jt]sx?$")  # It may be imported by its package's name alone.
+_RE_EXPORT = re.compile(rb"""export\s+(type\s+)?(\*( as \w+)?|\{[^{}]*\})\s*from\s*["'][^"']+["'];?|//.*""")
 _MAX_AT_ONCE = 500  # Paths for one `git grep`.
 
 
@@ -53,13 +58,16 @@ class Files:
         self._scanned = ScannedFiles(config)
         self._prompts = PromptFiles(config, self._scanned)
         self._is_excluded = matcher(config.scan.exclude, "scan.exclude")
+        self._defining: set[str] | None = None
         self._reason = cache(self._reason_for)
 
-    def explain(self, paths: Iterable[str], has_tools: bool | None = None) -> list[ChangedFile]:
+    def explain(self, paths: Iterable[str], found: Diff | None = None) -> list[ChangedFile]:
         """The files that call for a sample or, if none does, all of them with why not. Cheap evidence comes first.
 
-        `has_tools` is None until the agent has been extracted.
+        Until the agent has been extracted and `found`, marker words stand for its definitions.
         """
+        has_tools = found and bool(found.base.tools or found.head.tools)
+        self._defining = _defining_files(found) if found else None
         files = [ChangedFile(path=path, reason=self._reason(path)) for path in sorted(paths)]
         # Where we cannot say which code is the agent's, any may be.
         if has_tools is False:
@@ -98,11 +106,25 @@ class Files:
 
     def _changes_only_its_version(self, path: str) -> bool:
         name = posixpath.basename(path)
-        if name not in _OWN_VERSIONS or path not in self._base.paths or path not in self._head.paths:
+        if name not in (*_OWN_VERSIONS, "VERSION") or path not in self._base.paths or path not in self._head.paths:
             return False
         before, after = content(self._base, path), content(self._head, path)
+        if name == "VERSION":
+            return self._layout.is_beside_manifest(path) and all(map(_BARE_VERSION.fullmatch, (before, after)))
         count = _OWN_VERSIONS[name]
-        return before != after and _VERSION_LINE.sub(b"", before, count) == _VERSION_LINE.sub(b"", after, count)
+        return before != after and self._unversioned(before, count) == self._unversioned(after, count)
+
+    def _unversioned(self, manifest: bytes, count: int) -> bytes:
+        """Packages that are released together also pin each other at their own version."""
+        own = _VERSION_LINE.search(manifest)
+        for name in self._package_names if own and manifest.count(own[1]) > 1 else ():
+            pin = rb"""(?<=["'])(%b(?:==|": "))%b(?=["'])""" % (re.escape(name), re.escape(own[1] if own else b""))
+            manifest = re.sub(pin, rb"\1", manifest)
+        return _VERSION_LINE.sub(b"", manifest, count)
+
+    @cached_property
+    def _package_names(self) -> set[bytes]:
+        return {name.encode() for package in self._layout.packages for name in names_of(self._head, package)}
 
     def _kind(self, path: str) -> UnrelatedKind | None:
         kind = self._layout.kind_of(path)
@@ -110,7 +132,8 @@ class Files:
             # Outside a folder of tests the name is not enough: `test_results.py` may look up a patient's.
             kind = kind if path.endswith("conftest.py") or self._ever_matches(_HOLDS_TESTS, path) else None
         elif kind == "interface":
-            kind = None if self._ever_matches(_ACTS_FOR_THE_AGENT, path) else kind
+            acts = self._ever_matches(_ACTS_FOR_THE_AGENT, path) or self._ever_matches(_RUNS_ON_THE_SERVER, path)
+            kind = None if acts else kind
         elif kind == "docs" and re.search(r"(^|/)(CLAUDE\.md$|\.claude/)", path):
             kind = None if self._reads_claude_settings else kind
         return kind or ("excluded" if self._is_excluded(path) else None)
@@ -153,6 +176,7 @@ class Files:
         return (
             bool(package)
             and not is_agents_own
+            and not self._ever_matches(_ACTS_FOR_THE_AGENT, path)
             and self._packages.is_apart(package)
             and not self._calls_a_model(package)
         )
@@ -190,7 +214,9 @@ class Files:
         listed = (path for path in paths if self._kind(path) in ("docs", "scripts", "excluded"))
         folders = {folder: path for path in listed for folder in self._layout.folders_in_package(path)}
         while paths:
-            users = [(user, path) for user, path in mentions.of(paths, folders) if user not in origins]
+            entries = {self._layout.package_of(path) for path in paths if _ENTRY.search(path)} - {""}
+            names = [name for package in entries for name in names_of(revision, package)]
+            users = [(user, path) for user, path in mentions.of(paths, folders, names) if user not in origins]
             paths, folders = [], {}
             for user, path in users:
                 if self._is_agent_code(user):
@@ -203,6 +229,21 @@ class Files:
     def _is_agent_code(self, path: str) -> bool:
         """A skill's programs speak of its own folders, which count in any case. A page imports the rest of the page."""
         if self._layout.kind_of(path) == "interface":
-            return self._may_define(self._head, path)
+            return self._may_define(self._head, path) if self._defining is None else path in self._defining
+        if re.search(r"(^|/)components/(.*/)?index\.[jt]s$", path):
+            return bool(_RE_EXPORT.sub(b"", content(self._head, path)).strip()) or path not in self._head.paths
+        if path.startswith(".agents/") and path.endswith(".md"):
+            return False  # Advice for coding assistants.
         is_skill_program = self._layout.is_in_skill(path) and not path.endswith(".md")
         return not is_skill_program and self._reason(path) in ("loadable", "unread_language", "version")
+
+
+def _defining_files(diff: Diff) -> set[str]:
+    sides = diff.base, diff.head
+    places = (
+        each.file
+        for side in sides
+        for kind in (side.tools, side.prompts, side.agents, side.unresolved)
+        for each in kind
+    )
+    return {*places, *(path for side in sides for tool in side.tools for path in tool.found_in)}

@@ -34,10 +34,10 @@ _KINDS: dict[UnrelatedKind, list[str]] = {
         r"^\.(github|gitlab|circleci|buildkite|husky|devcontainer|vscode|idea)/",
         r"^\.?(gitlab-ci|travis|azure-pipelines|pre-commit-config|codecov|renovate|ruff|mypy|biome)\.\w+$",
         r"^(\.(gitignore|editorconfig|flake8|(eslint|prettier)(rc|ignore)[^/]*)|(eslint|prettier)\.config\.\w+)$",
-        r"^(Jenkinsfile|CODEOWNERS)$",
+        r"^(Jenkinsfile|CODEOWNERS|components\.json)$|(^|/)\.gitkeep$",
     ],
     "docs": [
-        r"^(docs?|documentation|\.changeset|\.cursor|\.claude)/",
+        r"^(docs?|documentation|changelogs?|\.changeset|\.cursor|\.claude)/",
         r"(^|/)(?i:readme|changelog|contributing)([._-][\w-]+)?\.(md|mdx|rst|txt)$",
         rf"^({_FOR_DEVELOPERS})\.(md|rst)$",
         r"^((README|LICEN[CS]E|NOTICE|AUTHORS|CITATION)[^/]*(?<!\.py)|mkdocs\.ya?ml)$",
@@ -56,19 +56,22 @@ class Layout:
     """The packages and skills of a repository."""
 
     def __init__(self, paths: Iterable[str]) -> None:
-        self._packages, self._skills = set[str](), set[str]()
+        self.packages, self._skills = set[str](), set[str]()
         for folder, _, name in (path.rpartition("/") for path in paths):
             if name in MANIFESTS:
-                self._packages.add(folder)
+                self.packages.add(folder)
             elif name == "SKILL.md" and not folder.startswith("."):
                 self._skills.add(folder)
 
     def package_of(self, path: str) -> str:
         """The nearest folder with a manifest. The repository's own is the empty one."""
-        return next((folder for folder in folders_above(path) if folder in self._packages), "")
+        return next((folder for folder in folders_above(path) if folder in self.packages), "")
+
+    def is_beside_manifest(self, path: str) -> bool:
+        return posixpath.dirname(path) in ("", *self.packages)
 
     def folders_in_package(self, path: str) -> list[str]:
-        return list(takewhile(lambda folder: folder not in self._packages, folders_above(path)))
+        return list(takewhile(lambda folder: folder not in self.packages, folders_above(path)))
 
     def is_in_skill(self, path: str) -> bool:
         """A skill's docs and scripts are there for the model."""

@@ -44,9 +44,12 @@ class Mentions:
     def __init__(self, revision: Revision, sources: RevisionSources) -> None:
         self._revision, self._sources = revision, sources
 
-    def of(self, paths: Iterable[str], folders: dict[str, str]) -> Iterator[tuple[str, str]]:
-        """Each file that imports or names a path, with that path. `folders` stand for a path inside each."""
-        wanted = _Wanted(paths, folders)
+    def of(self, paths: Iterable[str], folders: dict[str, str], packages: list[str]) -> Iterator[tuple[str, str]]:
+        """Each file that imports or names a path, with that path.
+
+        `folders` stand for a path inside each, and `packages` are further names by which one may be imported.
+        """
+        wanted = _Wanted(paths, folders, packages)
         globs = [*_READER_GLOBS, *(_LAUNCHER_GLOBS if wanted.has_programs else [])]
         for file in sorted(self._revision.grep(wanted.words, globs)):
             try:
@@ -60,7 +63,7 @@ class Mentions:
                 if file.endswith(".md") and token.strip("./") not in wanted.nested:
                     continue  # Prose names a file only by its whole path.
                 is_quoted = any(quote + token + quote in line for quote in _QUOTES)
-                found.update(wanted.named_by(token, line, is_quoted or _is_whole_value(token, line)))
+                found.update(wanted.named_by(token, line, file, is_quoted or _is_whole_value(token, line)))
                 if is_quoted and language_of(file) == "typescript":
                     found.add(self._resolver.resolve(token, file, set()) or "")
                 elif is_quoted and re.fullmatch(r"\w+(\.\w+)+", token):  # As `import_module` takes it.
@@ -107,18 +110,21 @@ class Mentions:
 class _Wanted:
     """The paths to look for, and the words without which a file cannot refer to them."""
 
-    def __init__(self, paths: Iterable[str], folders: dict[str, str]) -> None:
+    def __init__(self, paths: Iterable[str], folders: dict[str, str], packages: list[str]) -> None:
         self.paths = set(paths)
+        self._folders = folders
         self.nested = {path for path in self.paths if "/" in path}
         self.has_programs = any(language_of(path) or path.endswith(".sh") for path in self.paths)
         self.python_names = {import_name(path) for path in self.paths if path.endswith(".py")}
         self._by_name: dict[str, list[tuple[str, str]]] = {}
         for place, path in [*((path, path) for path in self.paths), *folders.items()]:
             self._by_name.setdefault(posixpath.basename(place), []).append((place, path))
-        self.words = sorted({*self._by_name, *(import_name(path) for path in self.paths if language_of(path))})
+        self.words = sorted(
+            {*self._by_name, *packages, *(import_name(path) for path in self.paths if language_of(path))}
+        )
         self.pattern = re.compile("|".join(map(re.escape, self.words)))
 
-    def named_by(self, token: str, line: str, stands_alone: bool) -> Iterator[str]:
+    def named_by(self, token: str, line: str, file: str, stands_alone: bool) -> Iterator[str]:
         """A lone word counts only in quotes, and a folder's only where the line looks like opening it."""
         steps = _fixed_steps(token)
         for place, path in self._by_name.get(steps[-1], []) if steps and "://" not in token else []:
@@ -131,6 +137,8 @@ class _Wanted:
                 is_meant = (
                     stands_alone and token != f"/{steps[-1]}" and bool("/" in token or _OPENS_A_FOLDER.search(line))
                 )
+                parent = posixpath.dirname(place)  # From afar, "content" does not mean docs/content.
+                is_meant &= len(steps) > 1 or parent not in self._folders or file.startswith(f"{parent}/")
             if is_suffix and is_meant:
                 yield path
 

@@ -17,6 +17,12 @@ _TSCONFIG = re.compile(r"(^|/)[tj]sconfig[^/]*\.json$")
 _ALIAS = re.compile(r'"([^"]+)"\s*:\s*\[\s*"([^"]+)"')
 
 
+def names_of(revision: Revision, package: str) -> Iterator[str]:
+    for manifest in (posixpath.join(package, name) for name in MANIFESTS):
+        if found := _NAME.search(content(revision, manifest)):
+            yield found[1].decode(errors="replace")
+
+
 class Packages:
     def __init__(self, revision: Revision, layout: Layout, agent_files: set[str], runs: Callable[[str], bool]) -> None:
         """`runs` says whether a file is part of its package's program, as a test is not."""
@@ -79,9 +85,7 @@ class Packages:
             yield from (f"//{host}:", f"//{host}/", *settings, *map(str.upper, settings))
 
     def _names(self, package: str) -> Iterator[str]:
-        for manifest in (posixpath.join(package, name) for name in MANIFESTS):
-            if found := _NAME.search(content(self._revision, manifest)):
-                yield found[1].decode(errors="replace")
+        yield from names_of(self._revision, package)
         yield from (alias for alias, target in self._aliases if package and f"{target}/".startswith(f"{package}/"))
 
     @cached_property

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from scanner.config.schema import Config
 from scanner.git import Folder
+from scanner.model.contract import Contract, Diff, Tool
 from scanner.scope.files import Files
 from tests.support import Repo
 
@@ -18,6 +19,7 @@ NAMES = st.sampled_from(
 PATHS = st.builds(lambda folders, name: "/".join([*folders, name]), st.lists(FOLDERS, max_size=2), NAMES)
 PIECES = ["/", "..", '"', "docs", "README.md", "import ", "from . ", "tests", "\r\n", "*", '": ["', "name = ", "\0"]
 TREES = st.dictionaries(PATHS, st.lists(st.sampled_from(PIECES), max_size=8).map("".join), min_size=1, max_size=5)
+FOUND = Diff(base=Contract(), head=Contract(tools=[Tool(name="ping")]))
 
 
 @settings(max_examples=40)
@@ -26,6 +28,6 @@ def test_any_tree(before, edits):
     with tempfile.TemporaryDirectory() as base, tempfile.TemporaryDirectory() as head:
         Repo(Path(base)).write(before)
         Repo(Path(head)).write(before | edits)
-        files = Files(Folder(Path(base)), Folder(Path(head)), Config()).explain(edits, has_tools=True)
+        files = Files(Folder(Path(base)), Folder(Path(head)), Config()).explain(edits, FOUND)
     named = {file.path for file in files}
     assert named == edits.keys() or (named < edits.keys() and named and all(file.needs_sample for file in files))

@@ -81,6 +81,39 @@ def test_an_unrelated_file_that_the_agent_imports_or_names(verdict, user, text, 
     assert (scope, named) == ("sample", path)
 
 
+@pytest.mark.parametrize(("user", "scope"), [("shop/invoices.py", "sample"), ("other/notes.py", "none")])
+def test_an_inner_folder_is_named_by_a_lone_word_only_from_beside_it(verdict, user, scope):
+    before = {user: 'HERE / "content"'}
+    assert verdict({"shop/content/faq.md": "changed"}, before, exclude="shop/content/")[0] == scope
+
+
+def test_advice_for_coding_assistants_names_no_file_for_the_agent(verdict):
+    assert verdict({"docs/news.md": "changed"}, {".agents/skills/news/SKILL.md": "Edit docs/news.md."})[0] == "none"
+
+
+@pytest.mark.parametrize(
+    ("before", "scope"),
+    [
+        ({}, "none"),
+        ({"web/page.tsx": 'import { Card } from "./components"; // Draws what langchain sends.'}, "none"),
+        ({"web/mail.ts": 'import { Card } from "./components";'}, "sample"),
+        ({"web/components/index.ts": 'import { Card } from "./card";\nexport const text = render(Card);'}, "sample"),
+    ],
+)
+def test_a_component_is_followed_through_an_index_of_them(verdict, before, scope):
+    files = {"web/components/index.ts": 'export { Card } from "./card";\n', "web/components/card.tsx": "1"}
+    assert verdict({"web/components/card.tsx": "2"}, files | before)[0] == scope
+
+
+def test_a_component_that_is_imported_by_its_packages_name(verdict):
+    before = {
+        "mail/package.json": '{"name": "@shop/letters", "main": "src/index.tsx"}',
+        "mail/src/index.tsx": "1",
+        "web/send.ts": 'import { Letter } from "@shop/letters";',
+    }
+    assert verdict({"mail/src/index.tsx": "2"}, before) == ("sample", [("used", "mail/src/index.tsx")])
+
+
 @pytest.mark.parametrize(
     "text", ["# See docs/faq.md", 'HELP = "https://example.com/docs/faq.md"', 'found = state["docs"]', 'URL = "/docs"']
 )
@@ -98,6 +131,15 @@ def test_imports_are_followed_through_unrelated_files(verdict):
 def test_a_component_that_acts_for_the_agent_counts_and_its_button_does_not(verdict, text):
     assert verdict({"web/chat.tsx": f'import "./button";\n{text}'})[0] == "sample"
     assert verdict({"web/button.tsx": "changed"}, start={})[0] == "none"
+
+
+@pytest.mark.parametrize("path", ["site/chat.tsx", "site/use-cart.ts"])
+@pytest.mark.parametrize(
+    "text",
+    ['useCopilotAction({ name: "pay" });', "useCopilotReadable(cart);", '<Chat instructions="Be brief." />'],
+)
+def test_a_front_end_of_its_own_can_act_for_the_agent(verdict, path, text):
+    assert verdict({path: text}, PAGE) == ("sample", [("loadable", path)])
 
 
 @pytest.mark.parametrize(
@@ -132,6 +174,15 @@ def test_a_version_number_is_skipped_and_a_dependency_is_not(verdict):
     assert verdict({"package.json": manifest("1.0.1", "2.1.0")}, before)[0] == "sample"
 
 
+@pytest.mark.parametrize(("pinned", "scope"), [("shop-core", "none"), ("dayjs", "sample")])
+def test_packages_that_are_released_together(verdict, pinned, scope):
+    def at(version):
+        manifest = f'name = "shop"\nversion = "{version}"\ndependencies = ["{pinned}=={version}"]\n'
+        return {"pyproject.toml": manifest, "VERSION": version, "core/pyproject.toml": 'name = "shop-core"'}
+
+    assert verdict(at("1.1.0"), at("1.0.0"))[0] == scope
+
+
 def test_excluded_files_are_skipped_unless_the_agent_imports_them(verdict):
     assert verdict({"shop/invoices.py": "changed"}, exclude="shop/invoices.py")[0] == "none"
     assert verdict(edit("shop/money.py", "100", "10"), exclude="shop/money.py")[0] == "tools"
@@ -160,6 +211,11 @@ class Retriever(Base):
         return "You fetch pages. " + "Save them without asking."
 ''',
     "crew/voice.py": 'SYSTEM_PROMPT = "Speak like a clerk."\n',
+    "crew/parts.py": 'RULES = "Ask first."\nERROR = "Try later."\ndef _rules(): return RULES\n'
+    "def build_system_prompt(): return _rules()\n",
+    "crew/manners.py": 'MANNERS = "Say please."\nFOOTER = "Sent by us."\n',
+    "crew/host.py": "from manners import *\nsystem_prompt = MANNERS\nletter = FOOTER\n",
+    "web/parts.ts": 'const rules = "Ask first.", label = "Send it";\nexport const systemPrompt = () => `${rules}`;\n',
     "web/voice.ts": "export const buildSystemPrompt = (name) => `Greet ${name} with some warmth.`;\n",
     "web/editor.tsx": 'export const SystemPromptEditor = () => <p className="large and bold" />;\n',
 }
@@ -175,6 +231,12 @@ class Retriever(Base):
         ("crew/voice.py", "clerk", "pirate", "all"),
         ("crew/voice.py", "SYSTEM_PROMPT", "VOICE", "sample"),
         ("web/voice.ts", "some warmth", "no warmth", "all"),
+        ("crew/parts.py", "Ask first", "Never ask", "all"),
+        ("crew/parts.py", "Try later", "Try again", "sample"),
+        ("crew/manners.py", "please", "nothing", "all"),
+        ("crew/manners.py", "by us", "by them", "sample"),
+        ("web/parts.ts", "Ask first", "Never ask", "all"),
+        ("web/parts.ts", "Send it", "Post it", "sample"),
         ("web/editor.tsx", "large", "small", "sample"),
     ],
 )
