@@ -44,7 +44,7 @@ def dependency_changes(base: Revision, head: Revision, changed: set[str], config
     scanned = ScannedFiles(config)
     manifests = [path for path in sorted(changed) if _format(path) and scanned.is_governed_by(path, head.paths)]
     rules = load_rules(config) if manifests else []
-    before, after = _versions(base, manifests, rules), _versions(head, manifests, rules)
+    before, after = model_packages(base, manifests, rules), model_packages(head, manifests, rules)
     for name in sorted(before.keys() | after.keys()):
         old, new = before[name], after[name]
         if old.keys() != new.keys():
@@ -69,7 +69,7 @@ def _format(path: str) -> tuple[Language, list[str]] | None:
     return next(((ours, forms) for names, ours, forms in _FORMATS if any(fnmatchcase(name, n) for n in names)), None)
 
 
-def _versions(revision: Revision, manifests: list[str], rules: list[Rule]) -> dict[str, dict[str, str]]:
+def model_packages(revision: Revision, manifests: list[str], rules: list[Rule]) -> dict[str, dict[str, str]]:
     """By package, each version with a file that states it."""
     versions: dict[str, dict[str, str]] = defaultdict(dict)
     for path in manifests:

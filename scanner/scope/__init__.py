@@ -15,9 +15,9 @@ from scanner.scope.files import Files
 def assess(base: Revision, head: Revision, config: Config, *, needs_tools: bool = False) -> Diff:
     """What changed. If only unrelated files did, its Contracts are empty, unless the caller `needs_tools`."""
     changed = {path for path in changed_paths(base, head) if not is_ours(path)} - {config.run.output, config.run.html}
-    files, by_path = Files(base, head, config), list(_changes_by_path(base, head, changed, config))
+    by_path = list(_changes_by_path(base, head, changed, config))
     if not (needs_tools or by_path):
-        diff = Diff(base=Contract(), head=Contract(), files=files.explain(changed))
+        diff = Diff(base=Contract(), head=Contract(), files=Files(base, head, config).explain(changed))
         if not diff.sampled_files:
             return diff
 
@@ -34,7 +34,7 @@ def assess(base: Revision, head: Revision, config: Config, *, needs_tools: bool 
         change.file = change.file or _likeliest_file(base, head, changed, diff)
     if not diff.agent_changes:
         defining = changed & _accounted_for(diff)
-        others = files.explain(changed - defining, diff)
+        others = Files(base, head, config, diff).explain(changed - defining)
         loaded = defining | {file.path for file in others if file.needs_sample}
         diff.agent_changes = list(untraced_model_changes(base, head, loaded))
         diff.files = [] if diff.agent_changes else others

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 
 from scanner.config.schema import Config
+from scanner.extract.dependencies import model_packages
 from scanner.extract.languages import SUFFIXES, Language, language_of
 from scanner.extract.lists import LIST_SUFFIXES, read_list, read_lists
 from scanner.extract.prompts import PromptFiles
@@ -15,9 +16,9 @@ from scanner.extract.sources import RevisionSources
 from scanner.git import Revision
 from scanner.model.contract import Diff
 from scanner.model.scope import ChangedFile, SampleCause, UnrelatedKind
-from scanner.scope.kinds import PROMPT_NAME, UNREAD_SUFFIXES, Layout
+from scanner.scope.kinds import PROMPT_NAME, UNREAD_SUFFIXES, Layout, folders_above
 from scanner.scope.mentions import Mentions
-from scanner.scope.packages import Packages, names_of
+from scanner.scope.packages import Packages, draws_pages, names_of
 from scanner.scope.texts import content
 
 _PROGRAM_KINDS = ("interface", "scripts", "other_package")
@@ -25,11 +26,11 @@ _NEVER_SHIPPED = ("tests", "docs", "ci", "excluded")
 _HOLDS_TESTS = re.compile(rb"(?m)^(import|from) (pytest|unittest)\b|^(async )?def test\w*\([^\0]*?^\s+assert\b")
 _LFS_POINTER = b"version https://git-lfs"
 # A page can run a tool, or send the prompt, even from a package of its own.
-_ACTS_FOR_THE_AGENT = re.compile(
+_RUNS_A_TOOL = re.compile(
     rb"onToolCall|addTool(Result|Output)|clientTools|use(Copilot|FrontendTool|HumanInTheLoop|AgentContext)"
-    rb"|Assistant(Tool|Instructions)\(|\sinstructions=[{\"']|" + PROMPT_NAME.pattern,
-    re.IGNORECASE,
+    rb"|Assistant(Tool|Instructions)\(|function_call_output"
 )
+_ACTS_FOR_THE_AGENT = re.compile(rb"%b|\sinstructions=[{\"']|(?i:%b)" % (_RUNS_A_TOOL.pattern, PROMPT_NAME.pattern))
 _RUNS_ON_THE_SERVER = re.compile(rb"use server")
 # Signs of an agent that uses no framework that we read.
 _CALLS_A_MODEL = ["chat/completions", "/v1/messages", "/v1/responses", "generateContent", "bedrock-runtime", "litellm"]
@@ -52,29 +53,26 @@ _MAX_AT_ONCE = 500  # Paths for one `git grep`.
 
 
 class Files:
-    def __init__(self, base: Revision, head: Revision, config: Config) -> None:
+    def __init__(self, base: Revision, head: Revision, config: Config, found: Diff | None = None) -> None:
+        """Until the agent has been extracted and `found`, marker words stand for its definitions."""
+        self._has_tools = bool(found.base.tools or found.head.tools) if found else None
+        self._defining = _defining_files(found) if found else None
         self._base, self._head, self._config = base, head, config
         self._layout = Layout({*base.paths, *head.paths})
         self._scanned = ScannedFiles(config)
         self._prompts = PromptFiles(config, self._scanned)
         self._is_excluded = matcher(config.scan.exclude, "scan.exclude")
-        self._defining: set[str] | None = None
         self._reason = cache(self._reason_for)
 
-    def explain(self, paths: Iterable[str], found: Diff | None = None) -> list[ChangedFile]:
-        """The files that call for a sample or, if none does, all of them with why not. Cheap evidence comes first.
-
-        Until the agent has been extracted and `found`, marker words stand for its definitions.
-        """
-        has_tools = found and bool(found.base.tools or found.head.tools)
-        self._defining = _defining_files(found) if found else None
+    def explain(self, paths: Iterable[str]) -> list[ChangedFile]:
+        """The files that call for a sample or, if none does, all of them with why not. Cheap evidence comes first."""
         files = [ChangedFile(path=path, reason=self._reason(path)) for path in sorted(paths)]
         # Where we cannot say which code is the agent's, any may be.
-        if has_tools is False:
+        if self._has_tools is False:
             doubted = [file for file in files if file.reason in ("loadable", *_PROGRAM_KINDS)]
         else:
             doubted = [file for file in files if file.reason in _PROGRAM_KINDS]
-            doubted = doubted if doubted and not (has_tools or self._speaks_of_tools) else []
+            doubted = doubted if doubted and not (self._has_tools or self._speaks_of_tools) else []
         for file in doubted:
             file.reason = "no_known_tool"
         return [file for file in files if file.needs_sample] or self._used(files) or files
@@ -190,8 +188,23 @@ class Files:
 
     @cached_property
     def _packages(self) -> Packages:
-        agent_files = self._marked | self._lists | {path for path in self._head.paths if path in self._prompts}
-        return Packages(self._head, self._layout, agent_files, self._runs)
+        pages = set(filter(self._only_draws_pages, set(map(self._layout.package_of, self._marked))))
+        marked = {path for path in self._marked if self._layout.package_of(path) not in pages}
+        agent_files = marked | self._lists | {path for path in self._head.paths if path in self._prompts}
+        return Packages(self._head, self._layout, agent_files | (self._defining or set()), self._runs)
+
+    def _only_draws_pages(self, package: str) -> bool:
+        """A front end speaks of tools in order to show them. It defines none, and has no SDK to ask a model with."""
+        if self._defining is None or not package or not draws_pages(self._head, package):
+            return False
+        manifests = [posixpath.join(folder, "package.json") for folder in (package, *folders_above(package), "")]
+        own = [path for path in self._head.paths if path.startswith(f"{package}/")]
+        return (
+            self._defining.isdisjoint(own)
+            and not any(language_of(path) == "python" and path in self._marked for path in own)
+            and not model_packages(self._head, manifests, load_rules(self._config))
+            and not any(_RUNS_A_TOOL.search(content(self._head, path)) for path in own if language_of(path))
+        )
 
     def _runs(self, path: str) -> bool:
         return self._layout.kind_of(path) in (None, "interface")

@@ -17,6 +17,10 @@ _TSCONFIG = re.compile(r"(^|/)[tj]sconfig[^/]*\.json$")
 _ALIAS = re.compile(r'"([^"]+)"\s*:\s*\[\s*"([^"]+)"')
 
 
+def draws_pages(revision: Revision, package: str) -> bool:
+    return bool(_DRAWS_PAGES.search(content(revision, f"{package}/package.json")))
+
+
 def names_of(revision: Revision, package: str) -> Iterator[str]:
     for manifest in (posixpath.join(package, name) for name in MANIFESTS):
         if found := _NAME.search(content(revision, manifest)):
@@ -77,7 +81,7 @@ class Packages:
                 yield from (f"{quote}{name}/", f"{quote}./{name}")
                 yield from (f"{join}{quote}{name}{quote}" for join in ("/ ", "/", "Path(", "), ", f"..{quote}, "))
         yield from [f"/{package}/"] if "/" in package else []
-        if package and not _DRAWS_PAGES.search(content(self._revision, f"{package}/package.json")):
+        if package and not draws_pages(self._revision, package):
             host = posixpath.basename(package)
             settings = [
                 f"{host.replace('-', '_')}_{part}" for part in ("url", "base_url", "api_url", "host", "address")

@@ -28,6 +28,6 @@ def test_any_tree(before, edits):
     with tempfile.TemporaryDirectory() as base, tempfile.TemporaryDirectory() as head:
         Repo(Path(base)).write(before)
         Repo(Path(head)).write(before | edits)
-        files = Files(Folder(Path(base)), Folder(Path(head)), Config()).explain(edits, FOUND)
+        files = Files(Folder(Path(base)), Folder(Path(head)), Config(), FOUND).explain(edits)
     named = {file.path for file in files}
     assert named == edits.keys() or (named < edits.keys() and named and all(file.needs_sample for file in files))

@@ -161,6 +161,23 @@ def test_another_package_that_may_be_the_agents(verdict, before):
     assert verdict({"site/menu.ts": "changed"}, PAGE | before) == ("sample", [("loadable", "site/menu.ts")])
 
 
+@pytest.mark.parametrize(
+    ("before", "scope"),
+    [
+        ({}, "none"),
+        ({"site/package.json": '{"name": "site"}'}, "sample"),
+        ({"site/package.json": '{"dependencies": {"vue": "3.0.0", "openai": "5.0.0"}}'}, "sample"),
+        ({"package.json": '{"dependencies": {"openai": "5.0.0"}}'}, "sample"),
+        ({"site/chat.ts": "connect({ onToolCall });"}, "sample"),
+        ({"site/say.ts": 'export const first = { role: "system", content: "Speak like a clerk." };'}, "sample"),
+    ],
+    ids=["it only shows them", "it draws no page", "an SDK", "an SDK above", "it runs one", "it holds a prompt"],
+)
+def test_a_front_end_that_speaks_of_tools(verdict, before, scope):
+    site = {"site/package.json": '{"dependencies": {"vue": "3.0.0"}}', "site/step.ts": "type Step = { tools: [] };"}
+    assert verdict({"site/menu.ts": "changed"}, PAGE | site | before)[0] == scope
+
+
 def test_a_package_that_imports_the_agent_may_run_it(verdict):
     start = {f"core/{path}": text for path, text in FILES.items()} | {"core/pyproject.toml": 'name = "core"'}
     host = {"api/pyproject.toml": 'name = "api"', "api/main.py": "from shop.agent import agent"}
