@@ -1,7 +1,9 @@
 """A revision's Contract: what its code, its tool lists and its prompt files define, as one."""
 
+import gc
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from scanner.config.schema import Config
 from scanner.effects import with_effect
@@ -28,6 +30,19 @@ def extract_both(base: Revision, head: Revision, config: Config) -> tuple[Contra
     return _merge(before, config), _merge(after | _out_of_sight(before, after, head, ScannedFiles(config)), config)
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Syntax trees are millions of objects that all live to the end, so searching them for garbage is time lost."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()  # Together, these two make them old without a search.
+        gc.unfreeze()
+        gc.enable()
+
+
+@_uncollected()
 def _read_parts(revisions: Sequence[Revision], config: Config) -> list[Parts]:
     scanned = ScannedFiles(config)
     prompts = PromptFiles(config, scanned)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase
+from functools import cache, lru_cache
 
 from pathspec import GitIgnoreSpec
 
@@ -34,12 +35,17 @@ DEFAULT_EXCLUDE = [
 
 def matcher(patterns: Sequence[str], key: str) -> Callable[[str], bool]:
     """Whether a path matches patterns written as in .gitignore. `key` names them in an error."""
+    return _matcher(tuple(patterns), key)
+
+
+@lru_cache(maxsize=32)
+def _matcher(patterns: tuple[str, ...], key: str) -> Callable[[str], bool]:
     cleaned = [pattern.strip().removeprefix("./") or "*" for pattern in patterns]
     try:
         spec = GitIgnoreSpec.from_lines("*" if pattern == "." else pattern for pattern in cleaned)
     except ValueError as error:
         raise UsageError(f"`{key}`: {error}. Write patterns as in .gitignore.") from None
-    return spec.match_file
+    return cache(spec.match_file)  # It tries each pattern in turn, and every stage asks about the same paths.
 
 
 class ScannedFiles:

@@ -114,10 +114,9 @@ class Files:
 
     def _unversioned(self, manifest: bytes, count: int) -> bytes:
         """Packages that are released together also pin each other at their own version."""
-        own = _VERSION_LINE.search(manifest)
-        for name in self._package_names if own and manifest.count(own[1]) > 1 else ():
-            pin = rb"""(?<=["'])(%b(?:==|": "))%b(?=["'])""" % (re.escape(name), re.escape(own[1] if own else b""))
-            manifest = re.sub(pin, rb"\1", manifest)
+        if count and (own := _VERSION_LINE.search(manifest)):
+            pins = re.compile(rb"""["']([\w@/.-]+)(?:==|": ")%b["']""" % re.escape(own[1]))
+            manifest = pins.sub(lambda pin: pin[1] if pin[1] in self._package_names else pin[0], manifest)
         return _VERSION_LINE.sub(b"", manifest, count)
 
     @cached_property

@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -9,7 +10,7 @@ from scanner.extract.typescript import builtins, inlined, members, methods, stat
 from scanner.extract.typescript.convert import as_json_schema
 from scanner.extract.typescript.operations import either, is_open, options, package_of, settled
 from scanner.extract.typescript.sites import Site
-from scanner.extract.typescript.syntax import bare, field, has_keyword, parts, text
+from scanner.extract.typescript.syntax import bare, field, has_keyword, parts, remembered, text
 from scanner.extract.typescript.values import (
     Binding,
     BoundSite,
@@ -32,37 +33,63 @@ _PARAMETER_PROPERTY = ("accessibility_modifier", "readonly")
 
 
 def evaluate_call(node: Node, scope: Scope) -> Value:
+    first, *links = _chain(node)
+    value = _call_at(first, _callee(first, scope), scope)
+    for link in links:
+        scope.run.spend(2)
+        value = _call_at(link, members.member(value, link.member, scope), scope)
+    return value
+
+
+class _Call(NamedTuple):
+    """What the syntax says of a call, which is evaluated many times over."""
+
+    node: Node
+    target: Node
+    kind: str  # Of the target.
+    name: str
+    member: str
+    arguments: list[Node]
+    template: Node | None
+    is_log: bool
+
+
+@remembered
+def _chain(node: Node) -> list[_Call]:
     chain = [node]  # A long `a.b().c().d()` nests too deep for recursion.
     while (target := field(chain[-1], "function")) and target.type == "member_expression":
         receiver = field(target, "object")
         if receiver is None or receiver.type != "call_expression":
             break
         chain.append(receiver)
-    first = chain.pop()
-    value = _call_at(first, _callee(target_of(first), scope), scope)
-    for link in reversed(chain):
-        scope.run.spend(2)
-        value = _call_at(link, members.member(value, text(field(target_of(link), "property")), scope), scope)
-    return value
+    return [_call(each) for each in reversed(chain)]
+
+
+def _call(node: Node) -> _Call:
+    target, given = target_of(node), field(node, "arguments")
+    is_log = target.type == "member_expression" and bool(_LOGS.search(text(target)[-40:]))
+    template = given if given and given.type == "template_string" else None
+    member = text(field(target, "property"))
+    return _Call(node, target, target.type, _last_name(target), member, parts(given), template, is_log)
 
 
 def target_of(node: Node) -> Node:
     return field(node, "function") or field(node, "constructor") or node.children[0]
 
 
-def _call_at(node: Node, callee: Value, scope: Scope) -> Value:
-    run, target, given = scope.run, target_of(node), field(node, "arguments")
+def _call_at(written: _Call, callee: Value, scope: Scope) -> Value:
+    run, node = scope.run, written.node
     run.visited.add(node.id)
-    if target.type == "member_expression" and _LOGS.search(text(target)[-40:]):
+    if written.is_log:
         return None  # A project's own logger can take more steps than all the rest, and defines nothing.
-    if given and given.type == "template_string":
-        return builtins.tagged(callee, scope.evaluate(given))
-    arguments = members.spread_out(parts(given), scope)
-    if target.type == "super":
+    if written.template:
+        return builtins.tagged(callee, scope.evaluate(written.template))
+    arguments = members.spread_out(written.arguments, scope)
+    if written.kind == "super":
         if isinstance(scope.frame.this, Obj) and scope.frame.home:
             _construct_parent(scope.frame.home, scope.frame.this, arguments)
         return None
-    if arguments and isinstance(schema := settled(arguments[0]), Schema) and zod.CONVERTER.search(_last_name(target)):
+    if arguments and isinstance(schema := settled(arguments[0]), Schema) and zod.CONVERTER.search(written.name):
         return as_json_schema(schema)
     if known := inlined.recognised(callee, arguments, scope):
         return known
@@ -70,7 +97,7 @@ def _call_at(node: Node, callee: Value, scope: Scope) -> Value:
     sites = scope.module.sites.get(node.id)
     if not sites:
         result = call(callee, arguments, scope)
-    elif (indirect := text(field(target, "property"))) == "bind":
+    elif (indirect := written.member) == "bind":
         result = BoundSite(sites)
     else:
         passed = arguments[1:] if indirect in ("call", "apply") else arguments
@@ -101,13 +128,13 @@ def _last_name(target: Node) -> str:
     return text(field(named, "property") or named) if named.type in ("identifier", "member_expression") else ""
 
 
-def _callee(target: Node, scope: Scope) -> Value:
-    if target.type == "import":
+def _callee(written: _Call, scope: Scope) -> Value:
+    if written.kind == "import":
         return builtins.global_value("require", scope)
-    name = _last_name(target)
+    name = written.name
     if name.startswith("_") and (helper := re.sub(r"^_+|\$?\d+$", "", name)) in builtins.COMPILER_HELPERS:
         return Unknown(helper, package="compiler", path=(helper,))
-    return scope.evaluate(target)
+    return scope.evaluate(written.target)
 
 
 def call(callee: Value, arguments: list[Value], scope: Scope) -> Value:

@@ -41,6 +41,7 @@ from scanner.extract.typescript.values import (
     Evaluator,
     Func,
     Obj,
+    OutOfSteps,
     Scope,
     Text,
     Unknown,
@@ -66,7 +67,10 @@ def evaluate(node: Node | None, scope: Scope) -> Value:
     if node is None:
         return None
     run = scope.run
-    run.spend(1)
+    run.steps -= 1  # `spend`, without the call.
+    run.spent += 1
+    if run.steps < 0:
+        raise OutOfSteps
     read = _READERS.get(node.type)
     if read is None or run.depth > MAX_DEPTH:
         return Unknown()

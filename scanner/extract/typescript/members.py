@@ -114,6 +114,9 @@ def indexed(value: Value, key: Value, scope: Scope) -> Value:
 
 
 def put(target: Value, key: Value, value: Value, conditional: bool = False) -> None:
+    if type(target) is Obj and type(key) is str and not conditional and key not in _NAMING_KEYS:
+        target.props[key] = value  # Nearly always.
+        return
     key = plain_name(key)
     if isinstance(target, Class):
         target = target.statics

@@ -19,6 +19,8 @@ from scanner.extract.typescript.values import (
 )
 
 MAX_OPTIONS = 16
+# Written in place, a union is built anew on each call.
+_PLAIN, _THINGS = str | int | float, Obj | Func | Class | Schema | list
 
 
 def forced(value: Value) -> Value:
@@ -33,11 +35,11 @@ def either(values: Iterable[Value]) -> Value:
     distinct: dict[Any, Value] = {}
     for value in values:
         for option in options(value):
-            plain = isinstance(option, str | int | float)
+            plain = isinstance(option, _PLAIN)
             key = "unknown" if isinstance(option, Unknown) else (type(option) is bool, option) if plain else id(option)
             distinct.setdefault(key, option)
     kept = list(distinct.values())
-    if any(isinstance(option, Obj | Func | Class | Schema | list) for option in kept):
+    if len(kept) > 1 and any(isinstance(option, _THINGS) for option in kept):
         kept = [option for option in kept if truth(option) is not False]  # What may exist counts as existing.
     if len(kept) > MAX_OPTIONS:
         return Unknown()
@@ -67,7 +69,7 @@ def is_known_text(value: Value) -> bool:
 
 
 def is_primitive(value: Value) -> bool:
-    return is_nullish(value) or isinstance(value, int | float) or is_known_text(value)
+    return getattr(value, "whole", True) if isinstance(value, _PLAIN) else is_nullish(value)
 
 
 def is_open(value: Value) -> bool:
@@ -80,14 +82,17 @@ def truth(value: Value) -> bool | None:
     if isinstance(value, Either):
         verdicts = {truth(option) for option in value.options}
         return verdicts.pop() if len(verdicts) == 1 else None
-    if isinstance(value, str | int | float):
+    if isinstance(value, _PLAIN):
         return bool(value)
     return not is_nullish(value)
 
 
 def unknown_from(*values: Value) -> Unknown:
-    label = next((value.label for value in values if isinstance(value, Unknown)), "value")
-    return Unknown(label, any(map(is_open, values)))
+    result = Unknown()
+    for value in reversed(values):
+        result.label = value.label if isinstance(value, Unknown) else result.label
+        result.open = result.open or is_open(value)
+    return result
 
 
 def padded(arguments: list[Value]) -> list[Value]:

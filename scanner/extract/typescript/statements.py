@@ -17,7 +17,17 @@ from scanner.extract.typescript.operations import (
     options,
     truth,
 )
-from scanner.extract.typescript.syntax import bare, field, first_part, has_keyword, parts, pattern_names, spelling, text
+from scanner.extract.typescript.syntax import (
+    bare,
+    field,
+    first_part,
+    has_keyword,
+    parent_of,
+    parts,
+    pattern_names,
+    spelling,
+    text,
+)
 from scanner.extract.typescript.values import MAX_DEPTH, Binding, Obj, Scope, Unknown, Value
 
 Exit = Literal["return", "break", "continue"] | None
@@ -94,7 +104,7 @@ def bind(pattern: Node | None, value: Value, scope: Scope) -> None:
     def store(target: Node, part: Value) -> None:
         name = text(target)
         part = Unknown(name, True) if isinstance(part, Unknown) and not part.label else part
-        scope.bindings[name] = Binding(part, declaration=target.parent, conditions=scope.run.conditions)
+        scope.bindings[name] = Binding(part, declaration=parent_of(target), conditions=scope.run.conditions)
 
     unpack(pattern, value, scope, store)
 

@@ -99,38 +99,46 @@ def _is_broken(root: Node) -> bool:
 
 
 # The evaluator asks these of the same nodes many times over, and tree-sitter builds each answer anew.
-_remembered = lru_cache(maxsize=2**18)
+remembered = lru_cache(maxsize=2**18)
 
 
-@_remembered
+@remembered
 def text(node: Node | None) -> str:
     return (node.text or b"").decode(errors="replace") if node else ""
 
 
-@_remembered
+@remembered
 def field(node: Node, name: str) -> Node | None:
     return node.child_by_field_name(name)
 
 
-@_remembered
+@remembered
 def parts(node: Node | None) -> list[Node]:
     """Shared between callers, which must not alter it."""
     return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+@remembered
+def parent_of(node: Node) -> Node | None:
+    """tree-sitter finds it by walking down from the root."""
+    return node.parent
 
 
 def first_part(node: Node | None) -> Node | None:
     return next(iter(parts(node)), None)
 
 
+@remembered
 def has_keyword(node: Node, keyword: str) -> bool:
     return any(child.type == keyword for child in node.children)
 
 
 def ancestors(node: Node) -> Iterator[Node]:
-    while parent := node.parent:
+    while parent := parent_of(node):
         yield (node := parent)
 
 
+@remembered
 def bare(node: Node) -> Node:
     """Without parentheses and type assertions."""
     while node.type in WRAPPERS and (inner := parts(node)):
@@ -146,6 +154,7 @@ def unescape(source: str) -> str:
     return decoded.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # Joins surrogate pairs.
 
 
+@remembered
 def spelling(node: Node | None) -> str:
     """What a name or a quoted string says."""
     return unescape(text(node)[1:-1]) if node and node.type == "string" else text(node)

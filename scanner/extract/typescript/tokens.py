@@ -25,6 +25,7 @@ _SILENT = TYPES | {"accessibility_modifier", "override_modifier", "empty_stateme
 _LAYOUT = frozenset({";", ",", "(", ")", "{", "}", "=>", ":", "?", "const", "let", "var", "readonly", "function", "`"})
 _UNWRITTEN = _SILENT | _LAYOUT
 _TRANSPARENT = frozenset({"formal_parameters", "required_parameter", "optional_parameter", "expression_statement"})
+_MAX_MEMBERS = 4
 _DECLARING = {
     **dict.fromkeys(("variable_declarator", "enum_declaration"), "name"),
     **dict.fromkeys(("required_parameter", "optional_parameter"), "pattern"),
@@ -48,6 +49,7 @@ def tokens_of(root: Node) -> Tokens:
     numbers: dict[str, int] = {}
     uses: dict[tuple[str, ...], None] = {}
     declared: set[str] = set()
+    taken: dict[int, tuple[str, ...]] = {}  # The members that are taken of a node, by its id.
     branches, keyed, passed = [], [], set[str]()
     own_name = field(root, "name") if root.type in FUNCTIONS | CLASSES else None
     pending: list[Node | str] = [root]
@@ -57,7 +59,7 @@ def tokens_of(root: Node) -> Tokens:
             words.append(node)
             continue
         kind = node.type
-        if kind in _UNWRITTEN or (own_name is not None and node == own_name):
+        if kind in _UNWRITTEN or node == own_name:
             continue
         if kind in _VARIABLES:
             name = text(node)
@@ -65,11 +67,14 @@ def tokens_of(root: Node) -> Tokens:
                 pending += ["end", f"#{numbers.setdefault(name, len(numbers))}", repr(name), "pair"]
             else:
                 words.append(f"#{numbers.setdefault(name, len(numbers))}")
-            uses[(name, *_members_taken(node))] = None
+            uses[(name, *taken.get(node.id, ())[:_MAX_MEMBERS])] = None
         elif (word := _literal(node, kind)) is not None:
             words.append(word)
         else:
             pending += _inside(node, kind)[::-1]
+            if kind in ("member_expression", "non_null_expression"):
+                key = node.child_by_field_name("property")
+                taken[node.children[0].id] = (*([text(key)] if key else []), *taken.get(node.id, ()))
             if kind in _DECLARING:
                 declared.update(pattern_names(field(node, _DECLARING[kind])))
             elif kind.endswith("_declaration") and node != root:
@@ -103,16 +108,7 @@ def _inside(node: Node, kind: str) -> list[Node | str]:
         return [bare(node)] if parts(node) else []
     if kind in _TRANSPARENT or (kind == "statement_block" and len(parts(node)) == 1):  # Optional braces.
         return list(node.children)
-    if kind == "return_statement" and (block := node.parent) and block.parent and block.parent.type in FUNCTIONS:
+    if kind == "return_statement" and (block := node.parent) and (owner := block.parent) and owner.type in FUNCTIONS:
         return list(parts(node))  # `() => x` is `() => { return x }`.
     label = "function" if kind in FUNCTIONS else kind.removesuffix("_pattern").replace("variable_decl", "lexical_decl")
     return [label, *node.children, "end"]
-
-
-def _members_taken(node: Node) -> list[str]:
-    taken: list[str] = []
-    while (holder := node.parent) and holder.type in ("member_expression", "non_null_expression") and len(taken) < 4:
-        if key := field(holder, "property"):
-            taken.append(text(key))
-        node = holder
-    return taken

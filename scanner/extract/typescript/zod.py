@@ -176,7 +176,7 @@ def _code(values: list[Value]) -> tuple[Func, ...]:
 
 
 def _with(schema: Schema, **keywords: Value) -> Schema:
-    return replace(schema, json=schema.json | keywords)
+    return Schema(schema.json | keywords, schema.optional, schema.gap, schema.shape, schema.code)
 
 
 def apply(schema: Schema, name: str, arguments: list[Value], scope: Scope) -> Value:
