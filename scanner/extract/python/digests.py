@@ -4,7 +4,7 @@ import ast
 import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from scanner.extract.python.modules import (
@@ -51,21 +51,19 @@ class Digests:
         self.modules = modules
         self._shape = cache(self._shape_of)
         self._digest = cache(self._digest_of)
-        self._enclosing = cache(_enclosing_scopes)
-        self._assignments = cache(_attribute_assignments)
 
     def of(self, pieces: Iterable[Code], files: set[str], spans: set[Span]) -> str:
         """Adds to `files` those that it consulted, and to `spans` the code that may build an agent."""
         digests = []
         for module, node in pieces:
             whole = self._digest(module.original, node, MAX_HOPS)
-            chosen = self._chosen(whole, _strings_passed(node))
+            chosen = self._chosen(whole, node)
             digests += [whole.digest, *sorted(each.digest for each in chosen)]
             files.update(whole.files, *(each.files for each in chosen))
             spans.update(whole.spans, *(each.spans for each in chosen))
         return hashed(digests) if digests else ""
 
-    def _chosen(self, whole: _Reached, passed: set[object]) -> list[_Reached]:
+    def _chosen(self, whole: _Reached, tool: ast.AST) -> list[_Reached]:
         """What a tool uses of the objects and tables that it reaches.
 
         Of an object, the methods that it names, or all if it uses `getattr`.
@@ -76,17 +74,17 @@ class Digests:
         while due := {code for code in methods - done if names & {vars(code[1])["name"], "getattr"}} | (tables - done):
             done |= due
             for code in due:
-                for reached in self._entries(*code, passed) if code in tables else [self._digest(*code, MAX_HOPS - 2)]:
+                for reached in self._entries(*code, tool) if code in tables else [self._digest(*code, MAX_HOPS - 2)]:
                     found.append(reached)
                     names |= reached.names
                     methods |= reached.methods
                     tables |= reached.tables
         return found
 
-    def _entries(self, module: Module, assignment: ast.AST, passed: set[object]) -> Iterator[_Reached]:
+    def _entries(self, module: Module, assignment: ast.AST, tool: ast.AST) -> Iterator[_Reached]:
         table = vars(assignment)["value"]
         entries = {key.value: value for key, value in zip(table.keys, table.values, strict=True)}
-        for key in entries.keys() & passed or entries:
+        for key in entries.keys() & _strings_passed(tool) or entries:
             reached = self._digest(module, entries[key], MAX_HOPS - 2)
             yield reached._replace(digest=hashed([repr(key), reached.digest]))
 
@@ -108,7 +106,7 @@ class Digests:
             return _Shape("table", tables={(module, root)})
         shape, tokens, numbers = _Shape(""), [], dict[str, int]()
         # A module stands for a block of statements, such as one branch of a dispatcher.
-        scopes = (*self._enclosing(module).get(root.body[0] if isinstance(root, ast.Module) else root, ()), root)
+        scopes = (*_enclosing_scopes(module.tree).get(root.body[0] if isinstance(root, ast.Module) else root, ()), root)
         words = tokens_of(root, is_tool, tuple(module.matched_lines))
         shape.names = set(words.attributes)
         for word in words.all:
@@ -142,17 +140,17 @@ class Digests:
         """The statements behind a dotted name, and the parts of the name that are left over."""
         for owner in [*reversed(scopes), module.tree]:
             if isinstance(owner, Definition | ast.Module):
-                if statements := _touching(module, owner, chain[0]):
+                if statements := _touching(owner, chain[0]):
                     break
                 if isinstance(owner, Definition) and chain[0] in parameter_names(owner):
                     return [], chain[1:]
         if not statements:
-            stars = _touching(module, module.tree, "*") if hops else []
+            stars = _touching(module.tree, "*") if hops else []
             found = (self._imported(module, star, chain, shape, hops) for star in stars)
             return next((answer for answer in found if answer[0]), ([], chain))
         if isinstance(statements[0], ast.Import | ast.ImportFrom) and hops:
             return self._imported(module, statements[0], chain, shape, hops)
-        if isinstance(statements[0], ast.ClassDef) and len(chain) > 1 and _touching(module, statements[0], chain[1]):
+        if isinstance(statements[0], ast.ClassDef) and len(chain) > 1 and _touching(statements[0], chain[1]):
             return self._of_class(module, (statements[0],), chain[1], shape), chain[2:]
         return [(module, node) for node in statements if not _only_registers(node)], chain[1:]
 
@@ -176,7 +174,7 @@ class Digests:
         """What `self.name` may be: a method, or whatever is assigned to it."""
         classes = [(module, node) for node in scopes if isinstance(node, ast.ClassDef)][-1:]
         for _, (module, cls) in zip(range(MAX_HOPS * 2), classes, strict=False):  # The list grows as it is read.
-            if found := [*_touching(module, cls, name), *self._assignments(cls).get(name, [])]:
+            if found := [*_touching(cls, name), *_attribute_assignments(cls).get(name, [])]:
                 return [(module, node) for node in found]
             for base in cls.bases:
                 reached, _ = self._resolve(module, (), spelling(base).split("."), shape)
@@ -200,15 +198,24 @@ def _is_table(node: ast.expr | None) -> bool:
     )
 
 
+@lru_cache(maxsize=2**8)
 def _strings_passed(root: ast.AST) -> set[object]:
     calls = (node for node in ast.walk(root) if isinstance(node, ast.Call))
     arguments = (each for call in calls for each in (*call.args, *(keyword.value for keyword in call.keywords)))
     return {each.value for each in arguments if isinstance(each, ast.Constant) and isinstance(each.value, str)}
 
 
-def _touching(module: Module, owner: ast.Module | ast.ClassDef | Definition, name: str) -> list[ast.stmt]:
-    statements = flatten([owner.body[position] for position in module.index(owner).get(name, [])])
-    return [node for node in statements if name in names_touched(node)]
+def _touching(owner: ast.Module | ast.ClassDef | Definition, name: str) -> list[ast.stmt]:
+    return _statements_by_name(owner).get(name, [])
+
+
+@lru_cache(maxsize=2**15)
+def _statements_by_name(owner: ast.Module | ast.ClassDef | Definition) -> dict[str, list[ast.stmt]]:
+    found: dict[str, list[ast.stmt]] = {}
+    for node in flatten(owner.body):
+        for name in set(names_touched(node)):
+            found.setdefault(name, []).append(node)
+    return found
 
 
 def _made(found: list[Code], shape: _Shape) -> list[Code]:
@@ -231,10 +238,11 @@ def _only_registers(node: ast.stmt) -> bool:
     return isinstance(node, ast.Expr) and "tool" in spelling(node.value).rpartition(".")[2]
 
 
-def _enclosing_scopes(module: Module) -> dict[ast.AST, tuple[ast.AST, ...]]:
+@lru_cache(maxsize=2**11)
+def _enclosing_scopes(tree: ast.Module) -> dict[ast.AST, tuple[ast.AST, ...]]:
     """For each statement, the functions and classes around it, outermost first."""
     found: dict[ast.AST, tuple[ast.AST, ...]] = {}
-    waiting: list[tuple[list[ast.stmt], tuple[ast.AST, ...]]] = [(module.tree.body, ())]
+    waiting: list[tuple[list[ast.stmt], tuple[ast.AST, ...]]] = [(tree.body, ())]
     while waiting:
         block, scopes = waiting.pop()
         for statement in flatten(block):
@@ -244,6 +252,7 @@ def _enclosing_scopes(module: Module) -> dict[ast.AST, tuple[ast.AST, ...]]:
     return found
 
 
+@lru_cache(maxsize=2**12)
 def _attribute_assignments(cls: ast.ClassDef) -> dict[str, list[ast.stmt]]:
     found: dict[str, list[ast.stmt]] = {}
     for method in cls.body:
