@@ -36,7 +36,7 @@ rules:
               @$DECORATOR(...)
               class $C: ...
       - pattern-regex: &decorator >-
-          @(?!(functools|pytest|click|typer|mcp|agent)\.|wraps\b|[\w.]*\.(get|post|put|patch|delete|route)\()[\w.]*?(?:(?i:tool|action|skill|abilit|function|command|regist)\w*[(\r\n]|\(\s*(?:["'][^"'\s/]++ [^"'\s]++ |[^@:]{0,200}?\bdesc\w*\s*=))
+          @(?!(functools|pytest|click|typer|mcp|agent)\.|wraps\b|[\w.]*\.(get|post|put|patch|delete|route)\()[\w.]*?(?:(?i:tool)\w*[(\r\n]|\([^@:)]{0,200}?(?:["'][^"'\s/]++ [^"'\s]++ |\bdesc\w*\s*=))
     metadata:
       kind: shape
       markers: ["@"]

@@ -10,7 +10,6 @@ from pathlib import Path
 from scanner import files
 from scanner.config.schema import Config
 from scanner.errors import UsageError
-from scanner.extract.languages import Language
 from scanner.extract.rules import Rule
 from scanner.extract.semgrep import Located
 from scanner.extract.sources import Lookups
@@ -44,11 +43,11 @@ class _Stored(Model):
 
 
 class Cache:
-    """For one language of one checkout."""
+    """For one subject, such as a language, of one checkout."""
 
-    def __init__(self, root: Path, language: Language, config: Config, rules: list[Rule]) -> None:
+    def __init__(self, root: Path, subject: str, config: Config, rules: list[Rule]) -> None:
         home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111 - Path's may raise.
-        name = digest(str(root.resolve()), language, repr(config.scan.include), repr(config.scan.exclude))
+        name = digest(str(root.resolve()), subject, repr(config.scan.include), repr(config.scan.exclude))
         self._file = Path(home, "agent-evals", f"{name}.json")
         self._version = digest(sys.version, repr([rule.body for rule in rules]), *_own_code())
         self._stored = self._load()

@@ -23,7 +23,7 @@ def read_code(revisions: Sequence[Revision], config: Config, scanned: ScannedFil
     check_metadata(rules, config)
     results: list[dict[str, Contract]] = [{} for _ in revisions]
     sides = [
-        (result, _Files(revision, language, scanned, rules))
+        (result, _Marked(revision, language, scanned, rules))
         for revision, result in zip(revisions, results, strict=True)
         for language in SUFFIXES
     ]
@@ -46,7 +46,7 @@ def parse_failure(revision: Revision, path: str, language: Language, scanned: Sc
     return contract if path in contract.unreadable else None
 
 
-def _locate_new(sides: list["_Files"], known: dict[str, Located], rules: list[Rule]) -> dict[str, Located]:
+def _locate_new(sides: list["_Marked"], known: dict[str, Located], rules: list[Rule]) -> dict[str, Located]:
     blobs, refused = {}, {}
     for files in sides:
         for path, name in files.blob_names.items():
@@ -59,15 +59,15 @@ def _locate_new(sides: list["_Files"], known: dict[str, Located], rules: list[Ru
     return locate(blobs, rules, marked) | refused
 
 
-class _Files:
-    """The files of one language and revision that hold a marker."""
+class Files:
+    """Some files of one language and revision."""
 
-    def __init__(self, revision: Revision, language: Language, scanned: ScannedFiles, rules: list[Rule]) -> None:
+    def __init__(
+        self, revision: Revision, language: Language, scanned: ScannedFiles, rules: list[Rule], paths: list[str]
+    ) -> None:
         self._revision, self.language, self._rules = revision, language, rules
         self.sources = RevisionSources(revision, language, scanned)
-        self.marked = set(files_holding(markers_of(rules, language), revision, language, scanned))
-        shaped = files_holding(markers_of(rules, language, of_shapes=True), revision, language, scanned)
-        self.blob_names = {path: blob_name(revision.blob_id(path), path) for path in sorted({*self.marked, *shaped})}
+        self.blob_names = {path: blob_name(revision.blob_id(path), path) for path in paths}
         self._located: dict[str, Located] = {}
 
     def read_all(self, located: dict[str, Located], cache: Cache) -> dict[str, Contract]:
@@ -110,6 +110,7 @@ class _Files:
             path: result
             for path, result in snapshot.results.items()
             if path in self._located and changed.isdisjoint(result.depends_on) and moved.isdisjoint(result.searched)
+            if snapshot.located.get(self.blob_names[path]) == self._located[path]
         }
 
     def _blob_id(self, path: str) -> str | None:
@@ -137,6 +138,15 @@ class _Files:
             reason = "Semgrep cannot parse this line, so a definition here would be missed"
             result.contract.unresolved.append(Unresolved(file=path, line=line, reason=reason))
         return result
+
+
+class _Marked(Files):
+    """Those that hold a marker."""
+
+    def __init__(self, revision: Revision, language: Language, scanned: ScannedFiles, rules: list[Rule]) -> None:
+        self.marked = set(files_holding(markers_of(rules, language), revision, language, scanned))
+        shaped = files_holding(markers_of(rules, language, of_shapes=True), revision, language, scanned)
+        super().__init__(revision, language, scanned, rules, sorted({*self.marked, *shaped}))
 
 
 def _read(reader: Reader, matches: dict[str, list[Match]], path: str) -> FileResult:

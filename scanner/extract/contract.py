@@ -9,25 +9,26 @@ from scanner.config.schema import Config
 from scanner.effects import with_effect
 from scanner.extract.code import parse_failure, read_code
 from scanner.extract.copies import without_copies
+from scanner.extract.families import Parts, add_families
 from scanner.extract.languages import language_of
 from scanner.extract.lists import read_list, read_lists
 from scanner.extract.prompts import PromptFiles
 from scanner.extract.scanned import ScannedFiles
 from scanner.extract.sources import is_behind_link, unreadable
+from scanner.extract.unnamed import unnamed_tools
 from scanner.git import Revision
 from scanner.model.contract import Agent, Contract, Tool, Unresolved
 from scanner.model.words import unwrapped
 
-Parts = dict[str, Contract]  # What each file defines.
-
 
 def extract(revision: Revision, config: Config) -> Contract:
-    return _merge(_read_parts([revision], config)[0], config)
+    return _merge(revision, _read_parts([revision], config)[0], config)
 
 
 def extract_both(base: Revision, head: Revision, config: Config) -> tuple[Contract, Contract]:
     before, after = _read_parts([base, head], config)
-    return _merge(before, config), _merge(after | _out_of_sight(before, after, head, ScannedFiles(config)), config)
+    after |= _out_of_sight(before, after, head, ScannedFiles(config))
+    return _merge(base, before, config), _merge(head, after, config)
 
 
 @contextmanager
@@ -51,6 +52,7 @@ def _read_parts(revisions: Sequence[Revision], config: Config) -> list[Parts]:
         found |= read_lists(revision, scanned)
         for path, prompt in prompts.read(revision).items():
             found[f"{path}/prompt" if path in found else path] = prompt  # A file may be both.
+    add_families(revisions, parts, config, scanned)
     return parts
 
 
@@ -77,7 +79,7 @@ def _failure(revision: Revision, path: str, scanned: ScannedFiles) -> Contract |
     return contract if contract and contract.unreadable else None
 
 
-def _merge(parts: Parts, config: Config) -> Contract:
+def _merge(revision: Revision, parts: Parts, config: Config) -> Contract:
     """Several files may report one definition."""
     ordered = [parts[path] for path in sorted(parts)]
     tools = [with_effect(tool, config) for tool in _merge_tools(parts, config.scan.shapes)]
@@ -85,7 +87,7 @@ def _merge(parts: Parts, config: Config) -> Contract:
     agents = {(agent.file, agent.line, agent.name): agent for part in ordered for agent in part.agents}
     for tool in tools:
         tool.reaches_agent, tool.reaches = any(_reaches(tool, agent) for agent in agents.values()), []
-    return Contract(
+    contract = Contract(
         tools=tools,
         unresolved=_merge_unresolved(parts, tools),
         unreadable=sorted({file for part in ordered for file in part.unreadable}),
@@ -94,6 +96,8 @@ def _merge(parts: Parts, config: Config) -> Contract:
         models=sorted({model for part in ordered for model in part.models}),
         policies=list(dict.fromkeys(policy for part in ordered for policy in part.policies)),
     )
+    contract.unresolved += unnamed_tools(revision, contract, ScannedFiles(config))
+    return contract
 
 
 def _reaches(tool: Tool, agent: Agent) -> bool:

@@ -1,11 +1,13 @@
 """What passes between Semgrep, the readers and the cache."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Literal, Protocol
 
+from scanner.extract.shapes import Part
 from scanner.model.base import Json
 from scanner.model.contract import Contract
 
+Form = Literal["decorated", "subclass", "record", "listed", "public"]
 EVERY_MATCH = "*"  # As a dependency: the answer came from searching all located files, so a new one may alter it.
 
 
@@ -18,6 +20,21 @@ class Match:
     line: int
     start: int
     end: int
+
+
+@dataclass(frozen=True)
+class Sibling:
+    """A definition that is made as a tool might be. Its family settles whether it is one."""
+
+    form: Form
+    maker: str  # The decorator, base class, constructor or type, if it has one.
+    name: str  # Empty if it is computed.
+    line: int
+    span: tuple[int, int]  # Where its reader finds it: a column in Python, and offsets in TypeScript.
+    parts: list[Part]
+    holder: str = ""  # The variable, key or class that it lies in.
+    is_told: bool = False  # The description is given as data, which a docstring is not.
+    is_shown: bool = False  # It has what only a screen needs.
 
 
 class Sources(Protocol):

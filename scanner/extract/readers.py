@@ -3,8 +3,8 @@
 from scanner import files
 from scanner.config.schema import Config
 from scanner.errors import UsageError
-from scanner.extract.found import Reader, Sources
-from scanner.extract.languages import Language
+from scanner.extract.found import Reader, Sibling, Sources
+from scanner.extract.languages import Language, language_of
 from scanner.extract.rules import FILE_KEYS, Rule
 from scanner.model.base import Model
 
@@ -17,6 +17,21 @@ def reader_for(language: Language, sources: Sources) -> Reader:
     from scanner.extract.typescript import TypeScriptReader
 
     return TypeScriptReader(sources)
+
+
+def siblings_in(path: str, data: bytes) -> list[Sibling]:
+    """None in a file that cannot be parsed, which only a rule's match makes a gap."""
+    try:
+        if language_of(path) == "python":
+            from scanner.extract.python import siblings, syntax
+
+            return [sibling for _, sibling in siblings.siblings_of(syntax.tree_of(path, data))]
+        from scanner.extract.typescript.siblings import siblings_of
+        from scanner.extract.typescript.syntax import parse
+
+        return siblings_of(parse(path, data))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return []
 
 
 def check_metadata(rules: list[Rule], config: Config) -> None:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from scanner import files
 from scanner.errors import UsageError
+from scanner.extract.found import Sibling
 from scanner.extract.languages import language_of
 from scanner.extract.pieces import Piece, by_lines, by_statements, whole
 from scanner.extract.rules import Rule
@@ -44,6 +45,7 @@ class Located(Model):
     places: list[tuple[int, int, int, int]] = []  # Start, end, line, and the rule's position in the list.
     unparsed_line: int | None = None  # Semgrep's grammar gave up here, and matched the rest.
     failure: str | None = None  # Why the places are not all there are.
+    siblings: list[Sibling] = []  # Where a census, and not Semgrep, gave the places.
 
 
 def blob_name(blob_id: str, path: str) -> str:

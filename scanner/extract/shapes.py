@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, Literal
 
 from scanner.model.base import Json
 
 Part = Literal["name", "description", "parameters", "handler"]
-Kind = Literal["tool", "near", "other"] | None  # `SearchTool`, `SearchAction`, `SearchAgent`, `Search`.
+# `SearchTool`, `SearchAction`, `SearchCommand`, `SearchAgent`, `Search`. People give commands as often as models do.
+Kind = Literal["tool", "near", "command", "other"] | None
 
 # Likeliest first. `get_tool_name`, `toolName` and `NAME` are all `name`.
 _PARTS: dict[Part, list[str]] = {
-    "name": ["name", "function_name", "fn_name", "action_name", "names", "id", "identifier"],
-    "description": ["description", "desc", "function_description", "docstring", "doc", "usage_description"],
+    "name": ["name", "names", "id", "identifier"],
+    "description": ["description", "desc", "docstring", "doc", "usage_description", "describe", "purpose"],
     "parameters": [
         *("parameters", "input_schema", "args_schema", "parameters_schema", "parameter_schema", "params_schema"),
         *("parameters_json_schema", "param_schema", "argument_schema", "arguments_schema", "args_model", "input_model"),
@@ -25,9 +27,10 @@ _PARTS: dict[Part, list[str]] = {
         *("callback", "exec", "arun", "aexecute", "acall", "ainvoke", "run_async", "execute_async", "use"),
     ],
 }
+_PART_BY_KEY = {key: part for part, keys in _PARTS.items() for key in keys}
 # Keys under which a definition may keep its parts.
 WRAPPERS = ("definition", "metadata", "meta", "spec", "declaration", "function", "config", "identity")
-_NEAR_WORDS = {"action", "skill", "ability", "capability", "function", "command", "plugin"}
+NEAR_WORDS = ("action", "skill", "ability", "capability", "function", "func")
 _FILLER_WORDS = {"base", "spec", "def", "definition", "info", "config", "schema", "meta", "metadata", "impl"}
 _FILLER_WORDS |= {"descriptor", "declaration", "interface", "class", "abc", "mixin", "entry", "decorator", "handler"}
 _ABOUT_TOOLS = {"call", "on", "before", "after", "trace", "track", "log", "render"}  # `call_tool`, `onTool`
@@ -36,8 +39,9 @@ _VERBS = {"register", "define", "add", "create", "make"}
 _OTHER_WORDS = {"agent", "toolkit", "toolset", "prompt", "resource", "param", "parameter", "argument", "arg"}
 _OTHER_WORDS |= {"field", "property", "option", "workflow", "node", "component", "trigger", "evaluator", "metric"}
 _OTHER_WORDS |= {"step", "route", "endpoint", "job", "scorer"}
-_COLLECTIONS = {"list", "map", "registry", "table", "functions", "funcs", "handlers", "specs", "definitions", "defs"}
-_NAME = re.compile(r"[\w.:/-]{1,64}", re.ASCII)
+_CONTAINERS = {"list", "map", "mapping", "dict", "registry", "table", "set", "sets"}
+_ON_SCREEN = {"icon", "shortcut", "hotkey", "keybinding", "href", "onClick"}
+_NAME = re.compile(r"!?[\w.:/-]{1,64}", re.ASCII)
 _JSON_TYPES = {
     **dict.fromkeys(("string", "str", "text", "enum"), "string"),
     **dict.fromkeys(("integer", "int"), "integer"),
@@ -59,8 +63,13 @@ def keys_for(part: Part, keys: Iterable[Any]) -> list[str]:
     return sorted((key for key in plain if plain[key] in wanted), key=lambda key: wanted.index(plain[key]))
 
 
+def parts_among(keys: Iterable[str]) -> list[Part]:
+    return [part for key in keys if (part := _PART_BY_KEY.get(_plain(key)))]
+
+
+@lru_cache(maxsize=2**14)
 def _plain(key: str) -> str:
-    return re.sub(r"^(get_)?(tool_)?", "", "_".join(words(key)))
+    return re.sub(r"^(get_)?(tool_)?((action|skill|function|fn)_)?", "", "_".join(words(key)))
 
 
 def kind_of(identifier: str) -> Kind:
@@ -72,9 +81,11 @@ def kind_of(identifier: str) -> Kind:
     last = nouns[-1] if nouns else ""
     if _ABOUT_TOOLS & set(nouns[:1]) and name[:1].islower():
         return "other"
-    if last == "tool" or (last in _NEAR_WORDS and "tool" in nouns[-2:]):
+    if last == "tool" or (last in NEAR_WORDS and "tool" in nouns[-2:]):
         return "tool"
-    return "near" if last in _NEAR_WORDS else "other" if last in _OTHER_WORDS else None
+    if last == "command":
+        return "command"
+    return "near" if last in NEAR_WORDS else "other" if last in _OTHER_WORDS else None
 
 
 def kind_among(identifiers: Iterable[str]) -> Kind:
@@ -84,9 +95,38 @@ def kind_among(identifiers: Iterable[str]) -> Kind:
 
 
 def holds_tools(identifier: str) -> bool:
-    """`SHOP_TOOLS` and `toolRegistry` do, and `tool_calls` does not."""
-    *_, before, last = ["", "", *words(identifier)]
-    return last == "tools" or (before in ("tool", "tools") and last in _COLLECTIONS)
+    """`SHOP_TOOLS` and `toolRegistry` do, and `tool_calls` and `tool` do not."""
+    return kind_of_holder(identifier) == "tool" and _is_many(identifier)
+
+
+def lists_functions(identifier: str) -> str | None:
+    """The noun, where the collection's name is reason enough to take plain functions in it for tools."""
+    if holds_tools(identifier):
+        return "tools"
+    return "functions" if "function" in _nouns(identifier)[-1:] and _is_many(identifier) else None
+
+
+@lru_cache(maxsize=2**14)
+def kind_of_holder(identifier: str) -> Kind:
+    """What a collection or a folder says that it holds."""
+    return kind_of("_".join(_nouns(identifier)))
+
+
+def _nouns(identifier: str) -> list[str]:
+    nouns = (re.sub("ies$", "y", word).removesuffix("s") for word in words(identifier) if word not in _CONTAINERS)
+    return [re.sub("^tool(kit|box)$", "tool", noun) for noun in nouns]
+
+
+def _is_many(identifier: str) -> bool:
+    return any(word.endswith("s") or word in _CONTAINERS for word in words(identifier)[-1:])
+
+
+def is_shown(keys: Iterable[str]) -> bool:
+    return not _ON_SCREEN.isdisjoint(keys)
+
+
+def label(callee: str) -> str:
+    return ".".join(callee.removeprefix("self.").removeprefix("this.").split(".")[-2:])
 
 
 def is_name(value: Any) -> bool:
@@ -101,7 +141,7 @@ def is_tool(kind: Kind, name: str | None, *, described: bool, has_schema: bool, 
     """The less that its class or maker says, the more parts it must have."""
     if kind == "tool":
         return name is not None and (described or has_schema)
-    return is_name(name) and described and has_schema and (kind == "near" or (kind is None and has_handler))
+    return is_name(name) and described and has_schema and (kind == "near" or (kind != "other" and has_handler))
 
 
 def schema_from(value: Any) -> Json | None:

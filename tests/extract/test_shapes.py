@@ -60,6 +60,32 @@ GUESSED = {
         "BaseTool",
         ["read_file(path)"],
     ),
+    "named-in-lower-case": (
+        '''
+        from pydantic import BaseModel, Field
+        class BaseTool(BaseModel):
+            def __init_subclass__(cls):
+                cls.tool_name = cls.__name__.lower()
+        class AskTool(BaseTool):
+            """Ask the customer."""
+            question: str = Field(description="What to ask.")
+        ''',
+        "BaseTool",
+        ["asktool(question)"],
+    ),
+    "named-without-its-suffix": (
+        '''
+        class Tool:
+            @classmethod
+            def name_of_class(cls):
+                return "".join("_" + c.lower() if c.isupper() else c for c in cls.__name__.removesuffix("Tool"))[1:]
+        class FindSymbolTool(Tool):
+            def apply(self, symbol: str):
+                """Find a symbol."""
+        ''',
+        "Tool",
+        ["find_symbol(symbol)"],
+    ),
     "model-that-runs": (
         '''
         from pydantic import BaseModel, Field
@@ -97,25 +123,6 @@ GUESSED = {
         """,
         "book.move",
         ["unlock_door(room)"],
-    ),
-    "decorator-without-a-schema": (
-        '''
-        class Box:
-            def mount(self, kind, name, description):
-                return lambda function: function
-        class Kind:
-            TOOL = "tool"
-        box = Box()
-        @box.mount(Kind.TOOL, "Throw a die", description="For games.")
-        def roll(ctx, sides: int):
-            """Roll a die.
-
-            Args:
-                sides: How many.
-            """
-        ''',
-        "box.mount",
-        ["roll(sides)"],
     ),
     "registry": (
         """
@@ -230,6 +237,17 @@ GUESSED = {
         },
         "ts-own-words/",
         ["follow(player)"],
+    ),
+    "ts-no-parameters": (
+        {
+            "a.js": """
+            export const actionList = [
+              { name: "!dig", description: "Dig a hole.", params: { depth: { type: "int" } }, perform() {} },
+              { name: "!rest", description: "Stand still.", perform() {} },
+            ];"""
+        },
+        "ts-no-parameters/",
+        ["!dig(depth)", "!rest()"],
     ),
     "ts-hook": (
         {

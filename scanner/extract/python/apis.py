@@ -37,6 +37,7 @@ class Api(Vocabulary):
     server: Many[str] = []
     prefix: Many[str] = []
     wraps: bool = False
+    in_family: bool = False
     # How a function becomes a schema.
     docstring: Literal["whole", "summary", "without_parameters"] = "whole"
     docstring_switch: str = ""

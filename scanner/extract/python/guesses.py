@@ -14,7 +14,7 @@ from scanner.extract.python.modules import Modules, first_line
 from scanner.extract.python.objects import declared_fields, parameters
 from scanner.extract.python.schemas import Schemas
 from scanner.extract.python.sites import Finder, OwnApis, Site
-from scanner.extract.python.syntax import Definition, spelling
+from scanner.extract.python.syntax import Definition, is_route, spelling
 from scanner.extract.python.values import (
     Arguments,
     CallResult,
@@ -43,10 +43,6 @@ _API = Api(
     annotated_text=True,
     unwraps_model=True,
 )
-_BUILDS_SCHEMAS = re.compile(
-    rb"create_model|json_schema|input_?[sS]chema|signature\(|[\"'](parameters|properties)[\"']"
-)
-_EXPLAINS = re.compile(r"^(Args:|Returns:|:param )", re.MULTILINE)
 _CATEGORY = re.compile(r"(Type|Kind|Mode|Category)\.\w+$")  # `@mount(MethodType.TOOL)` gives no name.
 _INJECTED = re.compile(r"(^|_)(ctx|context|session|state|agent|config|runtime|llm|client|conn|event|deps|system)$")
 
@@ -59,7 +55,7 @@ class Guess:
 
 
 @dataclass
-class _Parts:
+class Parts:
     name: Value = None
     description: Value = None
     parameters: Value = None
@@ -77,14 +73,16 @@ class Guesser(Finder):
 
     def __init__(self, modules: Modules, catalog: Catalog, own: OwnApis, wrappers: frozenset[str]) -> None:
         super().__init__(modules, catalog, own, wrappers)
-        self._candidates: list[tuple[str, Callable[[], Guess | list[Guess] | None]]] = []
+        self._candidates: list[tuple[str, Callable[[], Iterator[Guess]]]] = []
 
     def guesses(self, path: str) -> Iterator[Guess]:
         """After the survey, since later code may complete a class or a record."""
         for _, read in [each for each in self._candidates if each[0] == path]:
             self.reset_budget()
-            found = read() or []
-            yield from found if isinstance(found, list) else [found]
+            yield from read()
+
+    def note(self, scope: Namespace, read: Callable[[], Iterator[Guess]]) -> None:
+        self._candidates.append((scope.module.path, read))
 
     def decorate(self, subject: Value, node: Definition | ast.ClassDef, scope: Namespace) -> Value:
         known = len(self.found.sites)
@@ -92,33 +90,32 @@ class Guesser(Finder):
         noted = self.found.sites[known:]
         if scope.module.has_shape(first_line(node), node.lineno) and all(site.subject is not subject for site in noted):
             read = self._guess_class if isinstance(node, ast.ClassDef) else self._guess_function
-            self._candidates.append((scope.module.path, partial(read, subject, scope)))
+            self.note(scope, partial(read, subject, scope))
         return result
 
     def call(self, callee: Value, arguments: Arguments, node: ast.expr, scope: Namespace) -> Value:
         result = super().call(callee, arguments, node, scope)
         is_record = isinstance(node, ast.Call) and scope.module.has_shape(node.lineno, node.lineno)
         if is_record and not isinstance(first(result), Site) and not scope.module.is_decorator(node):
-            self._candidates.append((scope.module.path, partial(self._guess_record, result, arguments, node, scope)))
+            self.note(scope, partial(self._guess_record, result, arguments, node, scope))
             for key in filter(shapes.holds_tools, arguments.keywords):
-                self._note_collection(key, arguments.keywords[key], node, scope)
+                self.note(scope, partial(self._guess_collection, key, arguments.keywords[key], node, scope))
         return result
 
     def assign(self, target: ast.expr, value: Value, scope: Namespace) -> None:
         super().assign(target, value, scope)
         if scope.module.has_shape(target.lineno, target.lineno) and shapes.holds_tools(spelling(target)):
             entry = {as_key(self.evaluate(target.slice, scope)): value} if isinstance(target, ast.Subscript) else None
-            self._note_collection(last_part(spelling(target)), entry or value, target, scope)
+            self.note(
+                scope, partial(self._guess_collection, last_part(spelling(target)), entry or value, target, scope)
+            )
 
-    def _note_collection(self, holder: str, value: Value, node: ast.expr, scope: Namespace) -> None:
-        self._candidates.append((scope.module.path, partial(self._guess_collection, holder, value, node, scope)))
-
-    def _guess_collection(self, holder: str, value: Value, node: ast.expr, scope: Namespace) -> list[Guess]:
+    def _guess_collection(self, holder: str, value: Value, node: ast.expr, scope: Namespace) -> Iterator[Guess]:
         """Documented functions, and dicts with a tool's parts. A table's key is the name."""
-        value, found = first(value), []
+        value = first(value)
         listed = [(None, item) for item in value] if isinstance(value, list) else []
         for key, item in value.items() if isinstance(value, dict) else listed:
-            item, parts, place = first(item), _Parts(), scope.place(node)
+            item, parts, place = first(item), Parts(), scope.place(node)
             if isinstance(item, Function) and isinstance(item.node, Definition):
                 parts.handler = item if ast.get_docstring(item.node) else None
             elif isinstance(item, dict) and not self._is_declared(item):
@@ -128,101 +125,107 @@ class Guesser(Finder):
             parts.name = parts.name or plain(key) or (parts.handler and parts.handler.name)
             is_whole = parts.handler or (parts.description and parts.parameters is not None)
             if is_whole and shapes.is_name(parts.name):
-                found.append(self._guess(parts, holder, place, scope))
-        return found
+                yield self.guess(parts, holder, place, scope)
 
     def _is_declared(self, entry: dict[Value, Value]) -> bool:
         """In an SDK's own format, which its rule reads."""
         stated = (first(entry[key]) for key in ("parameters", "input_schema", "inputSchema") if key in entry)
         return any(isinstance(schema, dict) and "properties" in schema for schema in stated)
 
-    def _guess_class(self, cls: Class, scope: Namespace) -> Guess | None:
+    def _guess_class(self, cls: Class, scope: Namespace) -> Iterator[Guess]:
         bases = [name for each in cls.lineage[1:] if not _is_plumbing(name := dotted(each))]
         decorators = [node for node in cls.node.decorator_list if shapes.kind_of(spelling(node)) == "tool"]
         names = [*map(last_part, bases), *map(spelling, decorators)]
-        if not names or _is_abstract(cls) or self.api_of_class(cls):
-            return None
-        parts = self._of_members(self.instance(cls))
+        if not names or is_abstract(cls) or self.api_of_class(cls):
+            return
+        parts = self.of_members(self.instance(cls))
         for node in decorators:
-            self._fill(parts, self.arguments(node, scope) if isinstance(node, ast.Call) else Arguments())
+            self.fill(parts, self.arguments(node, scope) if isinstance(node, ast.Call) else Arguments())
         kind = shapes.kind_among(names)
         if kind == "tool":
-            self._complete(parts, cls)
+            self.complete(parts, cls)
         if not parts.make_a_tool(kind):
-            return None
+            return
         parent = next(iter(cls.classes[1:]), None)
-        if parent and self._of_members(self.instance(parent)).name == parts.name and not parts.handler:
-            return None
+        if parent and self.of_members(self.instance(parent)).name == parts.name and not parts.handler:
+            return
         shape = next((name for name in reversed(names) if shapes.kind_of(name) == "tool"), names[-1])
-        return self._guess(parts, shape, cls.place, scope, _methods_of(cls, parts.handler))
+        yield self.guess(parts, shape, cls.place, scope, methods_of(cls, parts.handler))
 
-    def _complete(self, parts: _Parts, cls: Class) -> None:
+    def complete(self, parts: Parts, cls: Class) -> None:
         """A base class may take the name from the class's, and the description from a docstring."""
-        methods = (node for each in cls.classes for node in each.node.body if isinstance(node, Definition))
-        naming = next((node for node in methods if shapes.keys_for("name", [node.name])), None)
-        runs_itself = parts.handler and parts.handler.owner is cls
-        if parts.name is None and runs_itself and naming and "__name__" in ast.dump(naming):
-            parts.name = "_".join(shapes.words(cls.node.name)).removesuffix("_tool")
+        if parts.name is None and ((parts.handler and parts.handler.owner is cls) or _has_fields(cls)):
+            parts.name = _respelt(cls)
+            parts.parameters = parts.parameters or (cls if parts.name and _has_fields(cls) else None)
         if parts.name is None and parts.handler and not parts.stated & {"name", "parameters"} and _has_fields(cls):
             parts.name, parts.parameters = cls.node.name, cls  # A model that runs itself.
         if parts.handler is None and shapes.is_name(parts.name):
             namesake = first(self.attribute(self.instance(cls), parts.name))
             parts.handler = namesake if isinstance(namesake, Function) else None
         if parts.description is None:
-            docs = (ast.get_docstring(cls.node), parts.handler and ast.get_docstring(parts.handler.node))
+            documented = (
+                each.node for each in (cls, parts.parameters, parts.handler) if isinstance(each, Class | Function)
+            )
+            docs = (ast.get_docstring(node) for node in documented if not isinstance(node, ast.Lambda))
             parts.description = next(filter(None, docs), None)
         if parts.parameters is None:  # `class Search(Tool[SearchInput])`
             bases = (first(self.evaluate(base, cls.body.parent or cls.body)) for base in cls.node.bases)
             given = (first(base.arguments[0]) for base in bases if isinstance(base, Generic) and base.arguments)
             parts.parameters = next((each for each in given if isinstance(each, Class)), None)
 
-    def _guess_function(self, function: Function, scope: Namespace) -> Guess | None:
+    def _guess_function(self, function: Function, scope: Namespace) -> Iterator[Guess]:
         decorators = vars(function.node)["decorator_list"]
-        for node in [] if any(map(_is_route, decorators)) else decorators:
+        for node in [] if any(map(is_route, decorators)) else decorators:
             callee = first(self.evaluate(node.func if isinstance(node, ast.Call) else node, scope))
-            parts, given = _Parts(handler=function), Arguments()
-            if isinstance(node, ast.Call):
-                given = self.arguments(node, scope)
-                given.positional = given.positional[bool(node.args and _CATEGORY.search(spelling(node.args[0]))) :]
-            self._fill(parts, given)
-            kind, is_described = shapes.kind_of(spelling(node)), parts.description is not None
-            # A command line or a web route is described too, but its decorator makes no schema for a model.
-            makes_schema = parts.parameters is not None or _builds_schemas(callee)
-            is_registry = (kind == "near" or "regist" in spelling(node)) and "command" not in spelling(node)
-            # Without a schema, a docstring that explains the call is what the model reads.
-            is_explained = is_described and isinstance(callee, Function) and "command" not in spelling(node)
-            makes_schema |= is_explained and bool(_EXPLAINS.search(ast.get_docstring(vars(function)["node"]) or ""))
+            parts, kind = Parts(handler=function), shapes.kind_of(spelling(node))
+            self.fill(parts, self.given_to(node, scope))
             is_ours = not isinstance(callee, External) or kind == "near"
-            says_anything = is_described or makes_schema or ast.get_docstring(vars(function)["node"])
-            is_likely = kind != "other" and is_ours and makes_schema and (is_described or is_registry)
-            if is_likely or (kind == "tool" and says_anything):
+            is_whole = parts.description is not None and parts.parameters is not None and kind != "other" and is_ours
+            is_given = parts.name or parts.description or parts.parameters
+            if is_whole or (kind == "tool" and (is_given or _speaks_for_itself(function))):
                 parts.name = parts.name or (None if "name" in parts.stated else function.name)
                 parts.name = function.name if shapes.is_sentence(parts.name) else parts.name  # A title for people.
-                return self._guess(parts, _label(spelling(node)), function.place, scope)
-        return None
+                yield self.guess(parts, shapes.label(spelling(node)), function.place, scope)
+                return
 
-    def _guess_record(self, result: Value, arguments: Arguments, node: ast.expr, scope: Namespace) -> Guess | None:
-        made, parts = first(result), _Parts()
-        self._fill(parts, arguments)
+    def given_to(self, call: ast.expr, scope: Namespace) -> Arguments:
+        if not isinstance(call, ast.Call):
+            return Arguments()
+        given = self.arguments(call, scope)
+        given.positional = given.positional[bool(call.args and _CATEGORY.search(spelling(call.args[0]))) :]
+        return given
+
+    def _guess_record(self, result: Value, arguments: Arguments, node: ast.expr, scope: Namespace) -> Iterator[Guess]:
+        made, parts = first(result), Parts()
+        self.fill(parts, arguments)
         names = [spelling(node), *(map(dotted, made.cls.lineage) if isinstance(made, Instance) else [])]
         kind = shapes.kind_among(names)
-        if parts.name is None or not parts.make_a_tool(kind) or names[0].endswith("__init__"):
-            return None
+        owner = scope.frame.function and scope.frame.function.owner
+        if not parts.make_a_tool(kind) or names[0].endswith("__init__") or (owner and is_abstract(owner)):
+            return
+        is_spelt = any(
+            str(parts.name).encode() in module.data for module in map(self.modules.get, self.parsed) if module
+        )
+        if not (is_spelt or parts.handler):
+            return  # Made of a class's name and schema, as the format of a reply is.
         if isinstance(made, Instance):
-            members = self._of_members(made)
+            members = self.of_members(made)
             parts.parameters, parts.handler = parts.parameters or members.parameters, parts.handler or members.handler
-        return self._guess(parts, _label(names[0]), scope.place(node), scope)
+        yield self.guess(parts, shapes.label(names[0]), scope.place(node), scope)
 
-    def _of_members(self, instance: Instance) -> _Parts:
+    def of_members(self, instance: Instance) -> Parts:
         self.initialise(instance)
         keys = [*instance.attributes]
         for cls in instance.cls.classes:
             keys += [*cls.attributes, *cls.body.module.index(cls.node)]
-        parts = _Parts()
-        self._take(parts, keys, partial(self.attribute, instance))
+        parts, own = Parts(), instance.cls.body
+        stated = (first(self.local(key, own)) for key in shapes.keys_for("name", own.module.index(instance.cls.node)))
+        # A base class's `__init__` often has a fallback for it.
+        parts.name = next((each for each in stated if type(each) is str and each), None)
+        self._take(parts, keys, partial(self.setting, instance))
         return parts
 
-    def _fill(self, parts: _Parts, arguments: Arguments) -> None:
+    def fill(self, parts: Parts, arguments: Arguments) -> None:
         """Keywords by their names, and the other arguments by what they are."""
         self._take(parts, list(arguments.keywords), lambda key: arguments.get(None, key))
         for value in map(plain, arguments.positional):
@@ -236,7 +239,7 @@ class Guesser(Finder):
             elif parts.parameters is None and isinstance(value, Class | dict | list):
                 parts.parameters = self._schema(value)
 
-    def _take(self, parts: _Parts, keys: list[str], get: Callable[[str], Value]) -> None:
+    def _take(self, parts: Parts, keys: list[str], get: Callable[[str], Value]) -> None:
         def values(part: shapes.Part) -> Iterator[Value]:
             for key in shapes.keys_for(part, keys):
                 value = plain(get(key))
@@ -280,9 +283,7 @@ class Guesser(Finder):
             return last_part(dotted(value))
         return value if isinstance(value, str | int | float) else None
 
-    def _guess(
-        self, parts: _Parts, shape: str, place: Place, scope: Namespace, code: list[Code] | None = None
-    ) -> Guess:
+    def guess(self, parts: Parts, shape: str, place: Place, scope: Namespace, code: list[Code] | None = None) -> Guess:
         given = {"name": parts.name or IncompleteText("{name}"), "description": parts.description}
         if parts.description is None and "description" in parts.stated:
             given["description"] = Unknown("description")
@@ -303,18 +304,30 @@ class Guesser(Finder):
                 yield parameter.arg
 
 
-def _label(callee: str) -> str:
-    return ".".join(callee.removeprefix("self.").split(".")[-2:])
-
-
 def _is_plumbing(base: str) -> bool:
     return not base or base.startswith(("abc.", "typing", "builtins.", "pydantic.", "enum."))
 
 
-def _is_abstract(cls: Class) -> bool:
+def is_abstract(cls: Class) -> bool:
     methods = (Function(node, cls.body) for node in cls.node.body if isinstance(node, Definition))
     is_base = {"base", "abstract"} & {*shapes.words(cls.node.name)[:1], *shapes.words(cls.node.name)[-1:]}
     return bool(is_base) or any(method.is_marked("abstractmethod") for method in methods)
+
+
+def _respelt(cls: Class) -> str | None:
+    """The class's name, as the code of a base class that makes a name of it seems to change it."""
+    methods = (node for each in cls.classes[1:] for node in each.node.body if isinstance(node, Definition))
+    naming = (ast.unparse(node) for node in methods if {"name", "id", "subclass"} & {*shapes.words(node.name)})
+    code, own = "".join(each for each in naming if "__name__" in each), cls.body.module.index(cls.node)
+    if not code or cls.node.name.startswith("_") or shapes.keys_for("name", own):
+        return None
+    cut = (
+        suffix for suffix in re.findall(r"'_?([A-Za-z]+)\$?'", code) if cls.node.name.lower().endswith(suffix.lower())
+    )
+    name = cls.node.name[: -len(next(cut, "")) or None]
+    if re.search(r"'[^' ]{0,3}_[^' ]{0,3}'|snake|underscore", code):
+        return "_".join(shapes.words(name))
+    return name.lower() if "lower()" in code else name
 
 
 def _has_fields(cls: Class) -> bool:
@@ -322,16 +335,10 @@ def _has_fields(cls: Class) -> bool:
     return any(keyword.arg == "description" for default in defaults for keyword in default.keywords)
 
 
-def _is_route(decorator: ast.expr) -> bool:
-    match decorator:
-        case ast.Call(args=[ast.Constant(value=str() as path), *_]):
-            return path.startswith("/")
-    return False
-
-
-def _builds_schemas(decorator: Value) -> bool:
-    scope = decorator.scope if isinstance(decorator, Function) else getattr(decorator, "body", None)
-    return scope is not None and bool(_BUILDS_SCHEMAS.search(scope.module.data))
+def _speaks_for_itself(function: Function) -> bool:
+    """A bare decorator needs a docstring or a typed parameter to make a tool of."""
+    is_typed = any(each.annotation for each, _ in parameters(function.node.args))
+    return not function.name.startswith("_") and bool(is_typed or ast.get_docstring(vars(function)["node"]))
 
 
 def _has_plain_signature(handler: Function | None) -> bool:
@@ -347,7 +354,7 @@ def _annotation(parameter: ast.arg) -> str:
     return ast.unparse(parameter.annotation).lower() if parameter.annotation else "dict"
 
 
-def _methods_of(cls: Class, handler: Function | None) -> list[Code]:
+def methods_of(cls: Class, handler: Function | None) -> list[Code]:
     """Any of them may run, since the base class decides which it calls."""
     methods = {node.name: node for node in cls.node.body if isinstance(node, Definition) and node.name != "__init__"}
     declaring = {key for part in ("name", "description", "parameters") for key in shapes.keys_for(part, methods)}

@@ -42,7 +42,8 @@ class Module:
 
     @cached_property
     def _shape_lines(self) -> list[int]:
-        return sorted(match.line for match in self.matches if match.metadata.get("kind") == "shape")
+        shaped = (match for match in self.matches if match.metadata.get("kind") == "shape")
+        return sorted(match.line for match in shaped if "in_family" not in match.metadata)
 
     def is_decorator(self, node: ast.expr) -> bool:
         return self._lines[node.lineno - 1].lstrip().startswith(b"@")

@@ -12,6 +12,7 @@ from scanner.extract.python.expressions import TooComplex
 from scanner.extract.python.guesses import Guesser
 from scanner.extract.python.modules import Modules, definitions, flatten, names_touched
 from scanner.extract.python.mounts import mounted, prefix_of
+from scanner.extract.python.relatives import Relatives
 from scanner.extract.python.sites import OwnApis, Site
 from scanner.extract.python.tools import ToolResult, Tools
 from scanner.extract.python.values import Class, Function
@@ -76,7 +77,10 @@ class _Revision:
 class _FileReader:
     def __init__(self, revision: _Revision, path: str, wrappers: frozenset[str], callers: list[str]) -> None:
         self.path = path
-        self.finder = finder = Guesser(revision.modules, revision.catalog, revision.own, wrappers)
+        is_family = any(match.metadata.get("in_family") for match in revision.modules.matches[path])
+        self.finder = finder = (Relatives if is_family else Guesser)(
+            revision.modules, revision.catalog, revision.own, wrappers
+        )
         finder.survey([*callers, path])
         self.mounts = [site for site in self._sites("mount") if prefix_of(site) is not None]
         if self.mounts:  # Any file may add tools to a server that is mounted here.

@@ -16,6 +16,7 @@ from scanner.extract.python.values import (
     External,
     Function,
     Generic,
+    IncompleteText,
     Instance,
     Namespace,
     Partial,
@@ -151,6 +152,16 @@ class Finder(Evaluator):
     def instance(self, cls: Class) -> Instance:
         """One that stands for all, made with unknown arguments."""
         return self._instances.setdefault(cls, Instance(cls, cls.place, Arguments(open=True), cls.place.path))
+
+    def setting(self, instance: Instance, key: str) -> Value:
+        """What `__init__` sets where that can be read, and otherwise the class's own value."""
+        value = self.attribute(instance, key)
+        if isinstance(first(value), Unknown | IncompleteText):
+            default = self.attribute(Instance(instance.cls, instance.place, None), key)
+            value = default if isinstance(plain(default), str | dict | Class) and plain(default) else value
+        known = first(value)
+        is_absent = (isinstance(known, External) and known.owner) or known == Unknown(key)
+        return None if is_absent and key not in instance.attributes else value
 
     def json_schema(self, model: Value, scope: Namespace) -> Value:
         return Schemas(self, Api()).as_value(model, scope)

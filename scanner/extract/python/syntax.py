@@ -64,3 +64,10 @@ def spelling(node: ast.AST) -> str:
             parts.append(node.attr)
         node = node.func if isinstance(node, ast.Call) else node.value
     return ".".join([getattr(node, "id", ""), *reversed(parts)])
+
+
+def is_route(decorator: ast.expr) -> bool:
+    match decorator:
+        case ast.Call(args=[ast.Constant(value=str() as path), *_]):
+            return path.startswith("/")
+    return False

@@ -13,7 +13,6 @@ from scanner.extract.python.values import (
     MISSING,
     CallResult,
     Class,
-    External,
     Function,
     IncompleteText,
     Instance,
@@ -74,7 +73,7 @@ class Tools:
         instance = site.subject if is_made else self.finder.instance(site.subject)
         cls = instance.cls
         keys = [*api.name, *api.description, *api.parameters, *api.inputs, *api.annotations, *api.approval]
-        given = {key: value for key in keys if (value := self._setting(instance, key)) is not None}
+        given = {key: value for key in keys if (value := self.finder.setting(instance, key)) is not None}
         methods = (first(self.finder.attribute(instance, name)) for name in api.methods)
         runs = [method for method in methods if isinstance(method, Function) and not method.is_marked("abstractmethod")]
         own = (Function(node, cls.body) for node in cls.node.body if isinstance(node, Definition))
@@ -82,7 +81,7 @@ class Tools:
             return []
         site = replace(site, attributes=given, subject=runs[0] if runs else None)
         name = plain(site.get(api.name))
-        if is_made and name == plain(self._setting(self.finder.instance(cls), api.name[0])):
+        if is_made and name == plain(self.finder.setting(self.finder.instance(cls), api.name[0])):
             return []  # The class itself says as much.
         if not name or not is_data(name):
             reason = f"`{cls.node.name}` is given its name at run time"
@@ -91,19 +90,9 @@ class Tools:
         site.attributes.setdefault(api.description[0], "")
         return [self.at(site, site.place, [(run.scope.module, run.node) for run in runs])]
 
-    def _setting(self, instance: Instance, key: str) -> Value:
-        """What `__init__` sets where that can be read, and otherwise the class's own value."""
-        value = self.finder.attribute(instance, key)
-        if isinstance(first(value), Unknown | IncompleteText):
-            default = self.finder.attribute(Instance(instance.cls, instance.place, None), key)
-            value = default if isinstance(plain(default), str | dict | Class) and plain(default) else value
-        known = first(value)
-        is_absent = (isinstance(known, External) and known.owner) or known == Unknown(key)
-        return None if is_absent and key not in instance.attributes else value
-
     def _of_toolset(self, site: Site) -> list[ToolResult]:
         instance = self.finder.instance(site.subject)
-        listed = self._setting(instance, site.api.tools[0])
+        listed = self.finder.setting(instance, site.api.tools[0])
         outcomes = []
         for entry in self.finder.items(listed) if listed else []:
             name = plain(entry[0] if isinstance(entry, list) and entry else entry)

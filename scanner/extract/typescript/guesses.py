@@ -1,6 +1,7 @@
 """Tools that an application defines its own way, told by their shape: a subclass, an object or a call."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -16,6 +17,7 @@ from scanner.extract.typescript.syntax import CALLS, CLASSES, WRAPPERS, ancestor
 from scanner.extract.typescript.values import Class, Func, Hit, Obj, Scope, Unknown, Value
 
 _PATHS = {part: [f"0.{part}"] for part in ("name", "description", "parameters", "handler")}
+_PARAMETER = re.compile(r"@param +(?:\{(.*?)\} +)?(\[?)(\w+)\S* *-? *(.*)")
 _AROUND = WRAPPERS | {"array", "arguments", "return_statement", "statement_block"}
 
 
@@ -29,27 +31,37 @@ def guess_at(hit: Hit) -> Guess | None:
     node, found = hit.site.node, dict[str, Value]()
     for argument in hit.arguments:
         found = _parts_of(settled(argument), hit.scope) | found
-    names, entry = _names_for(hit), _entry_of(node)
+    names, entry, in_family = _names_for(hit), entry_of(node), hit.site.rule.in_family
+    entry = entry if entry and (shapes.holds_tools(entry[0]) or in_family) else None
+    if in_family and node.parent and node.parent.type == "decorator":
+        found = _parts_in(documentation_of(node.parent)) | found
     if (method := _decorated(node)) and "description" in found:
         found = {"name": own_name(method), "handler": Func(method, hit.scope)} | found
     elif entry:
         is_argument = entry[1] and entry[1].parent and entry[1].parent.type == "arguments"
         key = plain_name(hit.scope.evaluate(entry[1])) if is_argument else members.key_of(entry[1], hit.scope)
         names, found = ["tool"], {"name": key} | found
-    kind, name = shapes.kind_among(names), found.get("name")
+    kind, name = "tool" if in_family else shapes.kind_among(names), found.get("name")
+    if "handler" in found and "parameters" not in found and _is_beside_a_schema(node):
+        found["parameters"] = Obj({})
     has_schema, has_handler = "parameters" in found, "handler" in found
     # A page that lists tools has their names and descriptions too.
-    if not (shapes.is_name(name) and (has_schema or has_handler or node.type in CLASSES)):
+    if not (shapes.is_name(name) and (has_schema or has_handler or node.type in CLASSES or in_family)):
         return None
-    if not shapes.is_tool(kind, name, described="description" in found, has_schema=has_schema, has_handler=has_handler):
+    is_described = "description" in found and kind != "command"  # A command line's, or a chat's slash command.
+    if not shapes.is_tool(kind, name, described=is_described, has_schema=has_schema, has_handler=has_handler):
         return None
-    if kind == "near" and any("command" in shapes.words(each) for each in names):
-        return None  # A command line's, or a chat's slash command.
     found.setdefault("parameters", Unknown("parameters"))
     site = replace(hit.site, rule=hit.site.rule.model_copy(update=_PATHS))
     shared = names[:-1] if node.type == "object" else names  # A variable's name is one tool's alone.
     shape = entry[0] if entry else next((each for each in shared if shapes.kind_of(each) == kind), None)
     return Guess(replace(hit, site=site, arguments=[Obj(found)]), shape or folder_of(hit))
+
+
+def _is_beside_a_schema(node: Node) -> bool:
+    """Where the others in a list declare parameters, one that does not takes none."""
+    others = parts(node.parent) if node.parent and node.parent.type == "array" else []
+    return any("parameters" in shapes.parts_among(own_name(key) or "" for key in parts(each)) for each in others)
 
 
 def folder_of(hit: Hit) -> str:
@@ -67,15 +79,15 @@ def _decorated(node: Node) -> Node | None:
     return member if member and member.type == "method_definition" else None
 
 
-def _entry_of(node: Node) -> tuple[str, Node | None] | None:
+def entry_of(node: Node) -> tuple[str, Node | None] | None:
     """The table and the key, for `const TOOLS = { refund: define({ ... }) }` or `tools.set("refund", { ... })`."""
     for holder in ancestors(node):
         if put := put_into_map(holder):
-            return put if shapes.holds_tools(put[0]) else None
+            return put
         if holder.type == "pair" and holder.parent:
             outer = next((each for each in ancestors(holder.parent) if each.type not in WRAPPERS), None)
             name = own_name(outer) if outer else None
-            return (name, field(holder, "key")) if name and shapes.holds_tools(name) else None
+            return (name, field(holder, "key")) if name else None
         if holder.type not in WRAPPERS | {"arguments", "call_expression"}:
             break
     return None
@@ -135,7 +147,35 @@ def _names_for(hit: Hit) -> list[str]:
     if node.type in CALLS:
         return [_dotted(calls.target_of(node))]
     if node.type in CLASSES and isinstance(instance, Obj) and isinstance(instance.cls, Class):
-        heritage = (part for cls in instance.cls.lineage() for part in parts(cls.node) if part.type == "class_heritage")
+        return [name for cls in instance.cls.lineage()[::-1] for name in names_around(cls.node)]
+    return names_around(node)
+
+
+def _parts_in(documentation: str) -> dict[str, Value]:
+    """JSDoc's text, and its `@param` lines."""
+    listed = {
+        name: {"type": kind, "description": about, "optional": bool(bracket)}
+        for kind, bracket, name, about in _PARAMETER.findall(documentation)
+    }
+    description = re.split(r"(?m)^\s*@", documentation)[0].strip()
+    return {"description": description} | (
+        {"parameters": from_json(shapes.schema_from(listed), None)} if listed else {}
+    )
+
+
+def documentation_of(decorator: Node) -> str:
+    """The JSDoc above a decorated method."""
+    above = decorator.prev_sibling
+    while above and above.type == "decorator":
+        above = above.prev_sibling
+    is_doc = decorator.parent and decorator.parent.type == "class_body" and text(above).startswith("/**")
+    return re.sub(r"(?m)^\s*(/\*\*|\*/|\*) ?|\*/$", "", text(above)).strip() if is_doc else ""
+
+
+def names_around(node: Node) -> list[str]:
+    """A class's bases. For an object: the functions that take it and its types, then what holds it."""
+    if node.type in CLASSES:
+        heritage = (part for part in parts(node) if part.type == "class_heritage")
         return [_dotted(base) for part in heritage for clause in parts(part) for base in parts(clause)[:1]][::-1]
     names: list[str] = []
     for holder in ancestors(node):

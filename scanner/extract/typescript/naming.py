@@ -23,7 +23,7 @@ from scanner.extract.typescript.syntax import (
 )
 from scanner.extract.typescript.values import Binding, Evaluation, Module, Value
 
-TOOL_NAME = re.compile(r"[\w./:-]{1,128}")
+TOOL_NAME = re.compile(r"!?[\w./:-]{1,128}")
 _PASSING = WRAPPERS | {"call_expression", "await_expression", "ternary_expression"}
 
 

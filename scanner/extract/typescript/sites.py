@@ -33,6 +33,7 @@ class Api(Vocabulary):
 
     kind: Literal["tool", "list", "dispatcher", "toolset", "agent", "prompt"] = "tool"
     by_shape: bool = False  # From `kind: shape`.
+    in_family: bool = False  # Its family has been judged, so it need only have a name.
     min_arguments: int = 0
     requires: Many[Literal["description", "parameters", "handler"]] = []
     without: Many[str] = []

@@ -1,0 +1,216 @@
+"""Tools that are known by their like, where little else is found."""
+
+import pytest
+
+from scanner.config.schema import Config
+from scanner.diff import compare
+from scanner.extract import families
+from scanner.extract.contract import extract_both
+from scanner.git import Folder
+from tests.extract.python.support import outline, scan
+
+NAMES = ["dim_lamp", "lock_door", "open_blind"]
+MODEL = {"llm.py": "import openai\n"}
+EXPLAINED = '"""Work the device.\n\n{0}Args:\n{0}    room: Where it is.\n{0}"""'
+FUNCTION = "def NAME(room: str):\n    " + EXPLAINED.format(" " * 4) + "\n"
+METHOD = "    def NAME(self, room: str):\n        " + EXPLAINED.format(" " * 8) + "\n"
+REGISTRY = "class Hub:\n    def expose(self, *given, **more):\n        return lambda f: f\nhub = Hub()\n"
+SKILL = 'class CLASS(Skill):\n    name = "NAME"\n    description = "Work it."\n    def run(self, room: str): ...\n'
+SKILLS = "class Skill: ...\n"
+
+
+def each(template, names=NAMES):
+    return "".join(template.replace("NAME", name).replace("CLASS", name.title().replace("_", "")) for name in names)
+
+
+def apart(path, template):
+    return {path.replace("NAME", name): each(template, [name]) for name in NAMES}
+
+
+FAMILIES = {
+    "decorator-that-describes": (
+        {"hub.py": REGISTRY}
+        | {"home.py": "from hub import hub\n" + each('@hub.expose("A title", description="Work it.")\n' + FUNCTION)},
+        "hub.expose",
+    ),
+    "decorator-found-through-one-member": (
+        {"hub.py": REGISTRY}
+        | {"a.py": "from hub import hub\n" + each('@hub.expose(description="Work it.")\n' + FUNCTION, NAMES[:1])}
+        | {"b.py": "from hub import hub\n" + each('@hub.expose("Work the thing.")\n' + FUNCTION, NAMES[1:])},
+        "hub.expose",
+    ),
+    "bare-decorator": (
+        {"home.py": "def ai_function(f): return f\n" + each("@ai_function\n" + FUNCTION)},
+        "ai_function",
+    ),
+    "a-library's-registry": (
+        {
+            "home.py": "import driver\nbook = driver.Book()\n"
+            + each('@book.action("Work it.")\ndef NAME(room: str): ...\n')
+        },
+        "book.action",
+    ),
+    "subclass-without-a-schema": ({"home.py": SKILLS + each(SKILL)}, "Skill"),
+    "named-by-its-file": (
+        {"base.py": "class Tool: ...\n"}
+        | apart("tools/NAME.py", "from base import Tool\nclass Main(Tool):\n    def execute(self, room: str): ...\n"),
+        "Tool",
+    ),
+    "records": (
+        {
+            "home.py": each(FUNCTION)
+            + "ACTIONS = ["
+            + each('{"name": "NAME", "description": "Work it.", "fn": NAME},')
+            + "]"
+        },
+        "./",
+    ),
+    "listed-in-a-setting": (
+        {"home.py": each(FUNCTION), "crew.py": "import home\nCREW = [{'toolkits': [" + each("home.NAME, ") + "]}]"},
+        "tools",
+    ),
+    "appended": (
+        {"home.py": each(FUNCTION) + "def load():\n    functions = []\n" + each("    functions.append(NAME)\n")},
+        "functions",
+    ),
+    "methods-by-reflection": (
+        {
+            "base.py": "class Kit:\n    def all(self): return [f.__doc__ for _, f in getmembers(self)]",
+            "llm_tools.py": "from base import Kit\nclass Home(Kit):\n" + each(METHOD),
+        },
+        "Kit",
+    ),
+    "module-by-reflection": (
+        {"load.py": "def load(m): return [getattr(m, n).__doc__ for n in dir(m)]", "tools/home.py": each(FUNCTION)},
+        "tools/",
+    ),
+    "ts-documented-methods": (
+        {
+            "home.ts": "export class Home {\n"
+            + each("/**\n * Work it.\n * @param {string} room Where.\n */\n@aiFunction()\nNAME(room: string) {}\n")
+            + "}"
+        },
+        "aiFunction",
+    ),
+    "ts-table": (
+        {
+            "home.ts": "export default defineModule({ actions: {\n"
+            + each(
+                'NAME: { description: "Work it.", parameters: { room: { description: "Where." } }, execute() {} },\n'
+            )
+            + "} });"
+        },
+        "./",
+    ),
+}
+NOT_TOOLS = {
+    "slash-commands": {
+        "commands.ts": "export const commands: Command[] = ["
+        + each('{ name: "NAME", description: "Work it.", handler() {} },\n')
+        + "];"
+    },
+    "chat-commands": {"bot.py": REGISTRY + each('@hub.slash_command(description="Work it.")\n' + FUNCTION)},
+    "buttons": {
+        "actions/menu.ts": "export const actions: Action[] = ["
+        + each('{ id: "NAME", description: "Work it.", icon: "bolt", run() {} },\n')
+        + "];"
+    },
+    "routes": {"api.py": REGISTRY + each('@hub.expose("/NAME", description="Work it.")\n' + FUNCTION)},
+    "admin-actions": {
+        "admin.py": "from django.contrib import admin\n" + each('@admin.action(description="Work it.")\n' + FUNCTION)
+    },
+    "agents": {"actions/crew.py": "class Agent: ...\n" + each(SKILL).replace("Skill", "Agent")},
+    "workflow-nodes": {"actions/flow.py": "class Node: ...\n" + each(SKILL).replace("Skill", "Node")},
+    "helpers": {"tools/text.py": each(FUNCTION)},
+    "wrapped-helpers": {"tools/text.py": "def retry(f): return f\n" + each("@retry\n" + FUNCTION)},
+    "too-few": {"home.py": SKILLS + each(SKILL, NAMES[:2])},
+    "examples": {"examples/home.py": SKILLS + each(SKILL)},
+}
+OTHER_TOOLS = {"shop.py": "from agents import function_tool\n" + each("@function_tool\ndef NAME(): ...\n", "abc")}
+
+
+@pytest.mark.parametrize("name", FAMILIES)
+def test_a_family_is_found_and_called_a_guess(name, tmp_path):
+    files, shape = FAMILIES[name]
+    contract = scan(tmp_path, MODEL | files)
+    assert outline(contract) == [f"{name}(room)" for name in NAMES]
+    assert {(tool.guess, tool.shape) for tool in contract.tools} == {("tool", shape)}
+    assert all(tool.implementation for tool in contract.tools)
+
+
+@pytest.mark.parametrize("name", NOT_TOOLS)
+def test_other_families_are_not_tools(name, tmp_path):
+    assert scan(tmp_path, MODEL | NOT_TOOLS[name]).tools == []
+
+
+def test_a_program_that_calls_no_model_has_no_family(tmp_path):
+    assert scan(tmp_path, {"home.py": SKILLS + each(SKILL)}).tools == []
+
+
+def test_a_family_gives_way_to_as_many_known_tools_until_the_config_confirms_it(tmp_path):
+    files = MODEL | OTHER_TOOLS | {"home.py": SKILLS + each(SKILL)}
+    assert [tool.name for tool in scan(tmp_path, files).tools] == ["a", "b", "c"]
+    confirmed = scan(tmp_path, files, Config(scan={"shapes": {"Skill": True}}))
+    assert [(tool.name, tool.guess) for tool in confirmed.tools] == [(name, None) for name in [*NAMES, *"abc"]]
+
+
+def test_the_config_drops_a_family(tmp_path):
+    files = MODEL | {"home.py": SKILLS + each(SKILL)}
+    assert scan(tmp_path, files, Config(scan={"shapes": {"Skill": False}})).tools == []
+
+
+@pytest.mark.parametrize(
+    ("edit", "expected"),
+    [
+        ({"home.py": SKILLS + each(SKILL, NAMES[1:])}, [("dim_lamp", ["removed"])]),
+        (OTHER_TOOLS, [(name, ["added"]) for name in "abc"]),
+        ({"home.py": SKILLS + each(SKILL).replace("str): ...", "str): off()", 1)}, [("dim_lamp", ["implementation"])]),
+    ],
+)
+def test_a_family_counts_in_both_revisions(tmp_path, edit, expected):
+    files = MODEL | {"home.py": SKILLS + each(SKILL)}
+    scan(tmp_path / "base", files)
+    scan(tmp_path / "head", files | edit)
+    changes = compare(*extract_both(Folder(tmp_path / "base"), Folder(tmp_path / "head"), Config())).changes
+    assert [(change.tool, change.kinds) for change in changes] == expected
+
+
+def test_a_second_scan_parses_nothing_and_sees_a_family_form(tmp_path, monkeypatch):
+    assert scan(tmp_path, MODEL | {"home.py": SKILLS + each(SKILL, NAMES[:2])}).tools == []
+    whole = scan(tmp_path, {"more.py": "from home import Skill\n" + each(SKILL, NAMES[2:])})
+    assert len(whole.tools) == 3
+    monkeypatch.setattr(families, "siblings_in", None)
+    monkeypatch.setattr("scanner.extract.code.reader_for", None)
+    assert scan(tmp_path, {}) == whole
+
+
+@pytest.mark.parametrize(
+    ("files", "place"),
+    [
+        (
+            {"a.py": "import openai\ndef ask(client):\n    client.chat.completions.create(model='m', tools=load())"},
+            ("a.py", 3),
+        ),
+        ({"a.go": "package a\n// Tools: none\nvar r = Request{\n\tTools: all(),\n\tToolChoice: auto,\n}"}, ("a.go", 4)),
+        ({"a.py": "def step(reply):\n    for call in reply['tool_calls']: ..."}, ("a.py", 2)),
+    ],
+)
+def test_tools_that_cannot_be_named_are_unresolved(tmp_path, files, place):
+    assert [(item.file, item.line) for item in scan(tmp_path, files).unresolved] == [place]
+
+
+def test_a_request_without_tools_leaves_nothing_unresolved(tmp_path):
+    source = "import openai\ndef ask(client):\n    client.chat.completions.create(model='m', messages=[])"
+    assert scan(tmp_path, {"a.py": source}).unresolved == []
+
+
+def test_an_eliza_action_is_a_tool_and_an_evaluator_is_not(tmp_path):
+    source = """import type { Action, Evaluator } from "@elizaos/core";
+        export const swap: Action = { name: "SWAP", description: "Swap coins.", handler: async () => {} };
+        export default { name: "SEND", description: "Send coins.", handler: async () => {} } as Action;
+        export const facts: Evaluator = { name: "FACTS", description: "Note facts.", handler: async () => {} };"""
+    tools = scan(tmp_path, {"index.ts": source}).tools
+    assert [(tool.name, tool.framework, tool.guess) for tool in tools] == [
+        ("SWAP", "eliza", None),
+        ("SEND", "eliza", None),
+    ]
