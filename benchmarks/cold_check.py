@@ -1,7 +1,7 @@
 """CPU seconds of a cold `check`, against another release: `python -m benchmarks.cold_check CLONES OTHER [NAME…]`.
 
 CLONES holds a clone of each repository, named `owner+name`, and OTHER is the other release's `agent-evals`.
-Each repository gives the last commits that change its source, up to the one named here.
+Each repository gives the last commits that change its Python or TypeScript, up to the one named here.
 """
 
 import os

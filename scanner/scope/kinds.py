@@ -37,8 +37,9 @@ _KINDS: dict[UnrelatedKind, list[str]] = {
         r"^(Jenkinsfile|CODEOWNERS|components\.json)$|(^|/)\.gitkeep$",
     ],
     "docs": [
-        r"^(docs?|documentation|changelogs?|\.changeset|\.cursor|\.claude)/",
+        r"^(docs?|documentation|\.changeset|\.cursor|\.claude)/",
         r"(^|/)(?i:readme|changelog|contributing)([._-][\w-]+)?\.(md|mdx|rst|txt)$",
+        r"(^|/)changelogs?/.*\.mdx?$",
         rf"^({_FOR_DEVELOPERS})\.(md|rst)$",
         r"^((README|LICEN[CS]E|NOTICE|AUTHORS|CITATION)[^/]*(?<!\.py)|mkdocs\.ya?ml)$",
     ],

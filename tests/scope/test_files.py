@@ -15,6 +15,7 @@ PAGE = {"site/package.json": '{"name": "site"}', "site/menu.ts": "export const m
         *((path, "ci") for path in (".github/prompts/review.prompt.md", ".github/workflows/ci.yml", ".gitignore")),
         *((path, "tests") for path in ("tests/test_billing.py", "web/weather.test.ts", "evals/run.py")),
         *((path, "styles") for path in ("logo.png", "web/page.css")),
+        ("planning/changelog/may.md", "docs"),
         ("web/button.tsx", "interface"),
         ("scripts/tidy.py", "scripts"),
         ("site/menu.ts", "other_package"),
