@@ -13,7 +13,8 @@ DECLARES_TOOLS = re.compile(rb"""(tools|functions|actions)"?:(?:\s|#.*+)*+(?:-|\
 MAX_NESTING = 5
 _NOT_LOADED = re.compile(r"(^|/)(docs?|\.(?!agent)[^/]+|locales?|i18n)/")
 _NOT_DECLARATIONS = {"example", "examples", "properties", "components", "paths", "definitions", "$defs"}
-_RUNS = {"command", "cmd", "script", "statement", "query", "sql", "endpoint", "method", "module", "entrypoint", "code"}
+_SCRIPTS = {"command", "cmd", "script", "statement", "query", "sql"}
+_RUNS = {*_SCRIPTS, "endpoint", "method", "module", "entrypoint", "code"}
 _PLACEHOLDER = re.compile(r"\{\{-?\s*(\w+)\s*(\|\s*default)?")
 
 
@@ -58,12 +59,14 @@ def _tool(entry: Json, key: Any, kind: str, path: str) -> Tool | None:
     # A catalogue of software has names and descriptions too.
     if not name or description is None or not (schema or (kind == "tool" and runs)):
         return None
+    is_written_out = bool(_SCRIPTS & rest.keys())  # Code that is only named may take anything.
     return Tool(
         name=name,
         description=description.strip(),
         parameters={"type": "object", "properties": {}} | (schema or _from_placeholders(rest)),
         framework="custom",
         implementation=hashlib.sha256(repr(sorted(rest.items())).encode(errors="replace")).hexdigest()[:16],
+        partial=not (schema or is_written_out),
         guess="tool",
         shape=path,
     )

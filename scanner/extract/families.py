@@ -19,6 +19,7 @@ from scanner.extract.cache import Cache
 from scanner.extract.code import Files
 from scanner.extract.found import Sibling
 from scanner.extract.languages import SUFFIXES, Language, language_of
+from scanner.extract.prompted import prompted_tools
 from scanner.extract.readers import siblings_in
 from scanner.extract.rules import Rule, files_holding
 from scanner.extract.scanned import ScannedFiles
@@ -179,11 +180,26 @@ def add_families(revisions: Sequence[Revision], parts: list[Parts], config: Conf
     for cache in caches.values():
         cache.save()
     kept = settled.union(*map(_best, censuses, found, known))
-    for side, families, names in zip(parts, found, known, strict=True):
-        for path, members in (each for key in sorted(kept) for each in families[key].items()):
+    added = [[each for key in sorted(kept) for each in families[key].items()] for families in found]
+    added = added if kept else _prompted(revisions, parts, known, scanned, confirmed)
+    for side, by_path, names in zip(parts, added, known, strict=True):
+        for path, members in by_path:
             if new := [tool for tool in members if tool.name not in names]:
                 part = side.get(path, Contract())
                 side[path] = part.model_copy(update={"tools": [*part.tools, *new]})
+
+
+def _prompted(
+    revisions: Sequence[Revision], parts: list[Parts], known: list[set[str]], scanned: ScannedFiles, confirmed: set[str]
+) -> list[list[tuple[str, list[Tool]]]]:
+    found: list[list[Tool]] = [[]]
+    for revision, side in zip(revisions, parts, strict=True):
+        prompts = [prompt for part in side.values() for prompt in part.prompts]
+        found.append(prompted_tools(revision, prompts, scanned, found[-1]))
+    counts = any(
+        _outnumber({tool.name for tool in tools}, names) for tools, names in zip(found[1:], known, strict=True)
+    )
+    return [[(tool.file, [tool]) for tool in tools if counts or tool.shape in confirmed] for tools in found[1:]]
 
 
 def _lacks_tools(revision: Revision, parts: Parts, known: set[str], scanned: ScannedFiles) -> bool:
@@ -196,14 +212,15 @@ def _lacks_tools(revision: Revision, parts: Parts, known: set[str], scanned: Sca
 
 
 def _best(census: _Census, found: dict[_Key, dict[str, list[Tool]]], known: set[str]) -> set[_Key]:
-    """A program has one way to define its tools. Beside as many known ones, a family is likelier something else."""
-    new = {key: {tool.name for tools in found[key].values() for tool in tools} - known for key in found}
-    signs = {
-        key: (key[0] != "public", census.families[key].signs)
-        for key in new
-        if len(new[key]) >= max(MIN_MEMBERS, len(known) + 1)
-    }
+    """A program has one way to define its tools."""
+    names = {key: {tool.name for tools in found[key].values() for tool in tools} for key in found}
+    signs = {key: (key[0] != "public", census.families[key].signs) for key in found if _outnumber(names[key], known)}
     return {key for key in signs if signs[key] == max(signs.values())}
+
+
+def _outnumber(names: set[str], known: set[str]) -> bool:
+    """Beside as many known tools, a family is likelier to be something else."""
+    return len(names - known) >= max(MIN_MEMBERS, len(known) + 1)
 
 
 def _folder(path: str) -> str:

@@ -214,3 +214,45 @@ def test_an_eliza_action_is_a_tool_and_an_evaluator_is_not(tmp_path):
         ("SWAP", "eliza", None),
         ("SEND", "eliza", None),
     ]
+
+
+BRANCHES = "def act(kind):\n" + each("    if kind == 'NAME': return 1\n")
+LISTS = {
+    "signatures": ("- NAME(room, level?): Work the device.\n", "(room, level?)"),
+    "numbered": ("1. **NAME** - Work the device.\n", "()"),
+    "headings": ("## NAME\nDescription: Work the device.\n\n", "()"),
+}
+
+
+def prompt(entry, heading="You can use these commands:"):
+    return MODEL | {"bot.py": f'PROMPT = """You are a butler. {heading}\n{each(entry)}"""\n' + BRANCHES}
+
+
+@pytest.mark.parametrize("name", LISTS)
+def test_a_prompts_list_counts_where_the_code_branches_on_it(name, tmp_path):
+    entry, parameters = LISTS[name]
+    contract = scan(tmp_path, prompt(entry))
+    assert outline(contract) == [name + parameters for name in NAMES]
+    tool = contract.tools[0]
+    assert (tool.description, tool.line, tool.guess, tool.partial) == (
+        "Work the device.",
+        2,
+        "tool",
+        parameters == "()",
+    )
+
+
+def test_other_lists_in_a_prompt_are_not_tools(tmp_path):
+    entry = LISTS["numbered"][0]
+    assert scan(tmp_path / "a", prompt(entry, "Classify the request:")).tools == []
+    assert (
+        scan(tmp_path / "b", {path: text.replace("kind ==", "kind is") for path, text in prompt(entry).items()}).tools
+        == []
+    )
+
+
+def test_to_reword_a_prompts_list_removes_only_what_it_drops(tmp_path):
+    scan(tmp_path / "base", prompt(LISTS["signatures"][0]))
+    scan(tmp_path / "head", prompt("", "Say dim_lamp or lock_door."))
+    changes = compare(*extract_both(Folder(tmp_path / "base"), Folder(tmp_path / "head"), Config())).changes
+    assert [(change.tool, change.kinds) for change in changes] == [("open_blind", ["removed"])]

@@ -73,6 +73,18 @@ GUESSED = {
         "BaseTool",
         ["asktool(question)"],
     ),
+    "named-in-its-header": (
+        '''
+        class Tool:
+            def __init_subclass__(cls, called=None):
+                cls.name = called
+        class Shell(Tool, called="bash"):
+            """Run a command."""
+            def execute(self, command: str): ...
+        ''',
+        "Tool",
+        ["bash(command)"],
+    ),
     "named-without-its-suffix": (
         '''
         class Tool:
@@ -487,3 +499,20 @@ def test_what_fills_a_prompt_template_is_a_prompt(tmp_path):
         """
     texts = [prompt.text for prompt in scan(tmp_path, {"node.py": source}).prompts]
     assert texts == ["You advise sailors. {brief} {day}", "Check the tide."]
+
+
+def test_parameters_that_are_stated_elsewhere_are_not_taken_for_none(tmp_path):
+    files = {
+        "kit.yaml": """
+            tools:
+              - {name: by_module, description: Runs code., module: shop.refund}
+              - {name: by_command, description: Runs a command., command: uptime}
+            """,
+        "server.ts": """
+            import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+            import { fields } from "elsewhere";
+            new McpServer({}).registerTool("by_import", { description: "Do it.", inputSchema: fields ?? {} }, () => 1);
+            """,
+    }
+    found = {tool.name: tool.partial for tool in scan(tmp_path, files).tools}
+    assert found == {"by_module": True, "by_command": False, "by_import": True}

@@ -156,9 +156,9 @@ class Guesser(Finder):
         """A base class may take the name from the class's, and the description from a docstring."""
         if parts.name is None and ((parts.handler and parts.handler.owner is cls) or _has_fields(cls)):
             parts.name = _respelt(cls)
-            parts.parameters = parts.parameters or (cls if parts.name and _has_fields(cls) else None)
-        if parts.name is None and parts.handler and not parts.stated & {"name", "parameters"} and _has_fields(cls):
-            parts.name, parts.parameters = cls.node.name, cls  # A model that runs itself.
+        if "parameters" not in parts.stated and _has_fields(cls):  # A model that is its own schema.
+            parts.parameters = cls
+            parts.name = parts.name or (cls.node.name if parts.handler and "name" not in parts.stated else None)
         if parts.handler is None and shapes.is_name(parts.name):
             namesake = first(self.attribute(self.instance(cls), parts.name))
             parts.handler = namesake if isinstance(namesake, Function) else None
@@ -203,11 +203,6 @@ class Guesser(Finder):
         owner = scope.frame.function and scope.frame.function.owner
         if not parts.make_a_tool(kind) or names[0].endswith("__init__") or (owner and is_abstract(owner)):
             return
-        is_spelt = any(
-            str(parts.name).encode() in module.data for module in map(self.modules.get, self.parsed) if module
-        )
-        if not (is_spelt or parts.handler):
-            return  # Made of a class's name and schema, as the format of a reply is.
         if isinstance(made, Instance):
             members = self.of_members(made)
             parts.parameters, parts.handler = parts.parameters or members.parameters, parts.handler or members.handler
@@ -215,6 +210,7 @@ class Guesser(Finder):
 
     def of_members(self, instance: Instance) -> Parts:
         self.initialise(instance)
+        self.adopt(instance.cls)
         keys = [*instance.attributes]
         for cls in instance.cls.classes:
             keys += [*cls.attributes, *cls.body.module.index(cls.node)]

@@ -38,6 +38,7 @@ from scanner.extract.python.values import (
     is_data,
     join,
     last_part,
+    options,
     plain,
     text,
 )
@@ -171,7 +172,8 @@ class Evaluator(Objects):
             case "dict", []:
                 return dict(arguments.keywords)
             case "dict", [source]:
-                return entries(source) | arguments.keywords
+                is_open = any(isinstance(option, Unknown) for option in options(arguments.get(0)))  # `given or {}`
+                return entries(source) | (entries(Unknown()) if is_open else {}) | arguments.keywords
             case "str", [value]:
                 return value if isinstance(value, File) else text(value)
             case "bool", [value] if is_data(value):

@@ -73,6 +73,8 @@ class Objects(Statements):
         return list(dict.fromkeys(reversed(found)))[::-1]  # A shared ancestor comes after all who share it.
 
     def attribute(self, owner: Value, name: str) -> Value:
+        if isinstance(owner, Instance | Class):
+            self.adopt(owner.cls if isinstance(owner, Instance) else owner)
         if isinstance(owner, Instance):
             self.initialise(owner)
         own = getattr(owner, "attributes", {}).get(name, MISSING)
@@ -82,6 +84,16 @@ class Objects(Statements):
         if found is MISSING:
             return Unknown(name) if own is MISSING else force(own)
         return found if own is MISSING else either([found, own])
+
+    def adopt(self, cls: Class) -> None:
+        """Follow the nearest `__init_subclass__`, once."""
+        if cls.is_adopted:
+            return
+        cls.is_adopted = True
+        hooks = (first(self.local("__init_subclass__", base.body)) for base in cls.classes[1:])
+        if hook := next((each for each in hooks if isinstance(each, Function)), None):
+            given = {each.arg: self.defer(each.value, cls.body) for each in cls.node.keywords if each.arg}
+            self.invoke(replace(hook, receiver=cls), Arguments([], given), cls.body)
 
     def _inherent(self, owner: Value, name: str) -> Value:
         match owner:

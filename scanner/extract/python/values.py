@@ -130,6 +130,7 @@ class Class:
     body: Namespace
     ancestors: Lazy  # Classes and Externals, in the order that attributes are looked up.
     attributes: dict[str, Value] = field(default_factory=dict)
+    is_adopted: bool = False  # Its base classes have had their say.
 
     @property
     def lineage(self) -> list[Class | External]:

@@ -51,7 +51,8 @@ def settled(value: Value) -> Value:
     if not isinstance(value, Either):
         return value
     known = [option for option in value.options if not (isinstance(option, Unknown) or is_nullish(option))]
-    return known[0] if len(known) == 1 else value
+    is_stand_in = known[1:] == [] and any(isinstance(each, Obj) and not (each.props or each.cls) for each in known)
+    return known[0] if len(known) == 1 and not is_stand_in else value  # The `{}` of `given ?? {}` tells nothing.
 
 
 def plain_name(value: Value) -> Value:

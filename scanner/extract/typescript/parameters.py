@@ -29,7 +29,9 @@ def parameters_of(value: Value, hit: Hit) -> tuple[Json, Unknown | None]:
     default = hit.site.rule.default_parameters
     if isinstance(value, Either):
         variants = [parameters_of(option, hit) for option in value.options if is_schema(option)]
-        return _any_of([schema for schema, _ in variants]), next((gap for _, gap in variants if gap), None)
+        schema, gaps = _any_of([schema for schema, _ in variants]), [gap for _, gap in variants]
+        gaps += [] if schema.get("properties") else value.options  # `given ?? {}` says nothing of what is given.
+        return schema, next((gap for gap in gaps if isinstance(gap, Unknown)), None)
     if value is None or isinstance(value, Unknown):
         return default, value
     if isinstance(value, Obj) and not _is_json_schema(value):

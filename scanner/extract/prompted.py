@@ -1,0 +1,96 @@
+"""Tools that only a prompt describes. Such a list counts where the program branches on the names in it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+
+from scanner.errors import UsageError
+from scanner.extract.languages import SUFFIXES
+from scanner.extract.rules import files_holding
+from scanner.extract.scanned import ScannedFiles
+from scanner.extract.sources import read_source
+from scanner.git import Revision
+from scanner.model.contract import Prompt, Tool
+
+MAX_NAMES = 500
+HEADING_LENGTH = 300  # What is read above a list, to tell what it lists.
+_ADDRESSES = ["You are", "You have", "You can", "You're"]
+_LONG_TEXT = re.compile(r'(?s)"""(.*?)"""|\'\'\'(.*?)\'\'\'|`((?:[^`\\]++|\\.)*+)`')
+_HEADING = re.compile(r"(?i)\b(tools?|functions|actions|commands)\b")
+# `- name(a, b?): Text`, `2. **name** - Text`, or `## name` with its text below.
+_ENTRY = re.compile(
+    r"""(?mx)^(?P<mark>[ \t]*+(?:[-*•]|\#++|\d++[.)])?)[ \t*`"\\]*+(?P<name>[A-Za-z][\w-]{2,63}+)[*`"\\]*+
+    (?:\ ?\((?P<given>[^()\n]*+)\))?[*`\\]*+(?:\ *+->[^:\n]{1,40}?(?=:|\ -|\n))?
+    (?:[ \t]*+[:–—→-]++[*\s]++|[ \t]*+\n\s*+)(?:[-*]\ )?(?:Description:\ *+)?(?P<text>\w\S*+\ .+)"""
+)
+_PARAMETER = re.compile(r"(?:^|,)\s*(\w+)(\?|[^,=]*=)?")
+
+
+def prompted_tools(revision: Revision, prompts: list[Prompt], scanned: ScannedFiles, earlier: list[Tool]) -> list[Tool]:
+    """Those of an `earlier` revision stay while a prompt names them: to reword a list removes no tool."""
+    prompts = [*prompts, *_long_texts(revision, scanned)]
+    lists = [found for prompt in prompts for found in _lists_in(prompt)]
+    names = sorted({entry["name"] for _, entries in lists for entry in entries})[:MAX_NAMES]
+    code = "\n".join(text for _, text in _sources(names, revision, scanned))
+    compared = set(re.findall(r"""(?:==|\bcase) ?["']([\w-]+)["']""", code))
+    defined = set(re.findall(r"\b(?:def|function|async) (\w+)\(", code))
+    compared |= {
+        key for key, value in re.findall(r"""["']([\w-]+)["']: ?(?:\w+\.)?(\w+)[,\s}]""", code) if value in defined
+    }
+    tools: dict[str, Tool] = {}
+    for prompt, entries in lists:
+        run = [
+            each
+            for each in entries
+            if each["name"] in compared or (each["given"] is not None and each["name"] in defined)
+        ]
+        above = prompt.text[: run[0].start()][-HEADING_LENGTH:] if run else ""
+        if len(run) >= 3 and 2 * len(run) > len(entries) and _HEADING.search(above):
+            tools = {entry["name"]: _tool(entry, prompt, revision) for entry in run} | tools
+    reworded = (tool for tool in earlier if tool.name not in tools)
+    return [
+        *tools.values(),
+        *(tool for tool in reworded if any(re.search(rf"\b{tool.name}\b", each.text) for each in prompts)),
+    ]
+
+
+def _sources(words: list[str], revision: Revision, scanned: ScannedFiles) -> Iterator[tuple[str, str]]:
+    for path in (path for language in SUFFIXES for path in files_holding(words, revision, language, scanned)):
+        with suppress(UsageError):
+            yield path, read_source(revision, path).decode(errors="replace")
+
+
+def _long_texts(revision: Revision, scanned: ScannedFiles) -> Iterator[Prompt]:
+    """Strings that address someone. A prompt need not be sent as a system message."""
+    for path, source in _sources(_ADDRESSES, revision, scanned):
+        texts = (match[match.lastindex or 0] for match in _LONG_TEXT.finditer(source))
+        yield from (Prompt(text=text, file=path) for text in texts if any(map(text.__contains__, _ADDRESSES)))
+
+
+def _lists_in(prompt: Prompt) -> Iterator[tuple[Prompt, list[re.Match[str]]]]:
+    """The entries that are written alike."""
+    lists = defaultdict(list)
+    for entry in _ENTRY.finditer(prompt.text):
+        lists[re.sub(r"\d+", "1", entry["mark"]), entry["given"] is None].append(entry)
+    return ((prompt, entries) for entries in lists.values() if len(entries) >= 3)
+
+
+def _tool(entry: re.Match[str], prompt: Prompt, revision: Revision) -> Tool:
+    given = _PARAMETER.findall(entry["given"] or "")
+    required = [name for name, is_optional in given if not is_optional]
+    source = revision.read(prompt.file).decode(errors="replace")
+    return Tool(
+        name=entry["name"],
+        description=entry["text"].strip(),
+        parameters={"type": "object", "properties": {name: {} for name, _ in given}}
+        | ({"required": required} if required else {}),
+        file=prompt.file,
+        line=source.count("\n", 0, at) + 1
+        if (at := source.find(entry[0].strip().partition("\n")[0])) >= 0
+        else prompt.line,
+        framework="custom",
+        partial=entry["given"] is None,
+        guess="tool",
+        shape=prompt.file,
+    )
