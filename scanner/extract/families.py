@@ -90,7 +90,7 @@ class _Census:
         self._take(paths, _may_hold_one)
         # One member leads to the others: where its maker is named, or in its folder if it has none.
         makers = {each.maker for each in self.families.values() if each.signs >= 2 and each.form not in _UNMARKED}
-        names = [maker.rpartition(".")[2].encode() for maker in makers if not maker.endswith("/")]
+        names = [maker.rpartition(".")[2].lstrip("*").encode() for maker in makers if not maker.endswith("/")]
         self._take(
             paths if makers else [],
             lambda path, data: _folder(path) in makers or any(map(data.__contains__, names)),

@@ -1,5 +1,6 @@
 """Tools that only a prompt describes. Such a list counts where the program branches on the names in it."""
 
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,14 +16,14 @@ from scanner.model.contract import Prompt, Tool
 
 MAX_NAMES = 500
 HEADING_LENGTH = 300  # What is read above a list, to tell what it lists.
-_ADDRESSES = ["You are", "You have", "You can", "You're"]
+_ADDRESSES = ["You are", "You have", "You can", "You're", "Description:"]
 _LONG_TEXT = re.compile(r'(?s)"""(.*?)"""|\'\'\'(.*?)\'\'\'|`((?:[^`\\]++|\\.)*+)`')
 _HEADING = re.compile(r"(?i)\b(tools?|functions|actions|commands)\b")
 # `- name(a, b?): Text`, `2. **name** - Text`, or `## name` with its text below.
 _ENTRY = re.compile(
-    r"""(?mx)^(?P<mark>[ \t]*+(?:[-*•]|\#++|\d++[.)])?)[ \t*`"\\]*+(?P<name>[A-Za-z][\w-]{2,63}+)[*`"\\]*+
+    r"""(?mx)^(?P<mark>[ \t]*+(?:[-*•|]|\#++|\d++[.)])?)[ \t*`"\\]*+(?P<name>[A-Za-z][\w-]{2,63}+)[*`"\\]*+
     (?:\ ?\((?P<given>[^()\n]*+)\))?[*`\\]*+(?:\ *+->[^:\n]{1,40}?(?=:|\ -|\n))?
-    (?:[ \t]*+[:–—→-]++[*\s]++|[ \t]*+\n\s*+)(?:[-*]\ )?(?:Description:\ *+)?(?P<text>\w\S*+\ .+)"""
+    (?:[ \t]*+[:–—→|-]++[*\s]++|[ \t]*+\n\s*+)(?:[-*]\ )?(?:Description:\ *+)?(?P<text>\w\S*+\ .+)"""
 )
 _PARAMETER = re.compile(r"(?:^|,)\s*(\w+)(\?|[^,=]*=)?")
 
@@ -30,8 +31,8 @@ _PARAMETER = re.compile(r"(?:^|,)\s*(\w+)(\?|[^,=]*=)?")
 def prompted_tools(revision: Revision, prompts: list[Prompt], scanned: ScannedFiles, earlier: list[Tool]) -> list[Tool]:
     """Those of an `earlier` revision stay while a prompt names them: to reword a list removes no tool."""
     prompts = [*prompts, *_long_texts(revision, scanned)]
-    lists = [found for prompt in prompts for found in _lists_in(prompt)]
-    names = sorted({entry["name"] for _, entries in lists for entry in entries})[:MAX_NAMES]
+    lists = _lists_in(prompts)
+    names = sorted({entry["name"] for entries in lists for _, entry in entries})[:MAX_NAMES]
     code = "\n".join(text for _, text in _sources(names, revision, scanned))
     compared = set(re.findall(r"""(?:==|\bcase) ?["']([\w-]+)["']""", code))
     defined = set(re.findall(r"\b(?:def|function|async) (\w+)\(", code))
@@ -39,15 +40,14 @@ def prompted_tools(revision: Revision, prompts: list[Prompt], scanned: ScannedFi
         key for key, value in re.findall(r"""["']([\w-]+)["']: ?(?:\w+\.)?(\w+)[,\s}]""", code) if value in defined
     }
     tools: dict[str, Tool] = {}
-    for prompt, entries in lists:
+    for entries in lists:
         run = [
-            each
-            for each in entries
-            if each["name"] in compared or (each["given"] is not None and each["name"] in defined)
+            (prompt, each)
+            for prompt, each in entries
+            if each["name"] in (compared if each["given"] is None else compared | defined)
         ]
-        above = prompt.text[: run[0].start()][-HEADING_LENGTH:] if run else ""
-        if len(run) >= 3 and 2 * len(run) > len(entries) and _HEADING.search(above):
-            tools = {entry["name"]: _tool(entry, prompt, revision) for entry in run} | tools
+        if len(run) >= 3 and 2 * len(run) > len(entries) and _is_headed(*run[0]):
+            tools = {entry["name"]: _tool(entry, prompt, revision) for prompt, entry in run} | tools
     reworded = (tool for tool in earlier if tool.name not in tools)
     return [
         *tools.values(),
@@ -68,12 +68,18 @@ def _long_texts(revision: Revision, scanned: ScannedFiles) -> Iterator[Prompt]:
         yield from (Prompt(text=text, file=path) for text in texts if any(map(text.__contains__, _ADDRESSES)))
 
 
-def _lists_in(prompt: Prompt) -> Iterator[tuple[Prompt, list[re.Match[str]]]]:
-    """The entries that are written alike."""
+def _lists_in(prompts: list[Prompt]) -> list[list[tuple[Prompt, re.Match[str]]]]:
+    """The entries that are written alike. Whole sections may each have a file of a folder."""
     lists = defaultdict(list)
-    for entry in _ENTRY.finditer(prompt.text):
-        lists[re.sub(r"\d+", "1", entry["mark"]), entry["given"] is None].append(entry)
-    return ((prompt, entries) for entries in lists.values() if len(entries) >= 3)
+    for prompt in prompts:
+        for entry in _ENTRY.finditer(prompt.text):
+            where = posixpath.dirname(prompt.file) if "#" in entry["mark"] else prompt.text
+            lists[where, re.sub(r"\d+", "1", entry["mark"]), entry["given"] is None].append((prompt, entry))
+    return [entries for entries in lists.values() if len(entries) >= 3]
+
+
+def _is_headed(prompt: Prompt, first: re.Match[str]) -> bool:
+    return bool(_HEADING.search(prompt.text[: first.start()][-HEADING_LENGTH:] or prompt.file))
 
 
 def _tool(entry: re.Match[str], prompt: Prompt, revision: Revision) -> Tool:

@@ -41,7 +41,7 @@ _OTHER_WORDS |= {"field", "property", "option", "workflow", "node", "component",
 _OTHER_WORDS |= {"step", "route", "endpoint", "job", "scorer"}
 _CONTAINERS = {"list", "map", "mapping", "dict", "registry", "table", "set", "sets"}
 _ON_SCREEN = {"icon", "shortcut", "hotkey", "keybinding", "href", "onClick"}
-_NAME = re.compile(r"!?[\w.:/-]{1,64}", re.ASCII)
+_NAME = re.compile(r"!?(?=.*[A-Za-z])[\w.:/-]{1,64}", re.ASCII)
 _JSON_TYPES = {
     **dict.fromkeys(("string", "str", "text", "enum"), "string"),
     **dict.fromkeys(("integer", "int"), "integer"),
@@ -123,6 +123,11 @@ def _is_many(identifier: str) -> bool:
 
 def is_shown(keys: Iterable[str]) -> bool:
     return not _ON_SCREEN.isdisjoint(keys)
+
+
+def ending_of(name: str) -> str:
+    """What stands for the base class that `SearchTool` lacks."""
+    return f"*{words(name)[-1].title()}" if kind_of(name) else ""
 
 
 def label(callee: str) -> str:

@@ -133,9 +133,8 @@ class Guesser(Finder):
         return any(isinstance(schema, dict) and "properties" in schema for schema in stated)
 
     def _guess_class(self, cls: Class, scope: Namespace) -> Iterator[Guess]:
-        bases = [name for each in cls.lineage[1:] if not _is_plumbing(name := dotted(each))]
         decorators = [node for node in cls.node.decorator_list if shapes.kind_of(spelling(node)) == "tool"]
-        names = [*map(last_part, bases), *map(spelling, decorators)]
+        names = [*map(last_part, bases_of(cls)), *map(spelling, decorators)]
         if not names or is_abstract(cls) or self.api_of_class(cls):
             return
         parts = self.of_members(self.instance(cls))
@@ -300,8 +299,9 @@ class Guesser(Finder):
                 yield parameter.arg
 
 
-def _is_plumbing(base: str) -> bool:
-    return not base or base.startswith(("abc.", "typing", "builtins.", "pydantic.", "enum."))
+def bases_of(cls: Class) -> list[str]:
+    plumbing = ("abc.", "typing", "builtins.", "pydantic.", "enum.")
+    return [name for name in map(dotted, cls.lineage[1:]) if name and not name.startswith(plumbing)]
 
 
 def is_abstract(cls: Class) -> bool:

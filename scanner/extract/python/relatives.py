@@ -7,7 +7,7 @@ from functools import cached_property, partial
 
 from scanner.extract import shapes
 from scanner.extract.found import Sibling
-from scanner.extract.python.guesses import Guess, Guesser, Parts, is_abstract, methods_of
+from scanner.extract.python.guesses import Guess, Guesser, Parts, bases_of, is_abstract, methods_of
 from scanner.extract.python.modules import Module
 from scanner.extract.python.siblings import siblings_of
 from scanner.extract.python.syntax import Definition, spelling
@@ -40,7 +40,7 @@ class Relatives(Guesser):
         return value
 
     def _class_member(self, cls: Class, scope: Namespace) -> Iterator[Guess]:
-        if is_abstract(cls) or not (cls.classes[1:] or cls.node.decorator_list):
+        if is_abstract(cls) or (bases_of(cls) and not (cls.classes[1:] or cls.node.decorator_list)):
             return  # Another package's base class makes that package's things.
         parts = self.of_members(self.instance(cls))
         self.complete(parts, cls)

@@ -12,6 +12,7 @@ from scanner.extract.python.modules import changes_its_receiver, flatten, names_
 from scanner.extract.python.syntax import Definition, is_route, spelling
 
 Found = Iterator[tuple[ast.AST, Sibling]]
+_PLUMBING = {"ABC", "BaseModel", "Generic", "Protocol", "object"}
 _EXPLAINS_PARAMETERS = re.compile(r"^\s*(Args:|Arguments:|Parameters:?$|:param )", re.MULTILINE)
 
 
@@ -50,7 +51,7 @@ def _of_function(node: Definition, owner: ast.AST) -> Found:
             yield _found(decorator, "decorated", maker, node.name, parts + stated, is_told="description" in stated)
     if doc and not isinstance(owner, Definition):
         holder = getattr(owner, "name", "")
-        base = next((name for name in map(spelling, getattr(owner, "bases", [])) if name != "ABC"), holder)
+        base = next((name for name in map(spelling, getattr(owner, "bases", [])) if name not in _PLUMBING), holder)
         yield _found(node, "public", base.rpartition(".")[2], node.name, parts, holder=holder)
 
 
@@ -60,7 +61,9 @@ def _of_class(node: ast.ClassDef) -> Found:
     is_told = "description" in parts
     parts += ["description"] if ast.get_docstring(node, clean=False) else []
     makers = [spelling(each).rpartition(".")[2] for each in [*node.bases, *node.decorator_list]]
-    if maker := next(filter(shapes.kind_of, makers), makers[0] if node.bases else None):
+    bases = [maker for maker in makers[: len(node.bases)] if maker not in _PLUMBING]
+    maker = next(filter(shapes.kind_of, makers), bases[0] if bases else shapes.ending_of(node.name))
+    if bases or is_told or maker in makers:
         yield _found(node, "subclass", maker, node.name, parts, is_told=is_told)
 
 

@@ -32,8 +32,8 @@ def _read(node: Node) -> Iterator[Sibling]:
         yield _sibling(call, "decorated", text(field(call, "function")), "", stated)
     elif node.type in CLASSES:
         stated = shapes.parts_among(own_name(each) or "" for each in parts(field(node, "body")))
-        for maker in names_around(node)[-1:]:
-            yield _sibling(node, "subclass", maker, own_name(node) or "", stated, is_told=True)
+        name = own_name(node) or ""
+        yield _sibling(node, "subclass", [shapes.ending_of(name), *names_around(node)][-1], name, stated, is_told=True)
     elif node.type == "object":
         yield from _of_object(node)
 
