@@ -1,7 +1,7 @@
 """Definitions in source code: narrow by marker, locate with Semgrep, and read what no earlier pass has."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from scanner.config.schema import Config
 from scanner.errors import UsageError
@@ -13,6 +13,7 @@ from scanner.extract.rules import Rule, files_holding, load_rules, markers_of
 from scanner.extract.scanned import ScannedFiles
 from scanner.extract.semgrep import Blob, Located, blob_name, locate
 from scanner.extract.sources import RevisionSources, as_stored, unreadable
+from scanner.extract.stack import with_room
 from scanner.git import Revision
 from scanner.model.contract import Contract, Unresolved
 
@@ -151,7 +152,7 @@ class _Marked(Files):
 
 def _read(reader: Reader, matches: dict[str, list[Match]], path: str) -> FileResult:
     try:
-        contract, depends_on = reader.read(matches, path)
+        contract, depends_on = with_room(partial(reader.read, matches, path))
         return FileResult(contract=as_stored(contract), depends_on=sorted({path, *depends_on}))
     except Exception as error:  # One odd file must not cost the rest, and this way it is reported.
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else f"the reader failed with {error!r}"
