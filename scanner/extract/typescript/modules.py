@@ -13,7 +13,6 @@ from scanner.extract.typescript.operations import origin_of, written
 from scanner.extract.typescript.project import declared_by
 from scanner.extract.typescript.syntax import Place, ancestors, field, has_keyword, parts, spelling, text
 from scanner.extract.typescript.values import (
-    BYTES_PER_STEP,
     Binding,
     Evaluation,
     Frame,
@@ -37,8 +36,7 @@ def load(path: str, run: Evaluation) -> Module | None:
             return None
         module = run.modules[path] = Module(file, run, run.project.sites(file))
         module.scope = Scope(module, None, Frame(Unknown("this")), run.project.declarations(file.root))
-        run.allowance += len(file.data) // BYTES_PER_STEP
-        run.steps += len(file.data) // BYTES_PER_STEP
+        run.allow_for(file)
     return run.modules[path]
 
 

@@ -19,7 +19,15 @@ from scanner.extract.typescript.sites import Site
 from scanner.extract.typescript.syntax import CLASSES, field, parts
 from scanner.extract.typescript.tools import ToolResult
 from scanner.extract.typescript.unused import is_imported_whole, unused_sites
-from scanner.extract.typescript.values import FRUITLESS_STEPS, Evaluation, Hit, Module, Unknown, Value
+from scanner.extract.typescript.values import (
+    FRUITLESS_STEPS,
+    STEPS_AFTER_STALL,
+    Evaluation,
+    Hit,
+    Module,
+    Unknown,
+    Value,
+)
 from scanner.model.contract import Agent, Contract, Span, Tool, Unresolved
 
 _TOO_MUCH = "it takes too much code to work out the tools here"
@@ -134,9 +142,12 @@ class _FileReader:
                 seen.add(use.id)
                 self._with_callers.add(site)
                 known = len(hits)
-                with self._run.until(limit):
+                with self._run.seeking(site, limit):
                     reach.evaluate_at(use, other)
                     reach.call_inner(site.node, self._module)
+                    if self._run.is_stalled and patience > FRUITLESS_STEPS:
+                        self._given_up.append(site)
+                        patience, limit = STEPS_AFTER_STALL, self._run.spent + STEPS_AFTER_STALL
                 if any(self._reading(hit).tells_something for hit in hits[known:]):
                     limit = self._run.spent + patience
                 for hit in hits if site.rule.kind == "list" else ():  # The caller may have added to the list.

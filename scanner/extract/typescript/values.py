@@ -29,6 +29,8 @@ BYTES_PER_STEP = 4
 TOTAL_STEPS = 300_000  # For a run, besides one attempt's.
 FEW_STEPS = 2_000
 FRUITLESS_STEPS = 60_000  # For following callers, since one last told us something.
+STALLED_STEPS = 100_000  # For one caller, since it last reached the site or a new one. It grows with the largest file.
+STEPS_AFTER_STALL = 20_000  # For the remaining callers, since one last told us something.
 T = TypeVar("T")
 
 
@@ -244,16 +246,30 @@ class Evaluation:
         self.conditions = 0  # How many undecided conditions enclose the code being evaluated.
         self.allowance, self.steps, self.depth, self.spent = STEPS, 0, 0, 0
         self._limit = sys.maxsize
+        self._awaited: Site | None = None
+        self._stalls_at, self._patience = sys.maxsize, STALLED_STEPS
 
     @property
     def is_over_budget(self) -> bool:
         """Past this point callers are not followed, and each attempt gets only a few steps."""
         return self.spent > TOTAL_STEPS + self.allowance
 
+    @property
+    def is_stalled(self) -> bool:
+        return self.spent > self._stalls_at
+
+    def allow_for(self, file: File) -> None:
+        earned = len(file.data) // BYTES_PER_STEP
+        self.allowance += earned
+        self.steps += earned
+        if (more := STALLED_STEPS + earned - self._patience) > 0:
+            self._patience += more
+            self._stalls_at += more
+
     def spend(self, steps: int) -> None:
         self.steps -= steps
         self.spent += steps
-        if self.steps < 0:
+        if self.steps < 0 or self.spent > self._stalls_at:
             raise OutOfSteps
 
     def attempt(self, work: Callable[[], T]) -> T | Unknown:
@@ -269,13 +285,13 @@ class Evaluation:
             self.steps, self.depth, self.conditions, self.callers, self.active = saved
 
     @contextmanager
-    def until(self, limit: int) -> Iterator[None]:
-        """No attempt that starts inside goes on once `spent` has reached the limit."""
-        self._limit = limit
+    def seeking(self, site: Site, limit: int) -> Iterator[None]:
+        """A caller may run the whole program. Its attempts end when `spent` reaches the limit, or when they stall."""
+        self._limit, self._awaited, self._stalls_at = limit, site, self.spent + self._patience
         try:
             yield
         finally:
-            self._limit = sys.maxsize
+            self._limit, self._awaited, self._stalls_at = sys.maxsize, None, sys.maxsize
 
     @contextmanager
     def conditionally(self) -> Iterator[None]:
@@ -287,6 +303,8 @@ class Evaluation:
 
     def record(self, site: Site, arguments: list[Value], scope: Scope) -> Hit:
         hit = Hit(site, arguments, scope, tuple(self.callers))
+        if self._awaited and (site is self._awaited or not self.hits[site]):
+            self._stalls_at = self.spent + self._patience
         self.hits[site].append(hit)
         self.sure_hits += not site.rule.is_guess
         return hit

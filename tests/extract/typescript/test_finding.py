@@ -323,3 +323,21 @@ def test_a_tool_is_listed_under_each_name_that_exports_it(scan):
 def test_an_agents_key_replaces_every_exported_name(scan):
     agent = 'import { streamText } from "ai"; import { getTool } from "./a"; streamText({ tools: { find: getTool } });'
     assert [tool.name for tool in scan({"a.ts": TWO_NAMES, "b.ts": agent}).tools] == ["find"]
+
+
+def test_a_caller_that_runs_a_whole_program_is_left_for_the_next_and_reported(scan):
+    parts = {f"part{number}.ts": f"export const pad = '{'x' * 20_000}';" for number in range(40)}
+    files = {
+        "add.ts": "export function add(name) { server.registerTool(name, { description: 'Does it.' }, () => 1); }",
+        "boot.ts": "".join(f"import {{ pad as p{number} }} from './{path}';" for number, path in enumerate(parts))
+        + f"""import {{ add }} from "./add";
+            export function boot() {{
+              const loaded = [{", ".join(f"p{number}" for number in range(len(parts)))}];
+              for (let i = 0; i < 130; i++) for (let j = 0; j < 130; j++) check(i, j);
+              add(process.argv[2]);
+            }}""",
+        "orders.ts": 'import { add } from "./add"; add("get_order");',
+    }
+    contract = scan(files | parts)
+    assert [tool.name for tool in contract.tools] == ["get_order"]
+    assert any("too much code" in each.reason for each in contract.unresolved)
