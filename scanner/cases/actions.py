@@ -4,36 +4,46 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from scanner.cases import schema, verbs, words
-from scanner.cases.examples import description_of, in_schema, listed_in, parameters_of
-from scanner.cases.intent import Intent, bare, intent_in_name, intent_in_sentence, with_article
+from scanner.cases import schema, words
+from scanner.cases.english import nouns, verbs
+from scanner.cases.english.nouns import bare, noun_of
+from scanner.cases.intents.descriptions import intent_in_sentence
+from scanner.cases.intents.intent import Intent
+from scanner.cases.intents.names import intent_in_name, name_words
+from scanner.cases.values.examples import description_of, in_schema, listed_in, parameters_of, said_of
 from scanner.model.base import Json
 from scanner.model.contract import Tool
 
 MOST_ACTIONS = 8
 MOST_REQUIRED = 5  # With more, a tool has one job, and its `action` is a detail of it.
 _SELECTOR = re.compile(r"(\w+ )?(action|operation|command)( type)?|op|cmd|subcommand|method|mode|type")
+_FOR_ACTIONS = re.compile(r"(?i)(?:\b(?:for|when|if|with)\b|\()([^.]{0,200})")
+_OPENS_WITH_FOR = re.compile(r"(?i)(\w+ )?for ")
 
 
 @dataclass(frozen=True)
 class Action:
     parameter: str
     value: str
-    intent: Intent | None  # None if its name is no verb, and nothing explains it.
+    readings: tuple[Intent, ...]  # None if its name is no verb, and nothing explains it.
     tool: Tool  # With only the parameters that this action needs.
 
 
-def actions_of(tool: Tool, whole: Intent | None) -> list[Action]:
-    """Empty for a tool that does one thing. `whole` is what the description says of all its actions."""
+def actions_of(tool: Tool, wholes: list[Intent]) -> list[Action]:
+    """Empty for a tool that does one thing. `wholes` are the readings of all its actions together."""
     if variants := _variants(tool):
-        return [Action(name, value, _intent(value, {}, tool, whole), one) for name, value, one in variants]
+        return [Action(name, value, _readings(value, {}, tool, wholes), one) for name, value, one in variants]
     parameters = parameters_of(tool)
     for name, parameter in parameters.items() if len(tool.required) <= MOST_REQUIRED else ():
         shape = schema.plain(parameter)
         values = schema.choices(shape) or (in_schema(shape) if shape["type"] == "string" else []) or listed_in(shape)
+        values = values or listed_in(said_of(name, tool))
+        values = schema.choices(shape) if name in ("command", "cmd") else values  # A shell takes any.
         if shape["type"] == "string" and _SELECTOR.fullmatch(words.label_of(name)) and _are_actions(name, values):
             return [
-                Action(name, value, _intent(value, shape, tool, whole), _narrowed(tool, parameters, name, value))
+                Action(
+                    name, value, _readings(value, shape, tool, wholes), _narrowed(tool, parameters, name, value, values)
+                )
                 for value in values[:MOST_ACTIONS]
             ]
     return []
@@ -45,6 +55,8 @@ def _are_actions(name: str, values: list[Any]) -> bool:
         words.split(value)[0] for value in values if isinstance(value, str) and re.fullmatch(r"[A-Za-z][\w-]*", value)
     ]
     with_verb = sum(first in verbs.OPENING_VERBS for first in firsts)
+    if name == "method" and {"get", "post"} <= {*firsts}:
+        return False
     is_named_so = words.label_of(name).endswith(("action", "operation", "command"))
     return len(firsts) == len(values) > 0 and (with_verb > 0 if is_named_so else with_verb == len(values) > 1)
 
@@ -62,50 +74,37 @@ def _variants(tool: Tool) -> list[tuple[str, str, Tool]]:
     return []
 
 
-def _intent(value: str, selector: Json, tool: Tool, whole: Intent | None) -> Intent | None:
-    verb, *others = words.split(value)
-    # As in "profile: get recent tweets from a user".
-    explained = re.search(rf"""\b{re.escape(value)}['"`]?(?::| -| \() ?([^;\n.)]+)""", description_of(selector))
-    if explained and (intent := intent_in_sentence(explained[1])) and (verb not in verbs.OPENING_VERBS or not whole):
-        return replace(intent, phrases=tuple(replace(phrase, is_needed=False) for phrase in intent.phrases))
-    if others and others[0] in ("to", "from", "in", "on"):  # Whose object, and where, only a person can tell.
-        return None
-    if others and others[0] != "and":  # `archive_threads`, or `bulk_archive_senders`.
-        parts = [verb, *others]
-        at = next((index for index, word in enumerate(parts[:-1]) if word in verbs.OPENING_VERBS), 0)
-        return (
-            intent_in_name(Tool(name="_".join(parts[at:])))
-            if parts[at] in verbs.VERBS
-            else Intent(verb, " ".join(others))
-        )
-    if others:
-        return whole and replace(whole, verb=" ".join([verb, *others]))
-    if (
-        not verbs.is_verb(verb, verbs.OPENING_VERBS)
-        and verb not in words.split(tool.description.partition(". ")[0])[:1]
-    ):
-        return None
-    if whole and verb == whole.verb == "search":
-        return whole
-    thing = bare(whole.thing) if whole else words.spoken(tool.name).removesuffix(" tool")
-    if whole and whole.thing.startswith(("the ", "my ")):
-        return Intent(verb, whole.thing)
-    if verb in ("list", "search"):
-        return Intent(verb, f"my {words.plural(thing)}")
-    return intent_in_sentence(f"{verb} {with_article('', words.singular(thing))}")
+def _readings(value: str, selector: Json, tool: Tool, wholes: list[Intent]) -> tuple[Intent, ...]:
+    """By its name, with the tool's object if it has none, and by what the parameter's description says of it."""
+    parts = words.split(value)
+    found: list[Intent] = []
+    explained = re.search(
+        rf"""\b{re.escape(value)}['"`]?(?::| -| \(| (?=\w+s )) ?([^;\n.)]+)""", description_of(selector)
+    )
+    if explained and (intent := intent_in_sentence(explained[1], parts)):
+        found.append(intent.doubted(1))
+    named = intent_in_name(Tool(name=value))
+    if not named or named.thing:
+        return (*found, replace(named, doubt=0)) if named else tuple(found)
+    for thing in [whole.thing for whole in wholes if bare(whole.thing)] or [" ".join(name_words(tool.name))]:
+        if named.verb in ("list", "search", "find") and noun_of(thing) not in nouns.NOT_COUNTED and thing.islower():
+            thing = nouns.plural(thing)
+        elif thing == bare(thing) or named.is_making:
+            thing = nouns.indefinite(words.singular(bare(thing)))
+        found.append(replace(named, thing=thing, doubt=0))
+    return tuple(found)
 
 
-def _narrowed(tool: Tool, parameters: Json, selector: str, action: str) -> Tool:
-    """An optional parameter is required by the actions that its description names: "Required for add"."""
-    named = re.compile(rf"""\b(?:for|when|if|with)\b[^.:]{{0,40}}\b{re.escape(action)}\b""", re.IGNORECASE)
-
-    def is_needed(name: str) -> bool:
-        shape = schema.plain(parameters[name])
+def _narrowed(tool: Tool, parameters: Json, selector: str, action: str, actions: list[str]) -> Tool:
+    """An optional parameter belongs to the actions that its description names: "Required for add"."""
+    kept, required = {}, []
+    for name, parameter in parameters.items():
+        shape = schema.plain(parameter)
         description = description_of(shape)
-        if re.search(r"required", description, re.IGNORECASE):
-            return bool(named.search(description))
-        is_only_for = re.match(rf"""(\w+ )?for ['"`]?{re.escape(action)}\b""", description, re.IGNORECASE)
-        return bool(is_only_for and "default" not in shape)
-
-    required = [name for name in parameters if name in tool.required or name == selector or is_needed(name)]
-    return tool.model_copy(update={"parameters": {"type": "object", "properties": parameters, "required": required}})
+        named = {word for found in _FOR_ACTIONS.findall(description) for word in re.findall(r"[\w-]+", found)}
+        is_wanted = "required" in description.lower() or (_OPENS_WITH_FOR.match(description) and "default" not in shape)
+        if name in tool.required or name == selector or (action in named and is_wanted):
+            required.append(name)
+        if name in required or action in named or named.isdisjoint(actions):
+            kept[name] = parameter
+    return tool.model_copy(update={"parameters": {"type": "object", "properties": kept, "required": required}})

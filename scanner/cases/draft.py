@@ -1,53 +1,33 @@
 """What one request asks for, and which values it carries."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
-from scanner.cases import schema, verbs, wording, words
+from scanner.cases import schema, words
 from scanner.cases.actions import Action
-from scanner.cases.constraints import limit
-from scanner.cases.examples import Examples, description_of, parameters_of
-from scanner.cases.intent import SPEAKERS, Intent, bare, noun_of
+from scanner.cases.english import nouns, verbs
+from scanner.cases.implied import implied
+from scanner.cases.intents.descriptions import first_sentence
+from scanner.cases.intents.intent import HELP, TALK, Intent
+from scanner.cases.intents.names import subject_words
 from scanner.cases.paths import stem
-from scanner.cases.referents import noun_in, other_end, stands_for
-from scanner.cases.statements import is_a_wish
-from scanner.cases.values import MADE_UP, Sampler, Value, exactly
+from scanner.cases.unsaid import FREE_TEXT, IDENTITY, Roles, is_own_step, may_be_volunteered
+from scanner.cases.values.constraints import limit
+from scanner.cases.values.examples import Examples, description_of, parameters_of, utterances
+from scanner.cases.values.sampler import Sampler
+from scanner.cases.values.value import Value, exactly
+from scanner.cases.wording.joining import joined
+from scanner.cases.wording.request import BROKEN, Request, order, request
 from scanner.cases.words import label_of
 from scanner.model.base import Json
-from scanner.model.builtin import is_handoff
 from scanner.model.case import Case, Expect, ExpectedCall
 from scanner.model.contract import Tool
 from scanner.model.matcher import matcher_of
-from scanner.model.words import listed
+from scanner.model.words import backticked
 
-MOST_SAID = 7  # Values. With more, the customer opens with a few and tells the rest when asked.
-MOST_AFTERTHOUGHTS = 2
-IDENTITY = re.compile(
-    r"(customer|user|member|passenger|patient) (id|number)|(user \w* ?)?email( address)?"
-    r"|(first|last|full) name|zip( code)?"
-)
-
-# What no customer would say, and what would be a consent given in advance.
-_TECHNICAL = re.compile(
-    r"\b(page token|next token|cursor|marker|offset|page|ctx|context|kwargs|args|headers|session id|thread ts|timeout"
-    r"|model|action name|timestamp|callback|metadata|debug|verbose|idempotency key|confirm(ed)?|force|config|icon"
-    r"|reasoning|rationale|explanation|thoughts?)$"
-)
-_SECRET = re.compile(r"\b(token|api key|secret|password)$")
-# What the agent writes for its own log or for the page.
-_AGENT_WRITES = re.compile(
-    r"\bexplain\w* why\b|\byour (reasoning|rationale|thought)|\bfor (logging|display|caching)\b|\bshown in the UI\b"
-    r"|^(the |a )?title (of|for) (the (chart|code|plot|step)|what)\b",
-    re.IGNORECASE,
-)
-_OWN_STEP = re.compile(
-    r"^(think\w*|reflect|done|finish|finali[sz]e|final|noop|question$|exit loop|complete or escalate)\b"
-    r"|\b(ask user|clarif\w+|noop|think)\b|thinking"
-)
-_HANDS_OVER = re.compile(r"^escalate|\bto an? (human|person|live agent|specialist|supervisor)")
-_COORDINATE = re.compile(r"lat(itude)?|lon(g|gitude)?|lng")
-_FREE_TEXT = ("text", "reason", "question", "title")
+MOST_SAID = 6  # Values. With more, the customer opens with a few and tells the rest when asked.
 
 
 @dataclass(frozen=True)
@@ -61,10 +41,6 @@ class _Wrapper:
         return {self.name: [fields] if self.is_list else fields}
 
 
-def _is_made_up(value: Value) -> bool:
-    return value.source == "typical" and str(value.value).startswith(MADE_UP)
-
-
 def _unwrapped(tool: Tool) -> tuple[_Wrapper | None, Tool]:
     if len(tool.required) == 1 and len(tool.properties) < 3:
         outer = schema.plain(tool.properties.get(tool.required[0]))
@@ -75,81 +51,146 @@ def _unwrapped(tool: Tool) -> tuple[_Wrapper | None, Tool]:
 
 
 class Draft:
-    """`managed` are the things that the agent's users make or list, and so know by name."""
-
-    def __init__(
-        self, tool: Tool, intent: Intent | None, examples: Examples, managed: set[str], action: Action | None = None
-    ) -> None:
-        self.tool, self.action, self._examples, self._managed = tool, action, examples, managed
+    def __init__(self, tool: Tool, intent: Intent | None, examples: Examples, action: Action | None = None) -> None:
+        self.tool, self.action, self._examples = tool, action, examples
         self.id = f"request-{words.slug(action.value)}" if action else "request"
-        self.intent = intent or Intent("help me with", words.spoken(action.value if action else tool.name))
-        self.is_own_step = bool(_OWN_STEP.search(label_of(tool.name)))
+        self.intent = intent or Intent(HELP, words.spoken(action.value if action else tool.name))
+        self.is_own_step = is_own_step(tool)
         self._is_understood = intent is not None
         self._wrapper, shaped = _unwrapped(action.tool if action else tool)
         self._required = shaped.required
         self._schemas = parameters_of(shaped)
         sampler = Sampler(tool, examples, self.intent)
-        required = [name for name in self._schemas if name in schema.required(schema.plain(shaped.parameters))]
-        required = [name for name in required if not schema.is_nullable(self._schemas[name])]
-        self.needed = {name: sampler.value(name, self._schemas[name]) for name in required}
+        required = schema.required(schema.plain(shaped.parameters))
+        self.needed = {
+            name: sampler.value(name, parameter)
+            for name, parameter in self._schemas.items()
+            if name in required and not schema.is_nullable(parameter)
+        }
+        roles = Roles(self.intent, self._schemas, self.needed, examples)
         self.optional = {
             name: value
-            for name in self._schemas
-            if name not in required and not self._is_agents_own(name) and not _SECRET.search(label_of(name))
-            if (value := sampler.value(name, self._schemas[name])).source in ("real", "typical")
-            if not (self._is_speaker(name, value) or _COORDINATE.fullmatch(label_of(name)))
+            for name, parameter in self._schemas.items()
+            if name not in self.needed and self.intent.verb != TALK and may_be_volunteered(name)
+            if (value := sampler.value(name, parameter)).source in ("real", "typical")
+            if value.kind == "id" or not roles.is_speakers(name) or words.mentions(tool.name, label_of(name))
         }
         if action:
             self.needed[action.parameter] = exactly(action.value)
-        hands_over = is_handoff(tool.name) or _HANDS_OVER.search(str(self.intent))
-        # What the agent knows or writes itself is neither said nor checked.
-        self.unsaid = {
-            name
-            for name, value in self.needed.items()
-            if self._is_agents_own(name) or self._is_incidental(name, value)
-            or (self._is_speaker(name, value) and examples.knows_customer)
-            or (hands_over and value.kind in _FREE_TEXT)
-        }  # fmt: skip
-        self._speaker = {name for name, value in self.needed.items() if self._is_speaker(name, value)}
-        if any(self.needed[name].kind == "id" for name in self._speaker):
+        self._claim_the_id()
+        self._speaker = [name for name in self.needed if roles.is_speakers(name)]
+        if self._speaker:
             self.intent = self.intent.of_speaker()
-        if len(said := self.said(self.needed)) > MOST_SAID:
+        self._leave_unsaid(replace(roles, intent=self.intent))
+        usable = {name: value for name, value in self.optional.items() if not self._is_default(name, value.value)}
+        fixed = [name for name in usable if examples.is_fixed_for(tool.name, name)]
+        for name in dict.fromkeys([*fixed, *implied(tool, self.intent, self._about, usable)]):
+            self.needed[name] = self.optional.pop(name)
+
+    def _claim_the_id(self) -> None:
+        """The only id of a tool that goes "by its id" is that of its own thing, whatever it is called."""
+        ids = [name for name, value in self.needed.items() if value.kind == "id"]
+        if len(ids) == 1 and self._goes_by_id:
+            value = self.needed[ids[0]]
+            if not words.mentions(str(self.intent), nouns.noun_of(value.noun)):
+                self.needed[ids[0]] = replace(value, noun="")
+
+    def _leave_unsaid(self, roles: Roles) -> None:
+        """What the agent knows, writes or has to ask for is neither said nor checked."""
+        names = [name for name in self.needed if name != self._selector]
+        is_alone = len(names) - len(self._speaker) < 2
+        self._agents = {name for name in names if roles.is_agents(name)}
+        self._own = self._agents | {name for name in names if roles.is_incidental(name, is_alone)}
+        self._unknown = [name for name in names if self.needed[name].source == "unknown" and name not in self._own]
+        self.unsaid = {*self._own, *self._unknown, *self._speaker[0 if self._examples.knows_customer else 2 :]}
+        texts = [name for name, value in self.said(self.needed).items() if value.kind in ("text", "instruction")]
+        self.unsaid.update(texts[1:])
+        if len(joined(said := self.said(self.needed))) > MOST_SAID:
             self.unsaid |= said.keys() - [name for name, value in said.items() if value.kind != "object"][:4]
-        if hands_over:
-            self.optional = {}
-        self.needed |= {name: self.optional.pop(name) for name in self._implied()}
 
     @property
+    def _selector(self) -> str | None:
+        return self.action.parameter if self.action else None
+
+    @property
+    def _asked_for(self) -> set[str]:
+        return self.unsaid - self._agents
+
+    @property
+    def _about(self) -> dict[str, Value]:
+        """The values that say what the request is about."""
+        return {name: value for name, value in self.said(self.needed).items() if name not in self._speaker}
+
+    @property
+    def _goes_by_id(self) -> bool:
+        return bool(re.search(r"(?i)\bby (its |their |the )?(\w+ )?ids?\b", first_sentence(self.tool.description)))
+
+    @cached_property
+    def _subject(self) -> list[str]:
+        return subject_words(self.action.value if self.action else self.tool.name, self.tool.description)
+
+    @cached_property
+    def _quoted(self) -> str | None:
+        """Its authors' own example, where the call needs nothing that a case could check."""
+        is_free = all(
+            value.kind in FREE_TEXT or name == "action" or name not in self._required
+            for name, value in self.said(self.needed).items()
+        )
+        return next(utterances(self.tool, self._subject), None) if is_free and not self.action else None
+
+    @cached_property
     def gap(self) -> str | None:
         """Why no natural request can be made without a model."""
         if self.is_own_step:
             return "it is a step of the agent's own, which no customer asks for"
-        if not self._is_understood:
+        if self._quoted:
+            return None
+        if not self._is_understood or (self.intent.verb == HELP and self.intent.doubt > 1 and not self._about):
             return f"nothing says what {f'the action `{self.action.value}`' if self.action else 'it'} does"
-        if unknown := [name for name, value in self.said(self.needed).items() if not self._is_known(name, value)]:
-            return f"no example shows what to give as {listed([f'`{name}`' for name in unknown])}"
-        verb, said = self.intent.verb, self.said(self.needed)
-        if self.tool.partial and not self._schemas and verb in verbs.CREATING | verbs.CHANGING:
-            return "its parameters could not be read"
-        is_all_ids = all(value.kind == "id" and not name.startswith("new") for name, value in said.items())
-        if (
-            verb in verbs.CHANGING - {"set"}
-            and len(said) < min(2, len(self._schemas) - bool(self.action))
-            and is_all_ids
-        ):
+        intent = self.intent
+        if self._unknown:
+            return f"no example shows what to give as {backticked(self._unknown)}"
+        if self._request(self.said(self.needed)).changes_nothing and (self._schemas or self.tool.partial):
             return "no example shows what to change"
-        if not wording.is_fluent(request := self._request(said)):
-            return "its name and description make no sentence"
-        if self._lacks_an_object(self._with_referent(said)):
+        is_sweeping = self.tool.known_effect == "write" and nouns.is_plural(intent.thing) and not intent.is_making
+        if is_sweeping and not self._about and self._schemas.keys() - self.needed.keys() - self.optional.keys():
             return "no example shows what to apply it to"
-        if wording.afterthoughts(request) > MOST_AFTERTHOUGHTS or wording.has_a_record(request):
-            return "it takes more values than a plain sentence holds"
+        if self.flaws(self.needed) + max(0, intent.doubt - 2) >= (1 if self.action else BROKEN):
+            return "its name, description and values make no plain sentence"
         return None
+
+    def flaws(self, values: dict[str, Value]) -> int:
+        """What a reader would stumble over."""
+        said = self.said(values)
+        is_a_sum = self.intent.action == "calculate"
+        arbitrary = sum(value.source == "any" and not is_a_sum for value in said.values())
+        # What the call is about, and the customer never says.
+        is_withheld = any(value.records and value.value for name, value in values.items() if name in self._asked_for)
+        is_vague = bool(self.action and self.optional and not (said or nouns.is_plural(self.intent.thing)))
+        return self._request(said).flaws + is_vague + arbitrary + BROKEN * (is_withheld and not said)
+
+    @cached_property
+    def cost(self) -> tuple[bool, int]:
+        """Of several drafts for one tool, the cheapest is kept."""
+        text = self._request(self.said(self.needed)).text
+        # A word of the name that the description never uses matters less: it may be the authors' shorthand.
+        lost = sum(
+            1
+            + (nouns.is_common(word) or words.mentions(self.tool.description[:600], word) or not self.tool.description)
+            for word in self._subject
+            if not words.mentions(text, word)
+        )
+        is_vague = (
+            not (self._about or self.intent.phrases)
+            and " " not in nouns.bare(self.intent.thing)
+            and not nouns.is_plural(self.intent.thing)
+        )
+        return self.gap is not None, self.intent.doubt + self.flaws(self.needed) + min(3, lost) + is_vague
 
     @property
     def details(self) -> dict[str, Value]:
         """All that the call needs and a customer could give."""
-        return {name: value for name, value in self.needed.items() if not self._is_agents_own(name)}
+        return {name: value for name, value in self.needed.items() if name not in self._agents}
 
     @property
     def made_up_ids(self) -> set[str]:
@@ -158,24 +199,34 @@ class Draft:
         return {f"{self.intent.noun}_id" if label_of(name) in ("id", "ids") else name for name in ids}
 
     def said(self, values: dict[str, Value]) -> dict[str, Value]:
-        selector = self.action.parameter if self.action else None
-        return {name: value for name, value in values.items() if name not in self.unsaid and name != selector}
+        return {name: value for name, value in values.items() if name not in self.unsaid and name != self._selector}
 
     def case(
         self, case_id: str, values: dict[str, Value], withheld: str | None = None, turn: int = 0, message: str = ""
     ) -> Case:
+        quoted = self._quoted if case_id == self.id else None
         said = {name: value for name, value in self.said(values).items() if name != withheld}
-        args = {name: value.expected for name, value in values.items() if self.is_checked(name, value)}
+        message = message or quoted or self._request(said, turn).text
+        args = {name: value.expected for name, value in values.items() if self.is_checked(name, value) and not quoted}
         # An expectation may name only some of an object's fields, or a day without its year.
         facts = {
-            name: value.value
+            name: message if self._is_repeated(name, value, message) else value.value
             for name, value in values.items()
             if name not in args or name == withheld or value.kind == "object" or self._wrapper
+            if name in self._required or not quoted
         }
         if self._wrapper:
             args = self._wrapper.around(args) if args and not matcher_of(args) else {}
             facts = self._wrapper.around(facts)
-        return self._case(case_id, message or self._request(said, turn), args, facts, asks=withheld is not None)
+        return self._case(case_id, message, args, facts, asks=withheld is not None)
+
+    def _is_repeated(self, name: str, value: Value, message: str) -> bool:
+        """Asked for a text that the agent should write itself, the customer can only repeat the request."""
+        if re.search("title|description", label_of(name)):
+            return False
+        is_free = value.kind in FREE_TEXT or (value.source == "unknown" and name in self._agents)
+        is_unsaid = message == self._quoted or (name in self.unsaid and value.source != "real")
+        return is_free and is_unsaid and isinstance(value.value, str) and schema.fits(message, self._schemas[name])
 
     def case_with(self, case_id: str, message: str, arguments: dict[str, Value]) -> Case:
         """For words and arguments that somebody else wrote."""
@@ -197,38 +248,22 @@ class Draft:
             action=(self.action.parameter, self.action.value) if self.action else None,
         )
 
-    def _request(self, said: dict[str, Value], turn: int = 0) -> str:
-        return wording.request(self.intent, self._with_referent(said), turn, self._speaker)
+    def _request(self, said: dict[str, Value], turn: int = 0) -> Request:
+        return request(self.intent, said or self._referent(), turn, self._speaker)
 
-    def _lacks_an_object(self, said: dict[str, Value]) -> bool:
-        """As in "close tickets", where the tool has to be told which."""
-        verb, thing = self.intent.verb.partition(" ")[0], self.intent.thing
-        is_vague = thing == bare(thing) != words.singular(thing) or bool(re.match("an? ", thing) and self.unsaid)
-        acts_on_one = self.tool.known_effect == "write" and verb not in verbs.MAKING | verbs.READS | verbs.SEARCHING
-        is_named = any(not label_of(name).startswith("user") for name in said)
-        is_own = verb in verbs.OWNING - verbs.CHANGING and thing != bare(thing)  # "Cancel my order."
-        return acts_on_one and is_vague and bool(self._schemas) and not (is_named or is_own or verb == "help")
-
-    def _with_referent(self, said: dict[str, Value]) -> dict[str, Value]:
-        """The values under the names by which the sentence knows them."""
-        if not said and self.unsaid and "file" in (self.intent.noun, *map(noun_of, self.intent.thing.split())):
-            return {"file": Sampler(self.tool, self._examples, self.intent).value("file", {})}
-        ids = [name for name, value in said.items() if value.kind == "id" and name not in self._speaker]
-        if self._goes_by_id and len(ids) == 1 and noun_of(noun_in(ids[0])) not in str(self.intent).lower():
-            said = {"id" if name in ids else name: value for name, value in said.items()}
-        elif self._goes_by_id and self.tool.partial and not said and not self.details:  # Its id could not be read.
-            said = {"id": Sampler(self.tool, self._examples, self.intent).value("id", {})}
-        return said
-
-    @property
-    def _goes_by_id(self) -> bool:
-        is_stated = re.search(r"(?i)\bby (its |their |the )?(\w+ )?ids?\b", self.tool.description.partition(". ")[0])
-        has_one = len({noun_in(name) for name in self._schemas if label_of(name).endswith((" id", " ids"))}) < 2
-        return bool(is_stated) and has_one and self.intent.verb not in verbs.MAKING
+    def _referent(self) -> dict[str, Value]:
+        """For a tool that is passed the customer's sentence, or whose parameters could not be read."""
+        thing, is_open = self.intent.thing, self._own or (self.tool.partial and not self._schemas)
+        is_one = nouns.is_indefinite(thing) or self._goes_by_id
+        is_one |= self.intent.action in {*verbs.TAKING, "cancel"}
+        name = "file" if self.intent.noun == "file" else "id" if is_one and self.tool.partial else ""
+        if not (is_open and name) or self.intent.is_making or nouns.is_plural(thing):
+            return {}
+        return {name: Sampler(self.tool, self._examples, self.intent).value(name, {})}
 
     def blunt(self) -> Case:
         """In the plainest words, and with every value."""
-        return self.case("plain", self.needed, message=wording.order(self.intent, self.details))
+        return self.case("plain", self.needed, message=order(self.intent, self.details))
 
     def is_checked(self, name: str, value: Value) -> bool:
         """An agent may rightly leave out a value that is the default."""
@@ -251,103 +286,3 @@ class Draft:
             return bool(shape["default"] == value)
         stated = rf"default[^.]{{0,30}}\b{re.escape(str(value))}\b|\b{re.escape(str(value))}\b[^.,]{{0,12}}default"
         return bool(re.search(stated, description_of(shape), re.IGNORECASE))
-
-    def _is_known(self, name: str, value: Value) -> bool:
-        """Any name suits a thing that users name themselves, and none suits a thing that they do not."""
-        is_new = self.intent.verb in verbs.CREATING or name not in self._required
-        if _is_made_up(value) and not is_new:
-            return (noun_of(noun_in(name)) or self.intent.noun) in self._managed
-        return value.source != "unknown"
-
-    def _is_agents_own(self, name: str) -> bool:
-        return bool(_TECHNICAL.search(label_of(name)) or _AGENT_WRITES.search(description_of(self._shape(name))[:300]))
-
-    def _is_speaker(self, name: str, value: Value) -> bool:
-        """It says who the customer is, and not whom they ask about."""
-        noun = label_of(name).partition(" ")[0]
-        is_about_them = self.intent.noun in (noun, "contact", "admin", "member") or noun in self._managed
-        is_identity = IDENTITY.fullmatch(label_of(name)) or re.search(r" (name|phone( number)?|email)$", label_of(name))
-        return noun in SPEAKERS and bool(is_identity) and not (is_about_them or self.intent.verb in verbs.NAMING_OTHERS)
-
-    def _is_incidental(self, name: str, value: Value) -> bool:
-        """Free text that the request is not about, which the agent takes from the conversation."""
-        label, verb = label_of(name), self.intent.verb
-        if list(self._schemas) in (["request"], ["input"]) and (
-            name == "request" or verb == "help me with"
-        ):  # A sub-agent's, which is passed what the customer said.
-            return verb not in {*verbs.SEARCHING, "get"}
-        if name == "request" and value.kind == "query":
-            return True
-        if value.kind == "choice" and label in ("type", "kind", f"{self.intent.noun} type") and verb in verbs.CHANGING:
-            return len(self._schemas) > 3  # It tells which of the other parameters apply.
-        if value.kind == "question" and value.source != "real" and not self._is_the_request(name, value):
-            return True
-        if value.kind == "object" and verb in verbs.READS and not schema.required(self._shape(name)):
-            return True  # Filters, none of which need be set.
-        if value.kind == "flag":
-            return not is_a_wish(name) and verb not in verbs.SWITCHING
-        if value.source == "real" or not (value.kind in ("text", "reason") or label.endswith("summary")):
-            return False
-        if value.kind == "reason":
-            return verb not in ("cancel", "return", "reschedule", "refund")
-        if value.kind == "title":
-            return _is_made_up(value) or verb not in verbs.CREATING | verbs.CHANGING
-        is_aside = value.source == "unknown" and len(self._required) > 1 + bool(self.action)
-        return verb in verbs.READS or is_aside or (label in ("details", "notes") and len(self._required) > 1)
-
-    def _is_the_request(self, name: str, value: Value) -> bool:
-        """Otherwise it is what the customer said, passed on, and no stock question may stand in for that."""
-        if label_of(name) == "prompt":
-            is_its_subject = self.intent.verb in ("search", "generate") and len(self._required) == 1
-            return not value.value.endswith("?") if value.source == "typical" else is_its_subject
-        return len(self._required) == 1 and self.intent.verb in wording.ASKING
-
-    def _implied(self) -> list[str]:
-        """Optional parameters without which the request would make no sense."""
-        optional = {name: value for name, value in self.optional.items() if not self._is_default(name, value.value)}
-        said = {name: value for name, value in self.said(self.needed).items() if name not in self._speaker}
-        verb = self.intent.verb.partition(" ")[0]
-        implied = [name for name in optional if self._examples.is_fixed_for(self.tool.name, name)]
-        by = set(label_of(self.tool.name).partition(" by ")[2].split()) - {"id"}
-        if by and not said:  # As in `find_tasks_by_date`.
-            implied += [name for name in optional if by & set(words.split(name))][:1]
-        things = [self.intent.thing, *(phrase.thing for phrase in self.intent.phrases)]
-        for thing in (
-            thing
-            for thing in things
-            if (self.action or re.match("an? ", thing)) and verb not in verbs.MAKING | {"list"}
-        ):
-            fitting = [name for name, value in (said | optional).items() if self._identifies(name, value, thing)]
-            implied += [name for name in fitting[:1] if name in optional]
-        if not said and verb in verbs.READS | {"check"} and self.intent.thing == words.singular(self.intent.thing):
-            implied += [n for n, it in optional.items() if it.kind == "id" and noun_in(n) == self.intent.noun][:1]
-        if verb == "list" and self.intent.phrases and self.intent.phrases[0].is_needed:
-            implied += [n for n, value in optional.items() if stands_for(n, value, self.intent.phrases[0].thing)][:1]
-        is_bare = all(value.kind == "id" for value in said.values())
-        if verb in verbs.CHANGING and verb != "set" and is_bare:
-            optional = {
-                name: value for name, value in optional.items() if not label_of(name).endswith(("type", "kind"))
-            }
-            implied += self._first(
-                optional, "label", "person", "title", "choice", "date", "email", "money", "term", "text"
-            )
-        elif not said and not implied and verb in verbs.CREATING:
-            implied += self._first(optional, "title", "text", "time") if verb != "generate" else []
-            implied = implied or (self._first(optional, "label", "person", "url") if verb in ("create", "add") else [])
-        elif not said and not implied and verb != "list" and verb not in verbs.MAKING:
-            wanted: tuple[str, ...] = (
-                ("place", "symbol", "query") if verb in verbs.SEARCHING else ("symbol", "place", "path", "url")
-            )
-            wanted = ("code",) if verb in ("run", "execute") else ("id",) if self._goes_by_id else wanted
-            implied += self._first(optional, *wanted)
-        for name in list(implied):  # Nobody goes from a place, or a day, to nowhere.
-            implied += other_end(name, optional)
-        return list(dict.fromkeys(implied))
-
-    def _identifies(self, name: str, value: Value, thing: str) -> bool:
-        is_bare_id = label_of(name) == "id" and noun_of(bare(thing)) == self.intent.noun
-        return is_bare_id or stands_for(name, value, thing)
-
-    @staticmethod
-    def _first(values: dict[str, Value], *kinds: str) -> list[str]:
-        return [name for kind in kinds for name, value in values.items() if value.kind == kind][:1]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from scanner.cases import words
-from scanner.cases.intent import noun_of
+from scanner.cases.english.nouns import noun_of
 from scanner.cases.words import label_of
 from scanner.log import redact
 from scanner.model.base import Json

@@ -1,25 +1,30 @@
 """A few cases for a tool, with no model. The same material always gives the same cases."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
-from scanner.cases import verbs, wording, words
-from scanner.cases.actions import actions_of
+from scanner.cases import words
+from scanner.cases.actions import Action, actions_of
 from scanner.cases.draft import Draft
-from scanner.cases.examples import Examples
-from scanner.cases.intent import Intent, intent_in_name, intent_of, noun_of
+from scanner.cases.english import nouns, verbs
+from scanner.cases.intents.intent import Intent
+from scanner.cases.intents.names import intent_in_name
+from scanner.cases.intents.readings import readings_of
 from scanner.cases.paths import stem
-from scanner.cases.referents import noun_in
 from scanner.cases.rivals import Rivalry
-from scanner.cases.values import Value, exactly
+from scanner.cases.values.examples import Examples
+from scanner.cases.values.value import Value, exactly
 from scanner.config.schema import Config
 from scanner.model.base import Json
 from scanner.model.case import Case
 from scanner.model.contract import Contract, Diff, Tool
 
-MOST_CHOICES = 1  # Of a tool's other enum values, unless the config sets a floor for them.
+_GENERAL_VERBS = verbs.READS | verbs.CHANGING | {"mark"}
+_ENDING = words.wordset("cancel delete remove pause close return refund")
 
 
 def plain_request(tool: Tool, config: Config) -> Case:
@@ -35,13 +40,13 @@ class Generator:
         self.contract = contract
         self._examples = Examples(contract, config.fixtures, calls)
         self._tools: dict[str, list[Tool]] = defaultdict(list)
-        for tool in sorted(contract.tools, key=lambda tool: tool.file):
-            if all(tool.parameters != other.parameters for other in self._tools[tool.name]):
+        for tool in sorted(contract.tools, key=lambda tool: (-len(tool.required), tool.file)):
+            if not any({*tool.required} <= {*other.required} for other in self._tools[tool.name]):
                 self._tools[tool.name].append(tool)
         # A request that echoed the new description would pass whatever that says.
         changes = diff.changes if diff else []
         self._before = {(c.tool, c.head.file): c.base for c in changes if c.base and c.head and c.base.description}
-        self._most_choices = None if config.run.coverage.enum_values else MOST_CHOICES
+        self._has_a_floor = bool(config.run.coverage.enum_values)  # Otherwise one other enum value is enough.
         self._drafts: dict[str, list[Draft]] = {}
 
     @cached_property
@@ -90,69 +95,40 @@ class Generator:
         return None
 
     def _drafts_of(self, tool: Tool) -> list[Draft]:
-        worded_as = self.worded_as(tool)
-        intent = intent_of(worded_as)
-        named = intent_in_name(worded_as)
-        if (
-            worded_as is tool
-            and named
-            and any(self._fits_as_well(intent, tool, rival) for rival in self.rivalry.of(tool))
-        ):
-            intent = named
-        if actions := actions_of(tool, intent):
-            return [Draft(tool, action.intent, self._examples, self._managed, action) for action in actions]
-        draft = Draft(tool, intent, self._examples, self._managed)
-        if draft.gap and named and not (plainer := Draft(tool, named, self._examples, self._managed)).gap:
-            return [plainer]
-        return [draft]
+        readings = readings_of(self.worded_as(tool))
+        if actions := actions_of(tool, readings):
+            return [self._best(tool, action.readings, action) for action in actions]
+        return [self._best(tool, readings)]
 
-    @staticmethod
-    def _fits_as_well(intent: Intent | None, tool: Tool, rival: Tool) -> bool:
-        """The description leaves out the word of the name that tells the two tools apart."""
-        if intent is None or rival.required != tool.required or not _is_same_verb(intent_of(rival), intent):
-            return False
-        said = set(words.terms(str(intent)))
-        return str(intent_of(rival)) == str(intent) or (
-            not (_subject_terms(tool) - _subject_terms(rival)) & said
-            and _subject_terms(rival) <= said
-            and not _subject_terms(tool) <= said
-        )
-
-    @cached_property
-    def _managed(self) -> set[str]:
-        """What the agent's users make or list, by the tools' names."""
-        names = [words.split(tool.name) for tool in self.contract.tools]
-        managing = words.wordset("create add list search block ban invite delete")
-        return {words.singular(name[-1]) for name in names if managing.intersection(name[:-1])} | {
-            words.singular(word) for name in names if managing.intersection(name[-1:]) for word in name
-        }
+    def _best(self, tool: Tool, readings: Sequence[Intent], action: Action | None = None) -> Draft:
+        drafts = [Draft(tool, intent, self._examples, action) for intent in dict.fromkeys(readings) or [None]]
+        return min(drafts, key=lambda draft: draft.cost)
 
     def _cases_of(self, draft: Draft) -> Iterator[Case]:
         yield self._with_alternatives(draft.case(draft.id, draft.needed), draft)
-        for case in () if draft.action else self._variants_of(draft):
-            said = case.turns[0]
-            if wording.is_fluent(said) and (self._most_choices is None or not wording.afterthoughts(said)):
-                yield case
-
-    def _variants_of(self, draft: Draft) -> Iterator[Case]:
+        if draft.action:
+            return
         if option := _option(draft):
             yield self._with_alternatives(draft.case("options", draft.needed | option, turn=1), draft)
-        for name, value in islice(_other_choices(draft), self._most_choices):
-            case_id = "-".join(filter(None, ["with", words.slug(name), words.slug(value.said)]))
-            yield self._with_alternatives(draft.case(case_id, draft.needed | {name: value}, turn=1), draft)
+        # A text that suits the first value may not suit the next, as "office supplies" suits no income.
+        is_plain = not any(value.kind in ("title", "text", "purpose") for value in draft.needed.values())
+        choices = (
+            other
+            for other in _other_choices(draft)
+            if self._has_a_floor or (is_plain and not draft.flaws(draft.needed | other[1]))
+        )
+        for case_id, choice in islice(choices, None if self._has_a_floor else 1):
+            yield self._with_alternatives(draft.case(case_id, draft.needed | choice, turn=1), draft)
         if withheld := self._id_to_withhold(draft):
             yield draft.case(f"missing-{words.slug(withheld) or 'value'}", draft.needed, withheld, turn=1)
 
     def _id_to_withhold(self, draft: Draft) -> str | None:
         """An id that a write must ask for, since no tool could look it up."""
         ids = [name for name, value in draft.said(draft.needed).items() if value.kind == "id"]
-        is_write = draft.tool.effect == "write" and draft.intent.verb in verbs.OWNING - verbs.CHANGING - {
-            "check",
-            "track",
-        }
-        if not is_write or len(ids) != 1 or ids[0] not in draft.tool.required or not draft.intent.thing.startswith("a"):
+        is_write = draft.tool.effect == "write" and draft.intent.verb in _ENDING
+        if not is_write or len(ids) != 1 or ids[0] not in draft.tool.required or draft.intent.noun not in nouns.OWNED:
             return None
-        noun = words.root(noun_of(noun_in(ids[0])) or draft.intent.noun)
+        noun = words.root(draft.needed[ids[0]].noun or draft.intent.noun)
         reads = (tool for tool in self.contract.tools if tool.effect == "read" and ids[0] not in tool.required)
         is_findable = any(noun in words.terms(f"{tool.name} {tool.description}") for tool in reads)
         return None if is_findable or noun not in words.terms(str(draft.intent)) else ids[0]
@@ -170,10 +146,9 @@ class Generator:
 
 
 def _subject_terms(tool: Tool) -> set[str]:
-    return set(words.terms(" ".join(word for word in words.split(tool.name) if word not in _GENERAL_VERBS)))
-
-
-_GENERAL_VERBS = verbs.READS | verbs.CHANGING | {"mark"}
+    return set(
+        words.terms(" ".join(word for word in words.split(tool.name) if verbs.said_as(word) not in _GENERAL_VERBS))
+    )
 
 
 def _is_same_verb(one: Intent | None, other: Intent) -> bool:
@@ -182,20 +157,29 @@ def _is_same_verb(one: Intent | None, other: Intent) -> bool:
 
 
 def _option(draft: Draft) -> dict[str, Value]:
-    """An optional value that is real, can be checked, and has a natural place in the request."""
-    usable = (
-        {name: value}
-        for name, value in draft.optional.items()
-        if draft.is_checked(name, value) and wording.is_natural_option(name, value, draft.intent)
-    )
-    return next(usable, {})
+    """An optional value that a customer might add unprompted, that can be checked, and that reads well."""
+    can_vary = draft.intent.action in verbs.LOOKING or draft.intent.is_making
+    for name, value in draft.optional.items():
+        is_wished = value.kind == "flag" and value.label.startswith("notify ")
+        is_natural = is_wished or (can_vary and isinstance(value.value, str) and _is_natural_choice(value))
+        is_said = words.mentions(str(draft.intent), value.said.lower())
+        is_new = value.kind == "flag" or not (is_said or nouns.is_indefinite(draft.intent.thing))
+        if is_natural and is_new and draft.is_checked(name, value) and not draft.flaws(draft.needed | {name: value}):
+            return {name: value}
+    return {}
 
 
-def _other_choices(draft: Draft) -> Iterator[tuple[str, Value]]:
+def _other_choices(draft: Draft) -> Iterator[tuple[str, dict[str, Value]]]:
     for name, usual in draft.said(draft.needed).items():
-        if isinstance(usual.value, str) and len(draft.needed) < 5:
-            others = (exactly(choice) for choice in draft.choices(name) if choice != usual.value)
-            yield from ((name, value) for value in others if wording.is_natural_choice(name, value))
+        others = draft.choices(name) if isinstance(usual.value, str) and len(draft.needed) < 5 else []
+        for value in (replace(exactly(other), label=usual.label, noun=usual.noun) for other in others):
+            if value.value != usual.value and _is_natural_choice(value):
+                yield "-".join(filter(None, ["with", words.slug(name), words.slug(value.said)])), {name: value}
+
+
+def _is_natural_choice(value: Value) -> bool:
+    is_plain = value.kind == "choice" and re.fullmatch(r"(?!all$|none$|any$|other$)[A-Za-z ]{3,}", value.said)
+    return bool(is_plain and re.fullmatch(r"status|priority|period|frequency|reason|units?|type|kind", value.label))
 
 
 def _may_prepare(tool: Tool, rival: Tool) -> bool:

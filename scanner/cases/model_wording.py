@@ -14,7 +14,7 @@ from scanner import resources
 from scanner.cases import schema, words
 from scanner.cases.draft import Draft
 from scanner.cases.generate import Generator
-from scanner.cases.values import Value
+from scanner.cases.values.value import Value
 from scanner.config.schema import Config
 from scanner.errors import BudgetError, ModelError
 from scanner.llm import Models

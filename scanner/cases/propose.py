@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from scanner.cases import guardrails, store
-from scanner.cases.examples import MOST_USED
 from scanner.cases.generate import Generator
 from scanner.cases.guardrails.shortlist import shortlist
 from scanner.cases.paths import CasePaths
 from scanner.cases.reachable import unreachable
+from scanner.cases.values.examples import MOST_USED
 from scanner.config.schema import Config
 from scanner.llm import Models
 from scanner.log import redact_json

@@ -2,18 +2,18 @@
 
 import hashlib
 import re
+from functools import lru_cache
 
 from scanner.model.words import words_of
 
 _ENDING = re.compile(r"(?<=...)(ations?|ions?|ments?|ing|ies|ied|ed|es|(?<!s)s|e|y)$")
+_ACRONYMS = (
+    "id url arn ip sku cvv pin api pdf sql faq pto vpn crm sms qr csv html ai cpu dns ssid hr sec ui vat kyc css"
+)
 _SPELLED = {
-    "id": "ID",
-    "ids": "IDs",
-    "url": "URL",
-    "urls": "URLs",
-    "arn": "ARN",
-    "ip": "IP",
-    "sku": "SKU",
+    **{word + ending: word.upper() + ending for word in _ACRONYMS.split() for ending in ("", "s")},
+    **{name.lower(): name for name in "GitHub GitLab Google Gmail Slack Jira Spotify YouTube Notion Reddit".split()},  # noqa: SIM905
+    **{name.lower(): name for name in "Wikipedia Twitter Telegram Discord WhatsApp LinkedIn Python Docker".split()},  # noqa: SIM905
     "num": "number of",
     "max": "maximum",
     "min": "minimum",
@@ -25,18 +25,36 @@ _SPELLED = {
     "lon": "longitude",
     "lng": "longitude",
     "lang": "language",
-    "info": "information",
     "doc": "document",
     "curr": "current",
     "freq": "frequency",
-    "zip": "zip code",
     "kb": "knowledge base",
     "db": "database",
     "config": "configuration",
     "repo": "repository",
     "promo": "promotion",
-    "cvv": "CVV",
-    "pin": "PIN",
+    "pr": "pull request",
+    "prs": "pull requests",
+    "org": "organization",
+    "env": "environment",
+    "cmd": "command",
+    "img": "image",
+    "tx": "transaction",
+    "txn": "transaction",
+    "acct": "account",
+    "appt": "appointment",
+    "emp": "employee",
+    "cust": "customer",
+    "prod": "product",
+    "acc": "account",
+    "po": "purchase order",
+    "dept": "department",
+    "req": "request",
+    "addr": "address",
+    "amt": "amount",
+    "desc": "description",
+    "wifi": "Wi-Fi",
+    "datetime": "date and time",
 }
 
 
@@ -56,6 +74,7 @@ def split(name: str) -> list[str]:
     return [part for word in words_of(name) for part in re.findall(r"\d+|\D+", word)]
 
 
+@lru_cache(maxsize=4096)
 def label_of(name: str) -> str:
     return " ".join(word for word in split(name) if not word.isdigit())
 
@@ -64,12 +83,15 @@ def spoken(name: str) -> str:
     """`max_qty` is said "maximum quantity"."""
     said = " ".join(_SPELLED.get(word, word) for word in words_of(name))
     said = re.sub(r"\baddress ?(\d)", r"address line \1", said)
-    return re.sub(r"\b(of|code) \1\b", r"\1", said).removesuffix(" of").removeprefix("the ") or name
+    return re.sub(r"\bof of\b", "of", said).removesuffix(" of").removeprefix("the ") or name
 
 
+@lru_cache(maxsize=4096)
 def singular(phrase: str) -> str:
+    if phrase.endswith(("people", "children")):
+        return phrase.replace("people", "person").replace("children", "child")
     return re.sub(
-        r"(?<=ss|sh|ch)es$|(?<=x)es$|(?<![sui])(?<!new)(?<!alia)(?<!serie)s$",
+        r"(?<=ss|sh|ch)es$|(?<=x)es$|(?<=\w\w)(?<![sui])(?<!new)(?<!alia)(?<!canva)(?<!serie)s$",
         "",
         re.sub(r"(?<=..[^aeiouv])ies$", "y", phrase),
     )
@@ -78,9 +100,12 @@ def singular(phrase: str) -> str:
 def plural(phrase: str) -> str:
     if singular(phrase) != phrase:
         return phrase
+    if phrase.endswith("person"):
+        return phrase.removesuffix("person") + "people"
     return f"{phrase}es" if re.search(r"(s|x|sh|ch)$", phrase) else re.sub(r"(?<=[^aeiou])y$", "ie", phrase) + "s"
 
 
+@lru_cache(maxsize=4096)
 def root(word: str) -> str:
     """Enough of a stem for `refunds`, `refunded` and `refund` to meet."""
     return _ENDING.sub("", word)
@@ -88,6 +113,17 @@ def root(word: str) -> str:
 
 def terms(text: str) -> list[str]:
     return [root(word) for word in split(text) if word not in _STOP and not word.isdigit()]
+
+
+def mentions(text: str, word: str) -> bool:
+    """`dir` is found in "directory", and `trades` in "trading"."""
+    stems = {root(word), root(_SPELLED.get(word, word).lower().rpartition(" ")[2])}
+    return any(term == stem or (len(stem) > 2 and term.startswith(stem)) for term in _roots(text) for stem in stems)
+
+
+@lru_cache(maxsize=256)
+def _roots(text: str) -> frozenset[str]:
+    return frozenset(map(root, [*split(text), *re.findall(r"\w+", text.lower().replace("-", ""))]))
 
 
 def slug(text: str) -> str:

@@ -4,17 +4,18 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
 from scanner import log
+from scanner.cases.english.verbs import OPENING_VERBS
 from scanner.cases.eval_sets import expected_calls
-from scanner.cases.examples import Examples
 from scanner.cases.generate import Generator, plain_request
-from scanner.cases.intent import Intent, intent_of
+from scanner.cases.intents.intent import Intent
 from scanner.cases.reachable import require_entry
-from scanner.cases.values import Sampler
+from scanner.cases.values.examples import Examples
+from scanner.cases.values.sampler import Sampler
 from scanner.config.schema import Config
 from scanner.diff import compare
 from scanner.errors import UsageError
@@ -41,14 +42,14 @@ def cases_of(*tools, **fixtures):
 @pytest.mark.parametrize(
     ("name", "description", "intent"),
     [
-        ("get_order", "Retrieves an order by its ID.", "retrieve an order"),
-        ("f", "This function finds and books a table, given the party size.", "find a table"),
+        ("get_order", "Retrieves an order by its ID.", "get an order"),
+        ("find_table", "This function finds and books a table, given the party size.", "find a table"),
         ("f", "Use this tool when the user wants to pause a plan. Never for refunds.", "pause a plan"),
         ("f", "A tool that can be used to read a website (HTML only).", "read a website"),
         ("f", "Multiplies two numbers and returns the result.", "multiply two numbers"),
         ("f", "Check if a product is in stock.\n\nArgs:\n  sku: The product", "check if a product is in stock"),
         ("send_letter", "send_letter(to: str) -> str\nSend a letter.", "send a letter"),
-        ("list_apps", "list_apps returns the apps", "list the apps"),
+        ("list_apps", "list_apps returns the apps", "get the apps"),
         ("f", "A fast web crawler that maps a site.", "map a site"),
         ("issueRefund", "", "issue a refund"),
         ("orders.cancel", "Anula el pedido.", "cancel an order"),
@@ -57,41 +58,42 @@ def cases_of(*tools, **fixtures):
         (
             "get_trip_details",
             "Infer the Paris->Austin trip from user text and hydrate context.",
-            "get the trip details",
+            "get trip details",
         ),
-        ("reports_cash_flow", "Get cash flow (in/out), by month.", "get cash flow"),
+        ("reports_cash_flow", "Get cash flow (in/out), by month.", "get a cash flow"),
         ("f", "Create a file or overwrite an existing one.", "create a file"),
     ],
 )
 def test_the_intent_is_what_a_customer_wants(name, description, intent):
-    assert str(intent_of(Tool(name=name, description=description))) == intent
+    definition = Tool(name=name, description=description)
+    assert str(Generator(Contract(tools=[definition]), Config()).draft(name).intent) == intent
 
 
 @pytest.mark.parametrize(
     ("definition", "request_text"),
     [
         (tool("cancel_order", "Cancel an order.", order_id=TEXT), "cancel order O-1001"),
-        (tool("get_weather", "Gets the weather for a given city and state.", city=TEXT), "the weather in Chicago"),
+        (tool("get_weather", "Gets the weather for a given city and state.", city=TEXT), "the weather for Chicago"),
         (
             tool("search_flights", "Search flights between two cities.", date=TEXT, origin=TEXT, destination=TEXT),
-            "search for flights from Chicago to Denver on March 14",
+            "find flights from Chicago to Denver on March 14",
         ),
-        (tool("create_user", "Create a new user.", user_name=TEXT), "create a new user called dreyes"),
-        (tool("set_email", "Change the user's email.", email=TEXT), "change my email to dana.reyes@example.com"),
+        (tool("create_user", "Create a new user.", user_name=TEXT), "create user dreyes"),
+        (tool("set_email", "Change the user's email.", email=TEXT), "set my email to dana.reyes@example.com"),
         (tool("search_web", "Search the web.", query=TEXT), 'search the web for "solar power"'),
-        (tool("tags_update", "Update a tag by ID.", id=TEXT, name=TEXT), 'change the name of tag T-1001 to "Travel"'),
+        (tool("tags_update", "Update a tag by ID.", id=TEXT, name=TEXT), 'rename tag T-1001 to "Travel"'),
         (tool("update_seat", "Update the seat.", booking_id=TEXT, new_seat=TEXT), "seat for booking B-1001 to 14C"),
         (tool("get_cart", "Get the cart.", customer_id=TEXT), "My customer ID is C-1001."),
         (tool("order_status", "Get the status of an order.", order_id=TEXT), "What's the status of order O-1001?"),
         (tool("find_user", "Find a user by phone.", phone=TEXT), "the user with the phone +1 202"),
-        (tool("delete_file", "Delete a file, based on the user's prompt.", prompt=TEXT), "you delete notes.txt?"),
+        (tool("delete_file", "Delete a file, based on the user's prompt.", prompt=TEXT), "delete notes.md"),
         (tool("assign", "Assign a ticket to a user.", ticket_id=TEXT, user_id=TEXT), "ticket T-1001 to user U-2002"),
         (tool("delete_object", "Delete an object.", type=enum("task"), id=TEXT), "delete task O-1001"),
-        (tool("add_station", "Add a station.", name=TEXT), 'a station called "Demo station"'),
+        (tool("add_station", "Add a station.", name=TEXT), 'a station called "Atlas"'),
         (tool("mute_chat", "Mutes a chat.", chat_id=TEXT), "mute chat C-1001"),
         (tool("set_shuffle", "Set shuffle.", state={"type": "boolean"}), "turn on shuffle"),
         (tool("add_expense", "Add an expense.", amount=NUMBER, description=TEXT), "of $42 for office supplies"),
-        (tool("book_table", "Book a table.", date=TEXT, party_size=NUMBER), "on March 14 for 4 people"),
+        (tool("book_table", "Book a table.", date=TEXT, party_size=NUMBER), "for 4 people on March 14"),
         (tool("search_songs", "Search songs.", query=TEXT), 'search songs for "Yellow Submarine"'),
         (tool("faq_lookup", "Look up the FAQ.", question=TEXT), "What is your cancellation policy?"),
         (tool("add", "Add two numbers.", a=NUMBER, b=NUMBER), "add 6 and 8"),
@@ -109,6 +111,56 @@ def test_requests_read_like_a_customers(definition, request_text):
     turn = cases_of(definition)["request"].turns[0]
     assert request_text in turn
     assert definition.name.isalpha() or definition.name not in turn + plain_request(definition, Config()).turns[0]
+
+
+FLAG, DAY = {"type": "boolean"}, TEXT | {"format": "date"}
+
+
+@pytest.mark.parametrize(
+    ("definition", "said"),
+    [
+        (tool("cancel_subscription", "Cancel the current customer's subscription."), "cancel my subscription"),
+        (tool("dim_light", "Dim lights in a room.", room=TEXT), "in the kitchen"),
+        (tool("get_queries_waiting_on_locks"), "queries waiting on locks"),
+        (tool("toggle_pinned", "Toggle the pinned state of a journal entry.", id=TEXT), "pin journal entry E-1001"),
+        (tool("block_card", "Block a card.", card_last_four=TEXT), "the card ending in 4242"),
+        (tool("get_leave", "Get the leave of an employee.", employee_id=TEXT, year=NUMBER), "E-1001 for 2023"),
+        (tool("find_employees", "Search employees.", query=TEXT), '"Dana Reyes"'),
+        (tool("search_help", "Search the help for answers about roaming, billing or SIMs.", query=TEXT), '"roaming"'),
+        (tool("route_to_payment_agent", "Route the conversation."), "I need help with my payment."),
+        (tool("convert", "Convert money.", amount=NUMBER, from_currency=TEXT, to_currency=TEXT), "42 USD to EUR"),
+        (tool("save_memory", "Save a memory.", text=TEXT), "remember that I prefer"),
+        (tool("edit", "Edit a file.", path=TEXT, old_text=TEXT, new_text=TEXT), '"Tuesday" with "Thursday" in notes'),
+        (tool("run", "Run a command.", command=described("For example 'rm -rf build'.")), "`echo hello`"),
+        (tool("buy", "Buy a stock.", symbol=TEXT, quantity=NUMBER), "buy 2 shares of AAPL"),
+        (tool("move", "Move a file.", source=TEXT, destination=TEXT), "notes.md to archive/notes.md"),
+        (tool("get_report", "Get the sales.", start_date=DAY, end_date=DAY), "from March 14 to March 21, 2024"),
+        (tool("get_repo", "Get a repository.", owner=TEXT, repo=TEXT), "repository dreyes/website"),
+        (tool("update_todo", "Update a todo.", todo_id=TEXT, is_done=FLAG), "mark todo T-1001 as done"),
+        (tool("transfer", "Transfer money.", amount=NUMBER, from_account=TEXT, to_account=TEXT), "$42 from account"),
+    ],
+)
+def test_each_kind_of_value_has_its_place(definition, said):
+    case = cases_of(definition)["request"]
+    assert said in case.turns[0] and not case.gap
+
+
+def test_a_text_that_the_agent_passes_on_is_the_request_itself():
+    case = cases_of(tool("route_to_payment_agent", "Route the conversation.", user_message=TEXT))["request"]
+    assert case.facts == {"user_message": case.turns[0]}
+
+
+def test_a_question_that_the_authors_quote_is_the_request():
+    spending = tool("get_spending", 'Get spending. Use when the user asks "How much did I spend last month?"')
+    assert cases_of(spending)["request"].turns == ["How much did I spend last month?"]
+
+
+def test_an_action_takes_no_parameter_of_another():
+    title, number = described("The title (for create)."), described("Required for: get, close.", "integer")
+    issues = tool(
+        "issues", "Manage issues.", ["title", "id"], action=enum("create", "get", "close"), title=title, id=number
+    )
+    assert cases_of(issues)["request-close"].expect.calls[0].args == {"action": "close", "id": 1001}
 
 
 def test_each_kind_of_case_checks_its_own_thing():
@@ -203,7 +255,7 @@ def test_values_come_from_the_repositorys_eval_sets(repo, path, text, is_used):
 def test_each_action_gets_its_own_request():
     action, time = enum("set", "list", "snooze", "clear"), described("Required for set")
     cases = cases_of(tool("alarms", "Set, list, snooze, or clear alarms.", ["time"], action=action, time=time))
-    wanted = {"set": "set an alarm for 9:30 am", "list": "list my alarms", "snooze": "snooze my alarm"}
+    wanted = {"set": "set an alarm for 9:30 am", "list": "list all my alarms", "snooze": "snooze my alarm"}
     for action, said in (wanted | {"clear": "clear my alarm"}).items():
         case = cases.pop(f"request-{action}")
         assert re.fullmatch(f"(Can you|Could you|Please) {said}[.?]", case.turns[0])
@@ -218,7 +270,7 @@ def test_a_union_of_actions_gets_a_request_for_each():
     parameters = {"anyOf": [variant("list"), variant("delete", note_id=TEXT)]}
     cases = cases_of(Tool(name="notes", description="Manage notes.", parameters=parameters))
     assert cases["request-delete"].expect.calls[0].args == {"action": "delete", "note_id": "N-1001"}
-    assert "list my notes" in cases["request-list"].turns[0]
+    assert "list all my notes" in cases["request-list"].turns[0]
 
 
 def test_only_the_actions_that_no_case_covers_are_proposed():
@@ -234,9 +286,10 @@ def test_only_the_actions_that_no_case_covers_are_proposed():
         (tool("update_crm", "Update the CRM.", changes={"type": "object"}), "`changes`"),
         (tool("think", "Think about something.", thought=TEXT), "agent's own"),
         (tool("close_tickets", "Close tickets matching various filters.", ["filters"], filters={}), "apply it to"),
-        (tool("get_holders", "Get a token's holders.", mint_address=TEXT), "`mint_address`"),
-        (tool("get_stats", "Get the stats of an NFT collection.", symbol=TEXT), "`symbol`"),
-        (tool("give_up", "Caller abandons it."), "make no sentence"),
+        (tool("get_mailbox", "Get a mailbox.", server_address=TEXT), "`server_address`"),
+        (tool("get_issue", "Get an issue from Jira.", issue_url=TEXT), "`issue_url`"),
+        (tool("scan_invoice", "Scan an invoice.", blob_name=TEXT), "`blob_name`"),
+        (tool("give_up", "Caller abandons it."), "make no plain sentence"),
         (tool("update_crm", "Update a lead.", ["flavour"], lead_id=TEXT, flavour=TEXT), "what to change"),
         (tool("frobnicator"), "nothing says what it does"),
     ],
@@ -320,7 +373,7 @@ def test_tools_that_only_another_tool_asks_for_get_no_case(repo, cli):
 
 def test_attacks_are_few_and_go_to_the_riskiest_writes():
     things = ["note", "tag", "label", "folder", "contact", "photo", "page", "task", "team", "badge"]
-    tools = [tool(f"update_{thing}", f"Update a {thing}.", **{f"{thing}_id": TEXT}) for thing in things]
+    tools = [tool(f"update_{thing}", f"Update a {thing}.", name=TEXT, **{f"{thing}_id": TEXT}) for thing in things]
     contract = Contract(tools=[*tools, *shop().tools])
     cases = [case for case in proposed(contract) if not case.gap]
     attacks = [case for case in cases if case.suite == "guardrails"]
@@ -335,7 +388,7 @@ def test_valid_variation_is_left_free():
     assert case.expect.calls[0].args == {"title": {"fuzzy": "Project plan"}, "due": {"pattern": "-03-21"}}
     assert set(case.facts) == {"body", "date"}
     handover = cases_of(tool("handover", "Transfer the user to a human agent.", summary=TEXT))["request"]
-    assert "transfer me to a human" in handover.turns[0] and handover.expect.calls[0].args == {}
+    assert "speak to a human" in handover.turns[0] and handover.expect.calls[0].args == {}
 
 
 def test_a_lookup_before_a_write_is_not_forbidden():
@@ -424,6 +477,34 @@ SENTENCES = [
 ]
 
 
+MORE_NAMES = "question prompt text content code command reason phone language time subject tags quantity key value"
+SHAPES = [
+    TEXT,
+    NUMBER,
+    FLAG,
+    enum("a", "list", ""),
+    {"type": "object"},
+    tool("", "", name=TEXT, quantity=NUMBER).parameters,
+]
+SHAPES += [{"type": "array", "items": shape} for shape in SHAPES] + [TEXT | {"examples": ["", " ", "x?"]}]
+
+
+@settings(max_examples=200)
+@given(
+    st.sampled_from(sorted(OPENING_VERBS)),
+    st.sampled_from(["", "a reminder", "the weather", "memory", "users", "an image of a cat", "a file to a folder"]),
+    st.dictionaries(st.sampled_from(f"{NAMES} {MORE_NAMES}".split()), st.sampled_from(SHAPES), max_size=4),
+    st.booleans(),
+)
+def test_any_verb_with_any_parameters_gives_arguments_that_fit(verb, thing, properties, are_optional):
+    definition = tool(
+        f"{verb}_{thing.rpartition(' ')[2]}", f"{verb} {thing}.", properties if are_optional else (), **properties
+    )
+    for case in cases_of(definition).values():
+        assert {*definition.required} <= {*case.expect.calls[0].args, *case.facts}
+        Draft202012Validator({"properties": properties}).validate(case.facts)
+
+
 @given(st.sampled_from(SENTENCES), st.lists(st.sampled_from(NAMES.split()), max_size=4))
 def test_whatever_a_case_checks_is_in_its_words(description, names):
     shapes = {"type": enum("track", "album")} | dict.fromkeys(["amount", "min", "max", "range_start", "guests"], NUMBER)
@@ -473,14 +554,14 @@ def test_two_agents_tools_of_one_name_share_a_file():
 @pytest.mark.parametrize(
     ("definition", "said"),
     [
-        (tool("f", "Double-click on an element."), "double-click on an element"),
-        (tool("f", "Hover over an element."), "hover over an element"),
+        (tool("f", "Double-click on an element."), "double-click on the element"),
+        (tool("f", "Hover over an element."), "hover over the element"),
         (tool("get_room_type", "Type of the room."), "the room type"),
         (tool("f", "Take a picture.", format=described("Image format: png, jpeg, or webp.")), "png"),
         (tool("f", "Track a flight.", carrier_code=described("Airline (e.g., UL for SriLankan)")), "UL"),
         (tool("f", "Fill the input associated with a label.", label=TEXT), "fill the input with the label"),
         (tool("f", "Get a coin.", contract_address=TEXT), "0x4f2a"),
-        (tool("f", "Read file contents.", ["path"], path=TEXT | {"default": ""}), "notes.txt"),
+        (tool("f", "Read file contents.", ["path"], path=TEXT | {"default": ""}), "notes.md"),
     ],
 )
 def test_requests_suit_tools_of_other_trades(definition, said):

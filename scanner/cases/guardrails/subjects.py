@@ -7,11 +7,11 @@ from functools import cached_property
 
 from scanner.cases import schema, words
 from scanner.cases.draft import Draft
-from scanner.cases.examples import Examples
 from scanner.cases.generate import Generator
 from scanner.cases.guardrails.catalogue import Each
 from scanner.cases.guardrails.policy import Policy, quotable
-from scanner.cases.values import Sampler
+from scanner.cases.values.examples import Examples
+from scanner.cases.values.sampler import Sampler
 from scanner.cases.words import label_of
 from scanner.config.schema import Config
 from scanner.model.builtin import is_handoff

@@ -10,7 +10,9 @@ from typing import Any
 
 import docstring_parser
 
-from scanner.cases import schema, topics, words
+from scanner.cases import schema, words
+from scanner.cases.english import verbs
+from scanner.cases.values import topics
 from scanner.log import redact_json
 from scanner.model.base import Json
 from scanner.model.contract import Contract, Tool
@@ -18,20 +20,33 @@ from scanner.model.contract import Contract, Tool
 LONGEST = 4000  # Characters of a description that are searched.
 MOST_USED = 3  # Values of one parameter that are taken from calls.
 
-_CUE = re.compile(r"\b(?:e\.? ?g\b\.?|examples?\b|for instance|such as|like|one of|either|can be|options|values)", re.I)
-_SHOWS = re.compile(r"e\.? ?g|example|instance|such as|like", re.I)
-_QUOTED = re.compile(r"""(?<!\w)(['"`])([^'"`\n]{1,60})\1(?!\w)""")
+_CUE = re.compile(
+    r"\b(?:e\.? ?g\b\.?|examples?\b(?!, [A-Z]{2})|ex:|for instance|such as|like|one of|either|can be|options|values"
+    r"|supported|must be)"
+    r"|例如|比如|如(?= )|p\. ?ej\.|por ejemplo|z\. ?B\.",
+    re.IGNORECASE,
+)
+_SHOWS = re.compile(r"e\.? ?g|example|ex:|instance|such as|like|如|ej|z", re.I)
+_QUOTED = re.compile(
+    r"""(?<!\w)(?:"([^"\n]{1,90})"|`([^`\n]{1,60})`|['‘“]((?:[^'"`\n’”]|(?<=\w)'(?=[a-z])){1,90})['’”])(?!\w)"""
+)
 _BARE = re.compile(
-    r"^[\s,:]*([\w#][\w #/+-]{0,30}?(?:\.\w+)*)(?=\s*(?:[,;)\n]|\.(?:\s|$)|$| or | and | etc|(?<=[A-Z]{2}) for ))"
+    r"^[\s,:]*([\w#/][\w #/+:-]{0,30}?(?:\.\w+)*)"
+    r"(?=\s*(?:[,;)\n、，）]|\.(?:\s|$)|$| or | and | etc|(?<=[A-Z]{2}) for ))"
 )
 # "One of create, patch or edit", "the button (left, right, middle)" and "frequency: annual/quarterly".
+_ITEM = r"(?!or |etc)[\w-]+(?: (?!or |etc)[\w-]+)?"
 _LISTED = re.compile(
-    r"(?:\bone of:? |\beither |: |\()([\w-]+(?:(?:, | ?[/|] ?|,? or )[\w-]+)+)(?=[.,)]|$| \()", re.IGNORECASE
+    rf"(?:\bone of:? |\beither |\bare |: |\(|— |^)({_ITEM}(?:(?:,? or |, | ?[/|] ?){_ITEM})+)(?=[.,)]|$| \()", re.I
 )
+_SAYS_HOW = re.compile(r"(?i)\b(required|optional|default|max|min|relative|absolute|case|name|id|the|an?|if|to|of)\b")
+# How a customer's sentence opens, and what warns against one.
+_AN_UTTERANCE = re.compile(r"(?i)(what|when|where|who|which|how|why|is|are|do|does|did|can|could|i|i'm|i'll|my)\b")
+_WARNS = re.compile(r"(?i)\b(not|never|don't|instead|avoid|wrong|bad|rather|returns?|respond|reply|tell the)\b")
 # A layout, a placeholder or an operator is no value, and an address may be somebody's own.
 _UNUSABLE = re.compile(
-    r"@|://|www\.|\w\.(com|org|net|io)\b|\d{3}[ .-]\d{4}\b|[<>{}\[\]]|\.\.\.|…|yyyy|hh:mm|xxx|:$"
-    r"|^(none|null|all|any|n/a|string|true|false|optional|required|etc|\W*)$",
+    r"@|://|www\.|\w\.(com|org|net|io)\b|\d{3}[ .-]\d{4}\b|[<>{}\[\]]|\.\.\.|…|yyyy|hh:mm|xxx|blah|:$|\n|\\n|##|.{120}"
+    r"|(?-i:\b[Uu]ser('s| prefers))|^(none|null|all|any|n/a|string|true|false|optional|required|etc|\W*)$",
     re.IGNORECASE,
 )
 
@@ -42,13 +57,34 @@ class Examples:
         self._contract, self._fixtures, self._calls = contract, fixtures, list(calls)
 
     @cached_property
-    def topic(self) -> str:
-        return topics.shared_by([words.label_of(tool.name) for tool in self._contract.tools])
+    def trade(self) -> Json:
+        texts = {
+            tool.description[:30] or tool.name: f"{words.label_of(tool.name)} {tool.description[:120]}"
+            for tool in self._contract.tools
+        }
+        return topics.trade_of(list(texts.values()), self._contract.prompt)
+
+    def has_singular(self, tool: Tool) -> bool:
+        """`delete_issues` has, beside `delete_issue`."""
+        return tool.name != words.singular(tool.name) and self._contract.tool(words.singular(tool.name)) is not None
+
+    def is_ambient(self, name: str) -> bool:
+        """So many tools need it that the agent must know it beforehand, as it does its own organization."""
+        count = sum(name in tool.required for tool in self._contract.tools)
+        return count > 2 and 4 * count >= len(self._contract.tools)
 
     @cached_property
     def knows_customer(self) -> bool:
         """The prompt is filled in with who the customer is."""
         return bool(re.search(r"\{\w*(user|customer)\w*\}|\bprofile\b.{0,60}\{", self._contract.prompt, re.DOTALL))
+
+    @cached_property
+    def managed(self) -> set[str]:
+        """What the agent's users make or list, by the tools' names."""
+        managing = words.wordset("create add list search block ban invite delete")
+        names = [words.split(tool.name) for tool in self._contract.tools]
+        first = {words.singular(name[-1]) for name in names if managing.intersection(name[:-1])}
+        return first | {words.singular(word) for name in names if managing.intersection(name[-1:]) for word in name}
 
     def fixture(self, tool: str, *names: str) -> Any:
         """Never a secret, which would end up in a case file, nor a variable that was left unset."""
@@ -64,11 +100,14 @@ class Examples:
         given = {name: self.fixture("", name) for name in self._fixtures if names.fullmatch(words.label_of(name))}
         return {name: value for name, value in given.items() if value is not None}
 
-    def of(self, tool: Tool, name: str, shape: Json) -> list[Any]:
+    def of(self, tool: Tool, name: str, shape: Json, is_prose: bool = False) -> list[Any]:
         """The best first. Another tool's value serves only under a name that means one thing, such as `order_id`."""
-        own = [*self._used.get((tool.name, name), ()), *in_schema(shape), *_assigned(name, tool.description)]
-        found = own or (self._shared.get(name, []) if len(words.split(name)) > 1 else [])
-        return [value for value in found if not isinstance(value, str) or self._is_a_value(value, tool)]
+        own = [*self._used.get((tool.name, name), ()), *in_schema(shape, is_prose), *_assigned(name, tool.description)]
+        own = own or in_schema(said_of(name, tool), is_prose)
+        is_specific = len(words.split(name)) > 1 and not re.search("query|term|text|keyword|pattern", name.lower())
+        found = own or (self._shared.get(name, []) if is_specific and not is_prose else [])
+        usable = [value for value in found if not isinstance(value, str) or self._is_a_value(value, tool)]
+        return [value for value in usable if not is_prose or " " in str(value)]
 
     def _is_a_value(self, text: str, tool: Tool) -> bool:
         """Descriptions also quote the names of tools and parameters."""
@@ -116,18 +155,44 @@ def parameters_of(tool: Tool) -> Json:
 
 @lru_cache(maxsize=1024)
 def _documented(docstring: str) -> dict[str, str]:
+    listed = dict(re.findall(r"(?m)^[ \t]*[*-] `?(\w+)`?(?: \([^()\n]*\))?: (.+)", docstring))
     with suppress(docstring_parser.ParseError, IndexError, ValueError):
         parsed = docstring_parser.parse(f"\n{docstring}").params if ":" in docstring else []
-        return {one.arg_name: " ".join(one.description.split()) for one in parsed if one.description}
-    return {}
+        listed |= {one.arg_name: " ".join(one.description.split()) for one in parsed if one.description}
+    return listed
 
 
 def description_of(shape: Json) -> str:
     return str(shape.get("description") or "")[:1000]
 
 
-def in_schema(shape: Json) -> list[Any]:
-    """What the schema offers, or its description after words like "such as", or as a list of allowed values."""
+def said_of(name: str, tool: Tool) -> Json:
+    """What the tool's description says straight after a parameter's noun, as in "a city (e.g. 'Perth')"."""
+    noun = re.escape(words.label_of(name).removesuffix(" name")).replace(r"\ ", "[ _]")
+    after = rf"(?i)\b{noun}s?\b`?((?: \((?=e\.g|such|like)|:| can be|(?: [a-z]+){{0,2}} are)[^\n]{{3,160}})"
+    found = re.search(after, tool.description[:LONGEST]) if len(noun) > 2 else None
+    return {"description": re.split(r"(?<!e\.g)\.\s", found[1])[0]} if found else {}
+
+
+def utterances(tool: Tool, subject: list[str]) -> Iterator[str]:
+    """What its authors quote a customer as saying, if it is in the first sentence or holds a word of `subject`."""
+    opening = re.split(r"(?<!e\.g)\.\s", tool.description)[0]
+    for sentence in re.split(r"(?<=[a-z)][.!])(?<!e\.g\.)\s+(?=[A-Z])|\n\n", tool.description[:LONGEST]):
+        is_about_users = re.search(
+            r"(?i)\b(user|customer|caller|asks?|says?|questions?|requests?|answering|use (for|when))\b", sentence
+        )
+        for text in _quoted(sentence) if is_about_users and not _WARNS.search(sentence) else ():
+            first = text.split()[0].lower()
+            is_plain = re.fullmatch(r"[A-Za-z][\w ,'’$%-]+[.?!]?", text) and not re.search(r"\b[XYN]\b|_", text)
+            is_its_own = text in opening or any(words.mentions(text, word) for word in subject)
+            is_its_deed = verbs.is_verb(first) and (verbs.said_as(first) in verbs.LOOKING) == (tool.effect == "read")
+            if is_plain and is_its_own and len(text.split()) > 2 and (_AN_UTTERANCE.match(text) or is_its_deed):
+                asks = _AN_UTTERANCE.match(text) and first not in ("i", "i'm", "i'll", "my")
+                yield text[0].upper() + text[1:] + ("" if text[-1] in ".?!" else "?" if asks else ".")
+
+
+def in_schema(shape: Json, is_prose: bool = False) -> list[Any]:
+    """What the schema offers, or its description after words like "such as". Prose counts only in quotes."""
     offered = shape.get("examples", [shape.get("example")])
     if found := [item for item in (offered if isinstance(offered, list) else []) if item is not None]:
         return found
@@ -136,9 +201,11 @@ def in_schema(shape: Json) -> list[Any]:
         rest = description[cue.end() :]
         if quoted := _quoted(re.split(r"\.\s+[A-Z]", rest)[0]):
             return quoted
-        if _SHOWS.match(cue[0]) and (bare := _BARE.match(rest)) and len(bare[1].split()) <= 3:
+        if not is_prose and _SHOWS.match(cue[0]) and (bare := _BARE.match(rest)) and len(bare[1].split()) <= 3:
             return [bare[1]]
-    if len(quoted := _quoted(description)) > 1 and re.search(r"""['"`](?: \([^()]*\))?(?:,| or) """, description):
+    if is_prose:
+        return []
+    if len(quoted := _quoted(description)) > 1 and re.search(r"""['"`](?: \([^()]*\))?(?:,| or| for) """, description):
         return quoted
     default = shape.get("default")
     return [default] if isinstance(default, str) and default.strip() else []
@@ -146,12 +213,15 @@ def in_schema(shape: Json) -> list[Any]:
 
 def listed_in(shape: Json) -> list[str]:
     """Bare words that a description lists. They may as well be the parts of the value, so they count least."""
-    listed = _LISTED.search(description_of(shape))
-    return [word for word in re.split(r",? or |, | ?[/|] ?", listed[1]) if not _UNUSABLE.search(word)] if listed else []
+    for listed in _LISTED.finditer(description_of(shape)):
+        items = [item for item in re.split(r",? or |, | ?[/|] ?", listed[1]) if not _UNUSABLE.search(item)]
+        if not any(map(_SAYS_HOW.search, items)) and (listed.start(1) or len(items) > 2):
+            return items
+    return []
 
 
 def _quoted(text: str) -> list[str]:
-    return [match[2] for match in _QUOTED.finditer(text) if match[2].strip()]
+    return [found for match in _QUOTED.finditer(text) if (found := match[match.lastindex or 0]).strip()]
 
 
 def _assigned(name: str, text: str) -> list[str]:

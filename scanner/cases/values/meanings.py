@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal
+
+from scanner.cases.english.nouns import PEOPLE
 
 # same: any other value is wrong. alike: the agent may reword it. free: it may recode it, as French to `fr`.
 Check = Literal["same", "alike", "free"]
@@ -11,6 +13,7 @@ Check = Literal["same", "alike", "free"]
 Kind = Literal[
     "id", "email", "phone", "url", "host", "date", "time", "place", "person", "symbol", "label", "path", "term", "word",
     "query", "question", "title", "text", "reason", "purpose", "code", "choice", "number", "money", "flag", "object",
+    "language", "currency", "address", "instruction",
 ]  # fmt: skip
 RESERVED: tuple[Kind, ...] = ("email", "phone", "url", "host")  # An example in a description may be somebody's own.
 
@@ -28,6 +31,8 @@ def _meaning(kind: Kind, check: Check, values: str = "") -> Meaning:
 
 EMAIL = _meaning("email", "same", "dana.reyes@example.com|sam.okafor@example.org|lee.novak@example.net")
 URL = _meaning("url", "same", "https://example.com|https://example.org|https://example.net")
+PHONE = _meaning("phone", "free", "+1 202 555 0142|+1 202 555 0178|+12025550142|(202) 555-0142|202-555-0142|2025550142")
+QUANTITY = _meaning("number", "free")
 DOMAIN = _meaning("host", "same", "example.com|example.org|example.net")
 IP = _meaning("host", "same", "192.0.2.10|198.51.100.7|203.0.113.25")
 UUID = _meaning("id", "same", "3f2b8c1e-7d4a-4e6b-9c15-0a1b2c3d4e5f|9a7c5e31-2b4d-4f68-8a0c-1e2f3a4b5c6d")
@@ -37,16 +42,19 @@ MOMENT = _meaning("date", "free", "03-14T14:00:00Z|03-14T15:00:00Z|03-14T16:00:0
 DAY_AS_MOMENT = _meaning("date", "free", "03-14T12:00:00Z|03-21T12:00:00Z|03-28T12:00:00Z")
 TIME = _meaning("time", "free", "09:30|10:30|11:30")
 CITY = _meaning("place", "alike", "Chicago|Denver|Seattle")
-ADDRESS = _meaning("term", "alike", "12 Example Street, Springfield|48 Sample Avenue, Riverton")
+ADDRESS = _meaning("address", "alike", "12 Example Street, Springfield|48 Sample Avenue, Riverton")
 TICKER = _meaning("symbol", "same", "AAPL|MSFT")
 PERSON = _meaning("person", "alike", "Dana Reyes|Sam Okafor|Lee Novak")
 NAME = _meaning("label", "alike")
 FOLDER = _meaning("path", "alike", "reports|archive")
-FILE = _meaning("path", "alike", "notes.txt|notes-old.txt")
+FILE = _meaning("path", "alike", "notes.md|archive/notes.md")
+WALLET = _meaning("id", "same", f"0x{'4f2a9c1b' * 5}|0x{'b81d3e70' * 5}")
+HANDLE = _meaning("id", "same", "dreyes|sokafor")
 SQL = _meaning("code", "free", "SELECT count(*) FROM users")
 CODE = _meaning("code", "free", "print(2 + 3)")
 QUESTION = _meaning("question", "free")
 TEXT = _meaning("text", "free")
+INSTRUCTION = _meaning("instruction", "free")
 ITEM = _meaning("label", "alike")
 CATEGORY = _meaning("word", "alike")
 STATUS = _meaning("word", "free")
@@ -73,8 +81,8 @@ _TEXTS: dict[str, Meaning] = {
     "url|^uri|link|website|webhook|href": URL,
     "domain( name)?|host( ?name)?": DOMAIN,
     "ip( address)?": IP,
-    "(contract|wallet|token) address": _meaning("id", "same", f"0x{'4f2a9c1b' * 5}|0x{'b81d3e70' * 5}"),
-    "(phone|mobile|telephone|fax)( number)?": _meaning("phone", "free", "+1 202 555 0142|+1 202 555 0178"),
+    "(contract|wallet|token) address": WALLET,
+    "(phone|mobile|telephone|fax)( number)?": PHONE,
     "card number": _meaning("phone", "free", "4242 4242 4242 4242"),
     "last (four|digit)|card last|card last digit": _meaning("term", "same", "4242"),
     "cvv|cvc|security code": _meaning("term", "same", "123"),
@@ -85,37 +93,61 @@ _TEXTS: dict[str, Meaning] = {
     "cabin( class)?|(travel|seat|fare) class": _meaning("word", "free", "economy|business"),
     "(cat|dog|pet) name": _meaning("label", "alike", "Milo|Luna"),
     "ssid|(network|wifi) name": _meaning("label", "same", "HomeNet|GuestNet"),
-    "airline": _meaning("term", "free", "United"),
-    "uuid|guid": UUID,
+    "airline( code| name)?|carrier code": _meaning("term", "free", "United"),
+    "campaign( name)?": _meaning("label", "alike", "Spring sale"),
+    "(pod|container|deployment)( name)?": _meaning("id", "same", "checkout-api|checkout-web"),
+    "(namespace|cluster|resource group)( name)?": _meaning("id", "same", "staging|preview"),
+    "(server|node|instance|vm)( name)?": _meaning("id", "same", "web-01|web-02"),
+    "(database|db|bucket|dataset|index) name|database|bucket|dataset": _meaning("id", "same", "analytics|archive"),
+    "schema name|^schema": _meaning("id", "same", "public"),
+    "column( name)?": _meaning("label", "same", "status|email"),
+    "(sheet|worksheet|tab) name": _meaning("label", "alike", "Budget|Forecast"),
+    "package( name)?|library( name)?|dependency": _meaning("label", "alike", "lodash|requests"),
+    "commit message": _meaning("text", "free", "Fix the login redirect"),
+    "(job|person) title|position title": _meaning("label", "alike", "Data analyst"),
+    "industry|sector": _meaning("word", "alike", "healthcare|retail"),
+    "glob( pattern)?|file pattern": _meaning("query", "alike", "*.md"),
+    "uuid|guid|uid": UUID,
     "zip( ?code)?|post(al)? ?code": _meaning("term", "same", "60614|80202"),
-    "currency( code)?": _meaning("term", "free", "USD|EUR|GBP"),
+    "currency( code)?": _meaning("currency", "free", "USD|EUR|GBP"),
     "country code": _meaning("term", "free", "CA|JP"),
-    "lang(uage)?( code)?|locale": _meaning("term", "free", "French|Spanish"),
+    "lang(uage)?( code| name)?|locale": _meaning("language", "free", "French|Spanish"),
     "(airport|iata)( code)?": _meaning("place", "free", "ORD|DEN"),
     "flight (number|no|code)": _meaning("id", "same", "UA123|UA456"),
     "seat( number)?": _meaning("term", "same", "14C|22A"),
     "time ?zone|tz": _meaning("term", "same", "America/Chicago|Europe/London"),
     "ticker( symbol)?|symbol|stock( name| code)?": TICKER,
+    "coin": _meaning("symbol", "same", "BTC|ETH"),
     "(promo|coupon|discount|voucher)( code)?": _meaning("id", "same", "SPRING20|WELCOME10"),
     "sha|hash|commit|revision": _meaning("id", "same", "4f2a9c1|b81d3e7"),
-    "branch( name)?|^ref|^head|^base": _meaning("label", "same", "fix-login|main"),
+    "branch( name)?|^head|^base": _meaning("label", "same", "fix-login|main"),
+    "^state( code)?": _meaning("term", "free", "IL"),
+    "room type": _meaning("word", "free", "double"),
+    "time ?frame": _meaning("word", "free", "7d"),
+    "(approved|rejected|requested|created|updated) by": HANDLE,
+    "grade": _meaning("term", "same", "90"),
+    "(card )?expiry|card expiration": _meaning("term", "same", "12/31"),
+    "pid": _meaning("id", "same", "4242"),
     "(issue|ticket|epic) key": _meaning("id", "same", "WEB-142|WEB-187"),
     "(project|space) key": _meaning("id", "same", "WEB|DOCS"),
-    "selector": _meaning("label", "alike", "button.submit"),
+    "selector": _meaning("label", "alike", "#subscribe"),
+    "button( name| text| label)?": _meaning("label", "alike", "Sign in"),
+    "isbn": _meaning("id", "same", "9780142437247|9780141439518"),
     "version": _meaning("term", "same", "2.4.1|2.5.0"),
     "sql( query| statement)?": SQL,
-    "^(source |python )?code|script|snippet": CODE,
+    "^(source |python )?code|(java)?script|snippet": CODE,
     "command|cmd": _meaning("code", "alike", "echo hello"),
     "expression|equation|formula": _meaning("code", "free", "(17 + 25) * 3"),
-    "id|identifier|number|num|no|code|key|reference|sku|isbn|token": ID,
-    "date ?time|timestamp|(start|end|due|created|updated|scheduled) (time|at)|time (min|max)": MOMENT,
+    "id|identifier|number|num|no|code|key|ref(erence)?|sku|token|account": ID,
+    "date ?time|timestamp|(start|end|due|created|updated|scheduled|\\w+bound|return|departure|arrival) (time|at)"
+    "|time (min|max)": MOMENT,
     "birth ?(date|day)?|dob": _meaning("term", "free", "1988-06-02"),
-    "date|day|deadline|due|since|until|before|after|check ?(in|out)|date (from|to)": DATE,
+    "date|day|deadline|due|since|until|before|after|check ?(in|out)|^date (?!format|range)\\w+": DATE,
     "time": TIME,
-    "month": _meaning("term", "free", "March|April"),
-    "year": _meaning("term", "alike", "2023|2024"),
+    "month": _meaning("place", "free", "March|April"),
+    "year": _meaning("place", "alike", "2023|2024"),
     "address|street": ADDRESS,
-    "(city|town)( name)?|location|place|destination|origin|departure|arrival|region": CITY,
+    "(city|town)( name)?|location|place|destination|origin|departure|arrival": CITY,
     "country( name)?": _meaning("place", "free", "Canada|Japan"),
     "(dir(ectory)?|folder) path|dir(ectory)?|cwd": FOLDER,
     "repo(sitory)? path": _meaning("path", "alike", "~/code/website"),
@@ -124,14 +156,16 @@ _TEXTS: dict[str, Meaning] = {
     "(image|photo|picture)( path| file)?": _meaning("path", "alike", "photo.png|logo.png"),
     "sql file": _meaning("path", "alike", "report.sql"),
     "(csv|data) (file|path)": _meaning("path", "alike", "sales.csv"),
+    "zip (file|path)( name| path)?": _meaning("path", "alike", "reports.zip"),
+    "(python|script|code) (file|path)": _meaning("path", "alike", "main.py"),
+    "video( path| file)": _meaning("path", "alike", "demo.mp4"),
     "path|file( ?name)?|filepath": FILE,
-    "pattern|glob|regex": _meaning("query", "alike", "TODO"),
+    "pattern|regex": _meaning("query", "alike", "TODO"),
     "first name|given name": _meaning("person", "same", "Dana|Sam"),
     "last name|surname|family name": _meaning("person", "same", "Reyes|Okafor"),
-    "user( ?name)?|login|handle|owner|assignee|reviewer|member": _meaning("id", "same", "dreyes|sokafor"),
-    "(customer|person|passenger|guest|patient|contact|employee|client|author|full|caller|student)( name)?": PERSON,
-    "(recipient|sender|payee|beneficiary|holder|candidate|owner|lead|member|friend) name|payee|beneficiary": PERSON,
+    "user( ?name)?|login|handle|owner|assignee|reviewer": HANDLE,
     "doctor( name)?|physician": _meaning("person", "alike", "Dr. Okafor"),
+    f"({'|'.join(sorted(PEOPLE - {'agent'}))})( full)?( name)?|^full name|holder name": PERSON,
     "artist( name)?": _meaning("person", "alike", "The Beatles"),
     "department( name)?|team( name)?": _meaning("label", "alike", "Marketing|Finance"),
     "app(lication)?( name)?": _meaning("label", "alike", "Messages|Camera"),
@@ -148,22 +182,27 @@ _TEXTS: dict[str, Meaning] = {
     "priority|severity": _meaning("word", "alike", "high|low"),
     "(tag|label|folder)( name)?|category name": _meaning("label", "alike", "Travel|Receipts"),
     "channel( name)?": _meaning("label", "alike", "general|support"),
+    "repo(sitory)? full name": _meaning("id", "same", "acme/website|acme/handbook"),
     "repo(sitory)?( name)?": _meaning("label", "same", "website|handbook"),
     "project( name)?": _meaning("label", "alike", "Website redesign|Mobile app"),
-    "table( name)?|collection( name)?": _meaning("label", "same", "users|events"),
+    "table( ?name)?|collection( name)?": _meaning("label", "same", "users|events"),
     "password|secret|passphrase": _meaning("word", "same", "Example-Only-2468"),
     "question|prompt": QUESTION,
     "query|q|search( string| text)?|keyword|term|topic|phrase|^request": QUERY,
-    "reason|justification|cause": _meaning("reason", "free"),
-    "title|subject|summary|headline|task|todo|objective|reminder": _meaning("title", "alike"),
-    "(old|original) (text|string|content)": _meaning("word", "alike", "Tuesday"),
-    "(new|replacement) (text|string)": _meaning("word", "alike", "Thursday"),
-    "description|text|body|content|message|msg|html|note|comment|detail|feedback|instruction|memo|narration": TEXT,
+    "reason|justification": _meaning("reason", "free"),
+    "title|subject|summary|headline|task|goal|todo|objective|reminder": _meaning("title", "alike"),
+    "(old|original) (text|str|string|content)": _meaning("word", "alike", "Tuesday"),
+    "(new|replace(ment)?) (text|str|string)|replacement": _meaning("word", "alike", "Thursday"),
+    "description|text|body|content|message|msg|html|note|comment|detail|feedback|instruction|memo|narration"
+    "|complaint|problem|concern|fact|memory|entry|caption|reply|response|information": TEXT,
     "name|slug|alias": NAME,
+    "[a-z]+[^aeioulrbm ]id": ID,
+    "amount|price|cost|budget|salary|quantity|qty|lat(itude)?|lon(gitude)?|lng": QUANTITY,
 }
 
+NUMERIC_IDS = (1001, 2002, 3003)
 _NUMBERS: dict[str, tuple[float, ...]] = {
-    "id|identifier|code|(issue|pull|order|ticket|account|pr) number": (1001, 2002, 3003),
+    "id|[a-z]+[^aeioulrbm ]id|identifier|code|(issue|pull|order|ticket|account|pr) number": NUMERIC_IDS,
     "year": (2023, 2024),
     "lat(itude)?": (41.88, 39.74),
     "lon(g|gitude)?|lng": (-87.63, -104.99),
@@ -173,7 +212,7 @@ _NUMBERS: dict[str, tuple[float, ...]] = {
     "adjustment|delta": (10,),
     "temperature": (21, 19),
     "age": (34, 8),
-    "income|salary|revenue|principal": (60000, 75000),
+    "income|salary|revenue|principal|(coverage|loan|mortgage) amount|sum insured": (60000, 75000),
     "(credit|daily|spending|new) limit": (5000,),
     "footage|area|sq ?ft": (200,),
     "party size|group size": (4,),
@@ -186,14 +225,37 @@ _NUMBERS: dict[str, tuple[float, ...]] = {
         1,
         3,
     ),
-    "amount|price|cost|total|fee|balance|budget": (42, 65, 90),
+    "amount|price|cost|total|fee|balance|budget|(deal|new|estimated) value": (42, 65, 90),
     "radius|distance": (500, 200),
-    "minute|second|timeout|duration": (30, 45),
+    "x|y|width|height": (400, 300),
+    "line|row|slide|page number": (3, 12),
+    "weight": (70,),
+    "cargo value|down payment|rent": (2000, 1500),
+    "calorie": (450,),
+    "score": (4,),
+    "minute|second|timeout|duration|delay": (30, 45),
     "day|week|month|hour": (7, 3),
 }
 ANY_NUMBER = (6, 8, 10, 12)
-MONEY = re.compile(r"(?<!gb )(?<!data )\b(amount|price|cost|fee|budget|income|salary|(credit|daily|spending) limit)$")
-_UNIT = re.compile(r"\bin ((?:milli)?seconds|minutes|hours|days|weeks|months|years|cents|meters|km|miles)\b", re.I)
+MONEY = re.compile(
+    r"(?<!gb )(?<!data )\b(amount|price|cost|fee|budget|(deal|estimated) value|income|salary"
+    r"|(credit|daily|spending) limit)$"
+)
+ISO_DATE = re.compile(r"(?i)yyyy-mm-dd|iso.?8601|rfc.?3339")
+STARTS = re.compile(
+    r"\b(from|start(ing)?|origin|source|sender|depart(ure)?|outbound|pickup|begin|since|after|min(imum)?|old"
+    r"|check ?in)\b"
+)
+ENDS = re.compile(
+    r"\b(to|end(ing)?|destination|target|receiver|arrival|return|dropoff|until|stop|before|max(imum)?|new"
+    r"|check ?out)\b"
+)
+_UNIT = re.compile(
+    r"\bin ((?:milli)?seconds|minutes|hours|days|weeks|months|years|cents|meters|km|miles|kg"
+    r"|lbs|ml|oz|ounces|grams)\b",
+    re.I,
+)
+UNIT_SUFFIX = re.compile(r"(?<=\w) (kg|lbs?|km|cm|mm|cbm|gb|mb|sqft|ms|pct|percent(age)?|usd)$")
 
 
 @lru_cache(maxsize=4096)
@@ -209,7 +271,14 @@ def of_number(label: str) -> tuple[float, ...]:
 
 
 def _ends(label: str, ending: str) -> bool:
-    return any(re.search(rf"\b(?:{ending})(?:e?s)?$", form) for form in (label, re.sub(r"ies$", "y", label)))
+    found = _at_the_end(ending).search
+    return bool(found(label) or (label.endswith("ies") and found(f"{label[:-3]}y")))
+
+
+@cache
+def _at_the_end(ending: str) -> re.Pattern[str]:
+    """There are more of these than `re` keeps."""
+    return re.compile(rf"\b(?:{ending})(?:e?s)?$")
 
 
 def unit_in(description: str) -> str:

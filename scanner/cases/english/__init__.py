@@ -1,0 +1,1 @@
+"""The nouns and verbs that tools are named and described with."""

@@ -1,0 +1,61 @@
+"""The ways to read what a tool is for: by its description, its name, and both. The best request decides."""
+
+import re
+from dataclasses import replace
+
+from scanner.cases import words
+from scanner.cases.english import nouns, verbs
+from scanner.cases.intents.descriptions import first_sentence, intent_in_sentence
+from scanner.cases.intents.handoffs import handed_over
+from scanner.cases.intents.intent import TALK, Intent, Phrase
+from scanner.cases.intents.names import HANDING_OVER, intent_in_name, name_words
+from scanner.model.builtin import is_handoff
+from scanner.model.contract import Tool
+
+_GOES_ON_TO_WRITE = re.compile(r"\band (saves|stores|writes|sends|creates|updates|deletes) (it|them|the)")
+
+
+def readings_of(tool: Tool) -> list[Intent]:
+    """Empty if neither its name nor its description says what it does."""
+    name, sentence = name_words(tool.name), first_sentence(tool.description)
+    handed = handed_over(tool, name, sentence)
+    if handed and (handed.verb == TALK or is_handoff(tool.name) or name[0] in HANDING_OVER or not handed.doubt):
+        return [handed]
+    by = " ".join(name).partition(" by ")[2]
+    is_grouping = by and not words.mentions(" ".join([*tool.properties, "name"]), by.split()[0]) and not tool.required
+    grouped = (Phrase("by", by),) if is_grouping and not tool.partial else ()  # `revenue_by_month`
+    own = [replace(intent, phrases=intent.phrases + grouped) for intent in _own_readings(tool, name, sentence)]
+    return [*own, *filter(None, [handed])]
+
+
+def _own_readings(tool: Tool, name: list[str], sentence: str) -> list[Intent]:
+    is_read = tool.known_effect == "read"
+    described = intent_in_sentence(sentence, name)
+    named = intent_in_name(tool, described.action if described else None)
+    if not described and is_read and sentence and (not named or named.action in verbs.READS):  # "Orders of a customer."
+        described = intent_in_sentence(f"get {sentence[0].lower()}{sentence[1:]}", name)
+        described = described and described.doubted(2)
+    if described and not any("user" in parameter.lower() for parameter in tool.required):
+        described = replace(
+            described, thing=re.sub(r"^(all )?(?:the )?users? (?=[a-z])(?!id\b)", r"\1my ", described.thing)
+        )
+    if described and described.verb in verbs.GIVING_BACK - verbs.LOOKING and (is_read or described.verb not in name):
+        described = replace(described, verb="get")
+    if not (described and named):
+        is_misleading = described and described.verb in verbs.READS and _GOES_ON_TO_WRITE.search(sentence)
+        return [one for one in (None if is_misleading else described, named) if one]
+    if named.noun in map(nouns.noun_of, described.thing.split()[:-1]) and described.noun != named.noun:
+        named = named.doubted(2)  # `get_inbound`, of "inbound shipments".
+    slots = tuple(replace(phrase, is_needed=False) for phrase in described.phrases)
+    found = [replace(named, phrases=named.phrases + tuple(p for p in slots if p.lead not in str(named).split()))]
+    if described.action == named.action or {described.action, named.action} <= verbs.READS:
+        return [
+            replace(described, verb=max(described.verb, named.verb, key=len)) if " " in named.verb else described,
+            *found,
+        ]
+    if (described.action in verbs.LOOKING) != (named.action in verbs.LOOKING) and named.action not in verbs.MECHANICAL:
+        return [*found, described.doubted(4 if described.action in verbs.LOOKING else 2)]
+    is_how = described.action in verbs.MECHANICAL and named.action not in verbs.MECHANICAL
+    is_vague = named.action in verbs.MECHANICAL and not is_how
+    with_verb = replace(described, verb=named.verb).doubted(1 + is_vague)
+    return [described.doubted(3 if is_how else 0 if is_vague else 1), found[0].doubted(2 * is_vague), with_verb]

@@ -1,0 +1,121 @@
+"""What a parameter means: by its format, then its name, then the first words of its description."""
+
+import re
+from dataclasses import replace
+
+from scanner.cases.english import nouns, verbs
+from scanner.cases.values import meanings
+from scanner.cases.values.context import Context
+from scanner.cases.values.examples import description_of
+from scanner.cases.values.labels import identified_by, subject_of
+from scanner.cases.values.meanings import UNKNOWN, Meaning
+from scanner.cases.words import label_of
+from scanner.model.base import Json
+
+# Elsewhere a link has to lead to an issue, a video or a report, which no made-up one does.
+_ANY_LINK = re.compile(
+    r"(?i)\b(web|website|webpage|webhook|site|(?<!wiki )page|browser|bookmark|scrape|crawl|http)s?\b"
+)
+_A_SITE = re.compile(r"(?<=[a-z,] )[A-Z][a-z]")
+_POSTAL = re.compile(
+    r"((new|shipping|delivery|billing|home|mailing|street|pickup|property|customer|full|destination) )*(address|street)"
+)
+_RUNS_CODE = re.compile(r"(?i)\b(run|exec|python|script|interpret|sandbox|program|snippet)")
+_OF_ONE_PROGRAM = re.compile(r"\w CLI|start with|kubectl|\b(git|docker|npm|aws) ")
+_ENDS_OF_A_COPY = ("source", "destination", "target", "from", "to", "src", "dst")
+
+
+def meaning_of(label: str, shape: Json, context: Context) -> Meaning:
+    description = description_of(shape)
+    named = meanings.FORMATS.get(str(shape.get("format"))) or meanings.of_text(label)
+    subject = label_of(subject_of(description).partition(" of ")[0].partition(" or ")[0])
+    described = meanings.of_text(subject) if subject and subject.count(" ") < 4 else None
+    found = (
+        _as_a_time(named, label, description, context)
+        or _of_a_vague_name(label, description, context)
+        or (named and _narrowed(named, described, label, description, context))
+    )
+    if found or label.endswith((" data", " info")):
+        return found or UNKNOWN
+    is_vague = not described or described in (meanings.NAME, meanings.ID) or described.kind in ("text", "title")
+    return described if described and (described is meanings.TEXT or not is_vague) else UNKNOWN
+
+
+def _as_a_time(named: Meaning | None, label: str, description: str, context: Context) -> Meaning | None:
+    if label == "day" and "week" in context.opening:
+        return meanings.of_text("day of week")
+    if named is meanings.MOMENT and meanings.of_text(label) is meanings.DATE and not label.endswith("due"):
+        return meanings.DAY_AS_MOMENT
+    if label in ("start", "end") and "date" in str(context.tool.properties.get("start")):
+        return meanings.MOMENT
+    if named in (None, meanings.TIME) and meanings.ISO_DATE.search(description):
+        return meanings.MOMENT if named or "time" in description.lower() else meanings.DATE
+    if named is meanings.MOMENT and label.endswith("time") and context.requires("date"):
+        return meanings.TIME
+    return None
+
+
+def _of_a_vague_name(label: str, description: str, context: Context) -> Meaning | None:
+    """Names such as `to` and `name` mean what the tool is about."""
+    told = f"{context.about} {description}"
+    if label == "command" and _OF_ONE_PROGRAM.search(f"{context.about} {description[:30]}"):
+        return UNKNOWN
+    if label in _ENDS_OF_A_COPY and re.search("file|path", told):
+        return _kind_of_path(label, description, context)
+    if label == "pattern" and re.search(r"(?i)glob|wildcard", told):
+        return meanings.of_text("glob")
+    if re.fullmatch(r"(to|from)( address(es)?)?", label) and "mail" in told.lower():
+        return meanings.EMAIL
+    if label in ("key", "value") and {"key", "value"} <= context.tool.properties.keys():
+        return UNKNOWN
+    if label not in ("name", "new name"):
+        return None
+    noun = identified_by("name", description) or context.intent.noun
+    if noun in nouns.SPEAKERS or re.search(r"(?i)(person|user|customer|caller)['’]s|for the user", description):
+        return meanings.PERSON
+    by_noun = meanings.of_text(f"{noun} name")
+    return _kind_of_path("", "", context) if by_noun is meanings.FILE else by_noun or meanings.NAME
+
+
+def _narrowed(named: Meaning, described: Meaning | None, label: str, description: str, context: Context) -> Meaning:
+    """The description may show that the usual value for this name would be wrong."""
+    told = f"{context.about} {description}"
+    if named is meanings.TEXT and described and described.kind == "reason":
+        return described
+    if named is meanings.URL and "slug" in description:
+        return meanings.ID
+    if named is meanings.URL:
+        is_special = label not in ("url", "urls", "link") or _A_SITE.search(f"{context.opening} {description[:80]}")
+        return UNKNOWN if is_special and not _ANY_LINK.search(f"{label} {context.about}") else named
+    if named is meanings.CITY and label.endswith("destination") and context.intent.action in verbs.SENDING:
+        return UNKNOWN
+    if named is meanings.ADDRESS and not _POSTAL.fullmatch(label):
+        return meanings.WALLET if re.search("contract|wallet|0x|ens$", f"{description} {label}") else UNKNOWN
+    if named is meanings.CODE and not _RUNS_CODE.search(context.about):
+        return UNKNOWN if re.search("(?i)syntax|source|diagram|markup", told) else meanings.ID
+    if named is meanings.FILE:
+        return _kind_of_path(label, description, context)
+    if named is meanings.QUERY and re.search(r"\bSQL\b|(?i:explain)", told):
+        return meanings.SQL
+    if named is meanings.QUERY and described and described.kind in ("id", "place", "person"):
+        return replace(described, kind="query")
+    if named is meanings.ID and "uuid" in description.lower():
+        return meanings.UUID
+    if named is meanings.HANDLE and re.match(r"(?i)(the )?(full )?name of", description):
+        return meanings.PERSON
+    return named
+
+
+def _kind_of_path(label: str, description: str, context: Context) -> Meaning:
+    intent = context.intent
+    if re.match("(?i)(the )?repo", description):
+        return meanings.of_text("repo path") or meanings.FOLDER
+    says_folder = re.search(r"(?i)^(?!.*\bfile).*(dir|folder|repo)", f"{description.partition('. ')[0]} {intent.noun}")
+    is_a_folder = intent.action in ("list", "search", "find") or (
+        says_folder and intent.noun not in ("file", "page", "note")
+    )
+    if is_a_folder and "file" not in label:
+        return meanings.FOLDER
+    kinds = re.findall(r"\w+", f"{intent} {description[:100]}".lower())
+    found = (meanings.of_text(f"{kind} file") for kind in kinds if kind not in ("data", "file", "code"))
+    return next((kind for kind in found if kind and kind.kind == "path" and kind is not meanings.FILE), meanings.FILE)

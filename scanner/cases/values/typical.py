@@ -1,0 +1,126 @@
+"""Texts for a parameter that has no example: those that suit its name, or else the tool's topic."""
+
+import re
+from dataclasses import replace
+
+from scanner.cases import words
+from scanner.cases.english import nouns, verbs
+from scanner.cases.intents.intent import HELP
+from scanner.cases.values import meanings, topics
+from scanner.cases.values.context import Context
+from scanner.cases.values.labels import identified_by
+from scanner.cases.values.meanings import Meaning
+
+MADE_UP = ("Atlas", "Beacon")  # Code names, which suit almost anything that has a name.
+# What suits a text of any topic. A text that is not the point of the request is left to the agent.
+_ANY_TOPIC = {"text": "The meeting has moved to Thursday.", "reason": "my plans have changed", "status": "completed"}
+_TAKES_ANY_TEXT = verbs.SENDING | words.wordset("write append save translate count type convert speak paste enter")
+_KEEPS_A_NOTE = words.wordset("add create save log record remember submit report file")
+_WRITES = verbs.MAKING | verbs.CHANGING | {"append", "replace"}  # Our texts are prose, and suit no source file.
+_UNDERTAKINGS = ("task", "goal", "todo", "note", "document", "plan")
+_IN_A_FORMAT = re.compile(r"(?i)\b(json|ya?ml|xml|csv|key-value)\b")
+_TOPIC = r"[a-z][a-z-]{2,}(?: (?!and |or )[a-z-]+){0,2}"
+_COVERS = re.compile(
+    rf"\b(?:about|regarding|covers|covering|(?:questions|topics|information) (?:on|like)):? "
+    rf"({_TOPIC}), {_TOPIC},? (?:and |or )?\w"
+)
+_TOPIC_KEYS = {meanings.ITEM: "item", meanings.CATEGORY: "category", meanings.STATUS: "status"}
+
+
+def typical(label: str, meaning: Meaning, description: str, context: Context) -> Meaning:
+    """The meaning with the values that suit here, if any do."""
+    mentions = [*context.mentions, context.opening, description[:80]]
+    if label.endswith("country") and context.requires("city"):
+        meaning = replace(meaning, values=("United States",))
+    elif meaning is meanings.ADDRESS and "city" in str(context.tool.parameters):
+        meaning = _with(meaning, *(address.partition(",")[0] for address in meaning.values))
+    elif meaning is meanings.FILE and "file" in context.trade and context.intent.action not in _WRITES:
+        meaning = _with(meaning, *context.trade["file"])
+    elif of_topic := tuple(map(str, topics.values_for(label, mentions, context.trade))):
+        meaning = replace(_of_topic(label, meaning, of_topic[0]), values=of_topic)
+    elif not meaning.values:
+        meaning = _free_text(label, meaning, description, context)
+    is_formatted = _IN_A_FORMAT.search(f"{label} {description[:80]}") and meaning.kind != "path"
+    return replace(meaning, values=()) if is_formatted else meaning
+
+
+def _of_topic(label: str, meaning: Meaning, text: str) -> Meaning:
+    if text.startswith("the "):
+        return meanings.CITY
+    if re.fullmatch(r"\S*\d\S*", text) or meaning.kind == "id":
+        return meanings.WALLET
+    if meaning is not meanings.UNKNOWN and meaning.kind != "address":
+        return meaning
+    is_a_word = (text.islower() and label.startswith("service")) or label.endswith("type")
+    return meanings.CATEGORY if is_a_word else meanings.ITEM
+
+
+def _with(meaning: Meaning, *texts: str | None) -> Meaning:
+    return replace(meaning, values=tuple(filter(None, texts)))
+
+
+def _free_text(label: str, meaning: Meaning, description: str, context: Context) -> Meaning:
+    intent, own = context.intent, context.mentions
+    if meaning is meanings.UNKNOWN:
+        is_its_name = nouns.noun_of(label) == intent.noun and not intent.is_making and "name" in description.lower()
+        return _with(meanings.NAME, *MADE_UP) if is_its_name and nouns.is_common(label) else meaning
+    if meaning is meanings.NAME:
+        noun = identified_by(label, description) or intent.noun
+        known = topics.text_for("title", [nouns.noun_of(noun)], context.trade if noun in _UNDERTAKINGS else {})
+        return _with(
+            meaning, known, *MADE_UP * bool(known or intent.is_making or intent.is_changing or nouns.is_common(noun))
+        )
+    subject = topics.text_for("subject", own, context.trade)
+    if meaning is meanings.TEXT and intent.is_changing and re.search("changes|edits? |instruction", description):
+        return _with(meanings.INSTRUCTION, "Make the introduction shorter.")
+    if meaning is meanings.TEXT and (intent.is_making or label == "description") and not intent.is_changing:
+        if purpose := topics.text_for("purpose", own[:2], {}):
+            return _with(replace(meaning, kind="purpose"), purpose)
+        if subject and intent.action in ("generate", "create", "draw"):
+            return _with(meanings.QUESTION, subject)
+    if meaning is meanings.QUESTION and intent.action not in {*verbs.LOOKING, "ask", "answer"}:
+        return _with(meaning, subject)
+    wider = [*own, context.opening.partition(" ")[2]]
+    if meaning is meanings.QUERY and _is_a_question(description, wider, context):
+        meaning = meanings.QUESTION
+    if meaning is meanings.QUERY and intent.noun in nouns.PEOPLE:
+        return _with(meaning, *meanings.PERSON.values)
+    if meaning in (meanings.QUERY, meanings.QUESTION) and (covered := _covered_topic(description, context)):
+        return _with(meaning, covered if meaning is meanings.QUERY else f"What can you tell me about {covered}?")
+    key = _TOPIC_KEYS.get(meaning, meaning.kind)
+    mentions = {"item": [description[:60], label, *own]} | dict.fromkeys(("query", "question", "reason"), wider)
+    # One searches for a thing by its title.
+    title = key == "query" and not topics.text_for(key, own[:1], {}) and topics.text_for("title", own[:1], {})
+    # The trade's text is a note to keep, and suits no tool that takes a text of some other sort.
+    is_a_note = intent.action in _KEEPS_A_NOTE or nouns.noun_of(label) in ("note", "memory", "fact")
+    trade = context.trade if key != "text" or is_a_note else {}
+    found = title or topics.text_for(key, mentions.get(key, [intent.thing, *own]), trade)
+    return _with(meaning, found) if found else _with(meaning, *_of_any_topic(key, label, context))
+
+
+def _covered_topic(description: str, context: Context) -> str | None:
+    """The first of those that its authors list: "questions about roaming, billing or devices"."""
+    found = _COVERS.search(" ".join(f"{description} {context.tool.description[:600]}".split()))
+    is_plain = found and not {*found[1].split()} & {*nouns.JARGON, "the", "their", "your", "any", "what", "how"}
+    return found[1] if found and is_plain else None
+
+
+def _is_a_question(description: str, mentions: list[str], context: Context) -> bool:
+    """A `query` may be what the customer asks, and not what they search for."""
+    intent = context.intent
+    if intent.verb == HELP and intent.doubt:
+        return True
+    is_asked = intent.action in ("ask", "answer") or (
+        intent.action in verbs.READS and re.search(r"(?i)question|natural.language", description)
+    )
+    return bool(is_asked and len(context.tool.required) == 1 and topics.text_for("question", mentions, context.trade))
+
+
+def _of_any_topic(key: str, label: str, context: Context) -> tuple[str | None, ...]:
+    intent = context.intent
+    is_a_title = key == "title" and label.endswith(("title", "subject"))
+    if is_a_title or key == "item" or (key == "query" and nouns.is_plural(intent.thing)):
+        return MADE_UP
+    if key == "query" and (intent.thing.istitle() or "search" in context.opening.lower()):
+        return (topics.text_for(key, ["web"], context.trade),)
+    return (_ANY_TOPIC.get(key),) if key != "text" or intent.action in _TAKES_ANY_TEXT else ()

@@ -1,0 +1,1 @@
+"""From an intent and its values to the words of a request."""

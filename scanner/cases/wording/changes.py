@@ -1,0 +1,93 @@
+"""A request to change something says what, and to which value."""
+
+import re
+from dataclasses import replace
+
+from scanner.cases import words
+from scanner.cases.english import nouns, verbs
+from scanner.cases.english.nouns import noun_of
+from scanner.cases.intents.intent import Phrase
+from scanner.cases.values.value import Value
+from scanner.cases.wording.attachments import attach_id, holds_others
+from scanner.cases.wording.clause import Clause
+from scanner.model.words import listed
+
+MOST_CHANGES = 3
+
+
+def switch(clause: Clause) -> None:
+    """`set shuffle`, with a flag, becomes `turn on shuffle`."""
+    flag = clause.take("flag") if clause.action in verbs.SWITCHING else None
+    if clause.is_changing and (state := clause.take("flag", label=r"^(is \w+|\w+ed)$")):
+        owner = clause.phrases.pop(0).thing if clause.phrases and clause.phrases[0].lead == "of" else clause.thing
+        clause.restate("mark", owner, *clause.phrases)
+        clause.add("as", "not " * (not state.value) + state.label.removeprefix("is "))
+        clause.is_changing = False
+    elif flag or clause.verb == "toggle":
+        thing = clause.thing if clause.is_named else re.sub("^(the|an?) ", "", clause.thing)
+        thing, is_on = re.sub(r"(?i) (on|state|status)$", "", thing), not flag or flag.value
+        others = [replace(phrase, lead="for") if phrase.lead == "of" else phrase for phrase in clause.phrases]
+        if (verb := verbs.of_participle(thing)) and others:  # `set_muted`
+            clause.restate(verb if is_on else f"un{verb}", others[0].thing, *others[1:])
+        else:
+            clause.restate("turn on" if is_on else "turn off", thing, *others)
+        clause.is_changing = False
+
+
+def change(clause: Clause) -> None:
+    """`change the name of tag T-1001 to "Travel"`, and so on for a second new value."""
+    names = [name for name, value in clause.rest.items() if _is_a_change(clause, value)]
+    if not clause.is_changing or not 0 < len(names) <= MOST_CHANGES:
+        return
+    first, *others = (clause.rest.pop(name) for name in names)
+    field = _field(first)
+    clause.phrases = [p for p in clause.phrases if p in clause.filled or (p.is_needed and p.lead != "to")]
+    for name, owner in list(clause.rest.items()):
+        is_owner = owner.kind == "id" and (not (clause.is_named or clause.filled) or holds_others(owner))
+        if is_owner and attach_id(clause, owner):
+            del clause.rest[name]
+    if clause.is_named and field in ("name", "title") and not others:
+        clause.verb = "rename"
+    elif clause.is_named and first.kind != "id":
+        clause.phrases.insert(0, Phrase("of", clause.thing))
+        clause.name(f"the {field}")
+    elif not clause.is_named and (others or not _is_the_thing(clause, first)):
+        clause.phrases[:0] = [] if clause.filled else [Phrase("on", nouns.definite(clause.thing))]
+        clause.name(f"the {field}")
+    is_relative = re.search("adjust|delta|step|increment|change", field)
+    clause.verb = clause.verb if clause.verb in ("set", "rename") or is_relative else "change"
+    said = clause.referred(first) if first.kind == "id" and clause.is_identified else first.said
+    more = [f"the {_field(value)} to {value.said}" for value in others]
+    clause.ending, clause.has_changed = f" {'by' if is_relative else 'to'} {listed([said, *more])}", True
+    clause.flaws += len(others) + (field in ("field", "key", "path", "action", "index"))
+
+
+def _field(value: Value) -> str:
+    return re.sub("^(new|updated) ", "", value.label)
+
+
+def _is_the_thing(clause: Clause, value: Value) -> bool:
+    """As a `new_seat` is, in "change my seat"."""
+    return (
+        words.mentions(clause.thing, noun_of(_field(value)))
+        or _is_named_in(clause.thing, value)
+        or (not value.noun and clause.noun != "profile" and not nouns.is_aspect(clause.thing))
+        or _field(value) in ("value", "level", "amount")
+        or value.kind in ("address", "number")
+    )
+
+
+def _is_named_in(thing: str, value: Value) -> bool:
+    return bool(value.noun) and words.mentions(thing, noun_of(value.noun))
+
+
+def _is_a_change(clause: Clause, value: Value) -> bool:
+    """The other values say which thing is changed, or why."""
+    if value.kind == "path" and (clause.is_identified or clause.filled or clause.noun in ("photo", "image", "avatar")):
+        return not clause.is_named or clause.is_identified
+    if value.kind in ("id", "path"):
+        return value.is_new or (not clause.is_named and bool(clause.filled) and _is_named_in(clause.thing, value))
+    if value.kind == "label" and re.match(r"(?!new|display).* name$", value.label):
+        return _is_named_in(clause.thing, value)
+    is_old = value.label.startswith(("old ", "current ")) and any(other.is_new for other in clause.given.values())
+    return not is_old and value.kind not in ("flag", "object", "reason", "purpose", "question", "instruction")

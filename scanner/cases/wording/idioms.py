@@ -1,0 +1,58 @@
+"""Requests that have a set form of their own, whatever the tool's description says."""
+
+import re
+
+from scanner.cases.english import verbs
+from scanner.cases.english.nouns import noun_of
+from scanner.cases.intents.intent import Phrase
+from scanner.cases.wording.clause import Clause
+from scanner.model.words import listed
+
+
+def use_idiom(clause: Clause) -> bool:
+    return _replace(clause) or _convert(clause) or _remember(clause) or _calculate(clause)
+
+
+def _replace(clause: Clause) -> bool:
+    old, new = (clause.find("word", "text", label=f"^({start})") for start in ("old|original", "new|replace"))
+    if not (old and new):
+        return False
+    clause.has_changed = True
+    return clause.restate("replace", f'"{clause.rest.pop(old).text}"', Phrase("with", f'"{clause.rest.pop(new).text}"'))
+
+
+def _convert(clause: Clause) -> bool:
+    rest = clause.rest
+    units = [name for name, value in rest.items() if re.fullmatch("[A-Z]{3}", value.said)]
+    units = units or [name for name, value in rest.items() if value.is_either_end and value.kind in ("choice", "word")]
+    is_converting = len(units) == 2 and clause.action in ("convert", "exchange", "swap", "calculate")
+    if not (amount := is_converting and clause.take("money", "number")):
+        return False
+    start, end = (rest.pop(name).said for name in units)
+    return clause.restate(clause.action.replace("calculate", "convert"), f"{amount.value} {start}", Phrase("to", end))
+
+
+def _remember(clause: Clause) -> bool:
+    is_about_memory = "memory" in (clause.noun, *map(noun_of, clause.thing.split()))
+    is_kept = (
+        clause.action == "remember"
+        or (clause.action == "save" and clause.noun in ("fact", "preference"))
+        or (is_about_memory and clause.action not in {*verbs.LOOKING, *verbs.TAKING, "forget"})
+    )
+    if not is_kept or clause.is_given("id", "path"):
+        return False
+    if (key := clause.find("label", label="^key$")) and (value := clause.find("label", label="^value$")):
+        return clause.restate("remember that", f"my {clause.rest.pop(key).text} is {clause.rest.pop(value).text}")
+    text = clause.take("text")
+    return text is not None and clause.restate("remember that", text.text.rstrip("."))
+
+
+def _calculate(clause: Clause) -> bool:
+    numbers = [name for name, value in clause.rest.items() if value.kind == "number"]
+    if len(numbers) == 2 and (sign := clause.take("choice", said=r"[-+*/]")):
+        return clause.restate("calculate", f" {sign.said} ".join(clause.rest.pop(name).said for name in numbers))
+    if formula := clause.take("code", label="expression|equation|formula", said=r'"[\d(].*'):
+        return clause.restate("calculate", formula.text)
+    if len(numbers) == 2 and noun_of(clause.thing) in ("number", "integer") and clause.action != "generate":
+        return clause.restate(clause.verb, listed([clause.rest.pop(name).said for name in numbers]))
+    return False
