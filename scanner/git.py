@@ -17,6 +17,7 @@ MAX_FILE_BYTES = 16 * 2**20
 _FILE, _SYMLINK, _SUBMODULE = "100644", "120000", "160000"
 _MAX_LINK_CHAIN = 4
 _MAX_NAMED_PATHS = 200  # On one command line.
+_MAX_KEPT_BYTES = 32 * 2**20
 _File = tuple[str, str]  # A path and its blob id.
 _NEVER_WALKED = {".git", "node_modules", "__pycache__"}
 
@@ -143,6 +144,21 @@ def _earlier_search(words: tuple[str, ...], globs: tuple[str, ...]) -> tuple[set
     return set(), set()
 
 
+class _KeptBlobs(dict[tuple[Path, str], bytes]):
+    """Two commits share most files, and several stages read each. Asking git again costs a round trip."""
+
+    size = 0
+
+    def keep(self, key: tuple[Path, str], data: bytes) -> bytes:
+        if self.size + len(data) <= _MAX_KEPT_BYTES:
+            self[key] = data
+            self.size += len(data)
+        return data
+
+
+_kept = _KeptBlobs()
+
+
 def _too_large(path: str) -> UsageError:
     return UsageError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 2**20} MiB. Split it.")
 
@@ -187,7 +203,8 @@ class Commit:
         return cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
 
     def read(self, path: str) -> bytes:
-        return self._read(path, self._blobs[path])
+        key = self.root, self._blobs[path]
+        return _kept.get(key) or _kept.keep(key, self._read(path, self._blobs[path]))
 
     def _read(self, path: str, blob_id: str) -> bytes:
         requests, replies = self._reader
