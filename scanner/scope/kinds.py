@@ -31,15 +31,16 @@ _KINDS: dict[UnrelatedKind, list[str]] = {
         r"^(pytest\.ini|tox\.ini|\.coveragerc|(vitest|jest|playwright|cypress)\.[^/]*)$",
     ],
     "ci": [
-        r"^\.(github|gitlab|circleci|buildkite|husky|devcontainer|vscode|idea)/",
+        r"^\.(github|gitlab|circleci|buildkite|husky|yarn/releases|devcontainer|vscode|idea)/",
         r"^\.?(gitlab-ci|travis|azure-pipelines|pre-commit-config|codecov|renovate|ruff|mypy|biome)\.\w+$",
         r"^(\.(gitignore|editorconfig|flake8|(eslint|prettier)(rc|ignore)[^/]*)|(eslint|prettier)\.config\.\w+)$",
+        r"^[._]?(typos|cliff|cspell|codespellrc|markdownlint[\w-]*|coderabbit|release-?(rc|it|please[\w-]*))(\.\w+)?$",
         r"^(Jenkinsfile|CODEOWNERS|components\.json)$|(^|/)\.gitkeep$",
     ],
     "docs": [
         r"^(docs?|documentation|\.changeset|\.cursor|\.claude)/",
         r"(^|/)(?i:readme|changelog|contributing)([._-][\w-]+)?\.(md|mdx|rst|txt)$",
-        r"(^|/)changelogs?/.*\.mdx?$",
+        r"((^|/)changelogs?|^(plans|planning|rfcs?|adrs?|openspec))/.*\.mdx?$",
         rf"^({_FOR_DEVELOPERS})\.(md|rst)$",
         r"^((README|LICEN[CS]E|NOTICE|AUTHORS|CITATION)[^/]*(?<!\.py)|mkdocs\.ya?ml)$",
     ],

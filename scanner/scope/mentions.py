@@ -31,7 +31,7 @@ _READER_GLOBS = [
 _LAUNCHER_GLOBS = ["*Dockerfile*", "*Procfile", "*.sh"]
 _PATH = re.compile(r"(?:\w+://)?[\w@~#$*{}\[\]./\\-]+")
 _JOIN = re.compile(r"""["'] ?/ ?["']""")  # Of two steps, by pathlib.
-_COMMENT = re.compile(r"\s*(#|//(?!go:embed)|/\*|\*\s)")
+COMMENT = re.compile(r"\s*(#|//(?!go:embed)|/\*|\*\s)")
 _STARTS_A_PROGRAM = re.compile(r"""(?m)^.*\b(start|dev|serve|main|command)[\w:-]*["']?\s*[:=].*""")
 _PLACEHOLDER = re.compile(r"[*{$]")
 _OPENS_A_FOLDER = re.compile(
@@ -152,7 +152,7 @@ def _lists_everything(file: str) -> bool:
 def _tokens(text: str, words: re.Pattern[str]) -> Iterator[tuple[str, str]]:
     """What looks like a path and holds one of the words, with its line."""
     for line in text.splitlines():
-        if words.search(line) and not _COMMENT.match(line):
+        if words.search(line) and not COMMENT.match(line) and not line.startswith("import type {"):
             joined = _JOIN.sub("/", line)
             yield from ((token, joined) for token in _PATH.findall(joined) if words.search(token))
 

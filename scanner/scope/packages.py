@@ -8,12 +8,13 @@ from functools import cached_property
 from scanner.extract.languages import SUFFIXES, language_of
 from scanner.git import Revision
 from scanner.scope.kinds import MANIFESTS, Layout, folders_above
-from scanner.scope.mentions import SOURCE_GLOBS
+from scanner.scope.mentions import COMMENT, SOURCE_GLOBS
 from scanner.scope.texts import content
 
 _NAME = re.compile(rb"""\bname"?\s*[:=]\s*["']([^"'\s]+)""")
 _DRAWS_PAGES = re.compile(rb'"(react|vue|svelte|astro|solid-js|@angular/core)"')
 _TSCONFIG = re.compile(r"(^|/)[tj]sconfig[^/]*\.json$")
+_UPWARD = re.compile(r"""(?<=["'])(?:\.\./)+[\w-][\w./-]*/""")
 _ALIAS = re.compile(r'"([^"]+)"\s*:\s*\[\s*"([^"]+)"')
 
 
@@ -63,12 +64,33 @@ class Packages:
             yield from sorted(packages)
             found |= packages
             words = sorted({word for package in packages for word in words_of(package)})
-            files = filter(self._runs, self._revision.grep(words, globs))
-            packages = set(map(self._layout.package_of, files)) - found
+            packages = set()
+            for file in filter(self._runs, self._revision.grep(words, globs)):
+                user = self._layout.package_of(file)
+                if user not in found and user not in packages and self._refers(file, words):
+                    packages.add(user)
+
+    def _refers(self, file: str, words: list[str]) -> bool:
+        """Not in a comment, and not by a path such as `../lib/` that leads to a folder of the file's own package."""
+        if not (text := content(self._revision, file).decode(errors="replace")):
+            return True  # It is too large to read.
+        held = [word for word in words if word in text]
+        lines = (line for line in text.splitlines() if any(word in line for word in held) and not COMMENT.match(line))
+        outward = (_UPWARD.sub(lambda path: "" if self._stays(path[0], file) else path[0], line) for line in lines)
+        return any(word in line for line in outward for word in held)
+
+    def _stays(self, folder: str, file: str) -> bool:
+        target = posixpath.normpath(posixpath.join(file, "..", folder))
+        return target in self._folders and self._layout.package_of(f"{target}/") == self._layout.package_of(file)
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        return {folder for path in self._revision.paths for folder in folders_above(path)}
 
     def _words_importing(self, package: str) -> Iterator[str]:
         for name in self._names(package):
-            yield from (f"{quote}{name}{end}" for quote in "\"'" for end in (quote, "/"))
+            for quote in "\"'":  # Its name alone may be the product's, which any page shows.
+                yield from (f"{quote}{name}/", *(f"{lead}{quote}{name}{quote}" for lead in ("from ", "import ", "(")))
         for module in self._top_level(package):
             yield from (f"from {module} ", f"from {module}.", f"import {module}")
         yield from [f"../{posixpath.basename(package)}/", f"../{package}"] if package else ["../src/", "../lib/"]
@@ -76,6 +98,7 @@ class Packages:
     def _words_naming(self, package: str) -> Iterator[str]:
         """Code may also start another package's program, read its files or call it as a service."""
         yield from self._words_importing(package)
+        yield from (f"{quote}{name}{quote}" for name in self._names(package) for quote in "\"'")
         for name in {package, posixpath.basename(package)} - {""}:
             for quote in "\"'`":
                 yield from (f"{quote}{name}/", f"{quote}./{name}")

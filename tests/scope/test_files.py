@@ -15,7 +15,7 @@ PAGE = {"site/package.json": '{"name": "site"}', "site/menu.ts": "export const m
         *((path, "ci") for path in (".github/prompts/review.prompt.md", ".github/workflows/ci.yml", ".gitignore")),
         *((path, "tests") for path in ("tests/test_billing.py", "web/weather.test.ts", "evals/run.py")),
         *((path, "styles") for path in ("logo.png", "web/page.css")),
-        ("planning/changelog/may.md", "docs"),
+        *((path, "docs") for path in ("notes/changelog/may.md", "rfcs/retries.md")),
         ("web/button.tsx", "interface"),
         ("scripts/tidy.py", "scripts"),
         ("site/menu.ts", "other_package"),
@@ -179,10 +179,43 @@ def test_a_front_end_that_speaks_of_tools(verdict, before, scope):
     assert verdict({"site/menu.ts": "changed"}, PAGE | site | before)[0] == scope
 
 
+@pytest.mark.parametrize(
+    ("before", "scope"),
+    [
+        ({"site/app/page.ts": 'import "../lib/dates";', "site/lib/dates.ts": ""}, "none"),
+        ({"site/page.ts": 'import "../lib/dates";', "site/lib/dates.ts": "", "lib/dates.ts": ""}, "sample"),
+        ({"shop/invoices.py": '# As in "site/menu.ts".'}, "none"),
+        ({"shop/data/invoices.py": 'open("../site/menu.ts")'}, "sample"),
+    ],
+    ids=["its own folder", "the agent's folder", "a comment", "from the working folder"],
+)
+def test_a_path_joins_two_packages_only_if_it_may_lead_from_one_to_the_other(verdict, before, scope):
+    assert verdict({"site/menu.ts": "changed"}, PAGE | before)[0] == scope
+
+
+@pytest.mark.parametrize(
+    ("user", "text", "path"),
+    [
+        ("web/index.ts", 'import type { Props } from "./card";', "web/card.tsx"),
+        ("_typos.toml", 'exclude = ["CHANGELOG.md"]', "CHANGELOG.md"),
+    ],
+)
+def test_a_type_and_a_linters_settings_load_nothing(verdict, user, text, path):
+    assert verdict({path: "changed"}, {user: text, path: "1"})[0] == "none"
+
+
 def test_a_package_that_imports_the_agent_may_run_it(verdict):
     start = {f"core/{path}": text for path, text in FILES.items()} | {"core/pyproject.toml": 'name = "core"'}
     host = {"api/pyproject.toml": 'name = "api"', "api/main.py": "from shop.agent import agent"}
     assert verdict({"api/limits.py": "changed"}, host, start=start)[0] == "sample"
+
+
+@pytest.mark.parametrize(
+    ("text", "scope"), [('const title = "core";', "none"), ('import { a } from "core";', "sample")]
+)
+def test_a_package_that_only_shows_the_agents_name_does_not_run_it(verdict, text, scope):
+    start = {f"core/{path}": text for path, text in FILES.items()} | {"core/package.json": '{"name": "core"}'}
+    assert verdict({"site/menu.ts": "changed"}, PAGE | {"site/page.ts": text}, start=start)[0] == scope
 
 
 def test_a_version_number_is_skipped_and_a_dependency_is_not(verdict):
