@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from scanner.config.schema import Config
 from scanner.effects import with_effect
+from scanner.extract import shapes
 from scanner.extract.code import parse_failure, read_code
 from scanner.extract.copies import without_copies
 from scanner.extract.families import Parts, add_families
@@ -118,10 +119,16 @@ def _merge_tools(parts: Parts, verdicts: dict[str, bool]) -> list[Tool]:
         )
         if best.defined_as or key not in exposed:
             tools.append(best.model_copy(update={"found_in": sorted({path for path, _ in found})}))
-    tools = without_copies([tool for tool in tools if tool.guess != "tool" or verdicts.get(tool.shape or "", True)])
+    tools = without_copies([tool for tool in tools if tool.guess != "tool" or _may_be_one(tool, verdicts)])
     for tool in tools:
         tool.guess = None if tool.guess == "tool" and tool.shape in verdicts else tool.guess
     return sorted(tools, key=lambda tool: (tool.file, tool.line))
+
+
+def _may_be_one(guess: Tool, verdicts: dict[str, bool]) -> bool:
+    """`mcp__shop__refund` is a client's name for a tool that a server defines."""
+    is_mention = guess.name.startswith("mcp__") or shapes.TRANSLATIONS.search(guess.file)
+    return verdicts.get(guess.shape or "", not is_mention)
 
 
 def _merge_unresolved(parts: Parts, tools: list[Tool]) -> list[Unresolved]:

@@ -11,7 +11,7 @@ from scanner.model.contract import Tool
 
 DECLARES_TOOLS = re.compile(rb"""(tools|functions|actions)"?:(?:\s|#.*+)*+(?:-|\[\s*\{|\{\s*"|[\w&-]+:)""")
 MAX_NESTING = 5
-_NOT_LOADED = re.compile(r"(^|/)(docs?|\.(?!agent)[^/]+|locales?|i18n)/")
+_NOT_LOADED = re.compile(r"(^|/)(docs?|\.(?!agent)[^/]+)/")
 _NOT_DECLARATIONS = {"example", "examples", "properties", "components", "paths", "definitions", "$defs"}
 _SCRIPTS = {"command", "cmd", "script", "statement", "query", "sql"}
 _RUNS = {*_SCRIPTS, "endpoint", "method", "module", "entrypoint", "code"}
@@ -23,7 +23,7 @@ def is_named_for_tools(path: str) -> bool:
 
 
 def declared_tools(value: Any, path: str) -> list[Tool]:
-    if _NOT_LOADED.search(path):
+    if _NOT_LOADED.search(path) or shapes.TRANSLATIONS.search(path):
         return []
     entries = [*_entries(value, 0)]
     if not entries and is_named_for_tools(path):  # The file is one tool, or nothing but a list of them.

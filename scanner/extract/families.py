@@ -6,7 +6,7 @@ calls a model and has no other tools, are its tools. Syntax picks the families, 
 
 import posixpath
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -15,6 +15,7 @@ from functools import cached_property
 from scanner.config.schema import Config
 from scanner.errors import UsageError
 from scanner.extract import shapes
+from scanner.extract.branches import Branches
 from scanner.extract.cache import Cache
 from scanner.extract.code import Files
 from scanner.extract.found import Sibling
@@ -39,6 +40,7 @@ _NOUN = b"|".join(word.rstrip("y").encode() for word in ["tool", *shapes.NEAR_WO
 _MAY_HOLD_ONE = re.compile(
     rb"\n[ \t]*(?:@[\w.]*(?:%b|\([^@:]{0,200}?desc)|class .{0,100}[( ][\w.]*(?:%b))" % (_NOUN, _NOUN)
     + rb"|(?:%b)(?:(?:ie)?s|kits|_?(?:list|map\w*|dict|registry)|\[\]| =)[\"']?(?::.{1,80})? ?[:=]? [\[{]" % _NOUN
+    + rb"|(?:tools|tool_?desc\w+)(?:\(.{0,200}[:{]\r?\n| = [\[{])|_tool\(\s*[\"']"
 )
 _UNMARKED = ("listed", "public")  # Forms whose members are plain functions.
 _Key = tuple[str, str]  # A form and a maker.
@@ -58,6 +60,16 @@ class _Family:
         return self.mostly(lambda _, sibling: part in sibling.parts)
 
     @cached_property
+    def says_tool(self) -> bool:
+        """Outright, where `Action` and `Skill` only may mean one."""
+        by_holder = self.mostly(lambda _, sibling: shapes.kind_of_holder(sibling.holder) == "tool")
+        return self.form != "public" and (by_holder or shapes.kind_of_holder(self.maker) == "tool")
+
+    def is_enough(self, new: int, known: int) -> bool:
+        """Beside as many known tools, a family is likelier to be something else."""
+        return new >= MIN_MEMBERS and (new > known or (self.says_tool and self.has("name") and self.signs >= 3))
+
+    @cached_property
     def signs(self) -> int:
         """How many things say that these are tools. Words alone do not count, and neither does one sign."""
         by_maker = None if self.maker.endswith("/") else shapes.kind_of(self.maker)
@@ -71,15 +83,17 @@ class _Family:
         if self.form == "public":
             return 2 * (is_explained and (is_called_so or lies_there))
         is_marked = self.form != "decorated" or is_called_so or is_told  # Otherwise it may only log or retry.
-        is_whole = self.has("handler") or (is_explained and is_called_so)
+        may_run = self.has("handler") or is_called_so or (is_explained and lies_there)
         speaks = is_told or is_explained or by_maker == "tool"
-        return (is_called_so + lies_there + is_told + is_explained) * (is_marked and is_whole and speaks)
+        return (is_called_so + lies_there + is_told + is_explained) * (is_marked and may_run and speaks)
 
 
 class _Census:
     """The siblings in one revision."""
 
-    def __init__(self, revision: Revision, scanned: ScannedFiles, caches: dict[Language, Cache]) -> None:
+    def __init__(
+        self, revision: Revision, scanned: ScannedFiles, caches: dict[Language, Cache], confirmed: set[str]
+    ) -> None:
         self._revision, self._scanned, self._caches = revision, scanned, caches
         self._known = {
             name: found for cache in caches.values() for each in cache.snapshots for name, found in each.located.items()
@@ -90,7 +104,8 @@ class _Census:
         self._take(paths, _may_hold_one)
         # One member leads to the others: where its maker is named, or in its folder if it has none.
         makers = {each.maker for each in self.families.values() if each.signs >= 2 and each.form not in _UNMARKED}
-        names = [maker.rpartition(".")[2].lstrip("*").encode() for maker in makers if not maker.endswith("/")]
+        makers |= confirmed
+        names = [maker.lstrip("*").encode() for maker in makers if not maker.endswith("/")]
         self._take(
             paths if makers else [],
             lambda path, data: _folder(path) in makers or any(map(data.__contains__, names)),
@@ -109,10 +124,9 @@ class _Census:
         bases = {each.name: each.maker for _, each in everyone if each.form == "subclass"}
         self.families: dict[_Key, _Family] = {}
         for path, each in everyone:
-            key = (
-                each.form,
-                (_root(each.maker, bases) if each.form in ("subclass", "public") else each.maker) or _folder(path),
-            )
+            maker = _root(each.maker, bases) if each.form in ("subclass", "public") else each.maker
+            is_held = each.form == "record" and _says_so(each.holder)  # Apart from the folder's other records.
+            key = "held" if is_held and not maker else each.form, maker or _folder(path)
             self.families.setdefault(key, _Family(*key)).members.append((path, each))
 
     def _name(self, path: str) -> str:
@@ -121,8 +135,13 @@ class _Census:
     def likely(self, known: set[str]) -> Iterator[_Key]:
         for key, family in self.families.items():
             new = sum(sibling.name not in known for _, sibling in family.members)
-            if new >= MIN_MEMBERS and new > len(known) and family.signs >= 2:
+            if family.signs >= 2 and family.is_enough(new, len(known)):
                 yield from [key] if family.form != "public" or self._is_listed(family) else ()
+
+    def made_by(self, makers: set[str]) -> set[_Key]:
+        """Where a class's subclasses are the tools, its methods are not."""
+        keys = {key for key, family in self.families.items() if key[1] in makers and family.signs}
+        return {(form, maker) for form, maker in keys if form != "public" or ("subclass", maker) not in keys}
 
     def _is_listed(self, family: _Family) -> bool:
         """Unmarked functions are tools only to code that goes through their class's or module's members."""
@@ -135,6 +154,12 @@ class _Census:
         paths = files_holding(["getmembers(", " dir(", "__dict__.items("], self._revision, "python", self._scanned)
         texts = {path: self._revision.read(path) for path in paths}
         return {path: data for path, data in texts.items() if re.search(rb"__doc__|getdoc|[sS]chema", data)}
+
+    def is_run(self, key: _Key, names: set[str]) -> bool:
+        """Names and descriptions alone may be a page's, unless the program branches on the names."""
+        if key[0] == "listed" or self.families[key].has("handler") or self.families[key].has("parameters"):
+            return True
+        return 2 * len(names & Branches(names, self._revision, self._scanned).chosen) > len(names)
 
     def read(self, keys: set[_Key]) -> dict[_Key, dict[str, list[Tool]]]:
         """Each family's tools, by the file that gave them."""
@@ -166,16 +191,18 @@ def add_families(revisions: Sequence[Revision], parts: list[Parts], config: Conf
         for side in parts
     ]
     confirmed = {shape for shape in verdicts if verdicts[shape]} - {tool.shape for side in tools for tool in side}
+    # An action without parameters says too little alone, but is a tool where its like are.
+    shown = Counter(tool.shape for tool in tools[-1] if shapes.kind_of(tool.shape or "") == "near")
+    confirmed |= {shape for shape in shown if shape and shown[shape] >= MIN_MEMBERS}
     known = [{tool.name for tool in side} for side in tools]
-    if not confirmed and not any(map(_lacks_tools, revisions, parts, known, [scanned] * len(parts))):
+    is_lacking = any(map(_lacks_tools, revisions, parts, known, [scanned] * len(parts)))
+    if not confirmed and not is_lacking:
         return
     languages = [each for each in SUFFIXES if any(path.endswith(SUFFIXES[each]) for path in revisions[-1].paths)]
     caches = {language: Cache(revisions[0].root, f"{language} families", config, []) for language in languages}
-    censuses = [_Census(revision, scanned, caches) for revision in revisions]
-    keys = {key for census, names in zip(censuses, known, strict=True) for key in census.likely(names)}
-    settled = {
-        key for census in censuses for key in census.families if key[1] in confirmed and census.families[key].signs
-    }
+    censuses = [_Census(revision, scanned, caches, confirmed) for revision in revisions]
+    keys = {key for census, names in zip(censuses, known, strict=True) for key in census.likely(names) if is_lacking}
+    settled = {key for census in censuses for key in census.made_by(confirmed)}
     found = [census.read({key for key in keys if key[1] not in verdicts} | settled) for census in censuses]
     for cache in caches.values():
         cache.save()
@@ -196,9 +223,8 @@ def _prompted(
     for revision, side in zip(revisions, parts, strict=True):
         prompts = [prompt for part in side.values() for prompt in part.prompts]
         found.append(prompted_tools(revision, prompts, scanned, found[-1]))
-    counts = any(
-        _outnumber({tool.name for tool in tools}, names) for tools, names in zip(found[1:], known, strict=True)
-    )
+    new = [len({tool.name for tool in tools} - names) for tools, names in zip(found[1:], known, strict=True)]
+    counts = any(count >= MIN_MEMBERS and count > len(names) for count, names in zip(new, known, strict=True))
     return [[(tool.file, [tool]) for tool in tools if counts or tool.shape in confirmed] for tools in found[1:]]
 
 
@@ -212,15 +238,14 @@ def _lacks_tools(revision: Revision, parts: Parts, known: set[str], scanned: Sca
 
 
 def _best(census: _Census, found: dict[_Key, dict[str, list[Tool]]], known: set[str]) -> set[_Key]:
-    """A program has one way to define its tools."""
+    """The likeliest, and beside it only those that call themselves tools and lie in other files."""
     names = {key: {tool.name for tools in found[key].values() for tool in tools} for key in found}
-    signs = {key: (key[0] != "public", census.families[key].signs) for key in found if _outnumber(names[key], known)}
-    return {key for key in signs if signs[key] == max(signs.values())}
-
-
-def _outnumber(names: set[str], known: set[str]) -> bool:
-    """Beside as many known tools, a family is likelier to be something else."""
-    return len(names - known) >= max(MIN_MEMBERS, len(known) + 1)
+    families = {key: census.families[key] for key in found}
+    keys = (key for key in found if families[key].is_enough(len(names[key] - known), len(known)))
+    signs = {key: (key[0] != "public", families[key].signs) for key in keys if census.is_run(key, names[key])}
+    best = {key for key in signs if signs[key] == max(signs.values())}
+    taken = {path for key in best for path in found[key]}
+    return best | {key for key in signs if families[key].says_tool and taken.isdisjoint(found[key])}
 
 
 def _folder(path: str) -> str:

@@ -4,17 +4,12 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 
-from scanner.errors import UsageError
-from scanner.extract.languages import SUFFIXES
-from scanner.extract.rules import files_holding
+from scanner.extract.branches import Branches, sources_holding
 from scanner.extract.scanned import ScannedFiles
-from scanner.extract.sources import read_source
 from scanner.git import Revision
 from scanner.model.contract import Prompt, Tool
 
-MAX_NAMES = 500
 HEADING_LENGTH = 300  # What is read above a list, to tell what it lists.
 _ADDRESSES = ["You are", "You have", "You can", "You're", "Description:"]
 _LONG_TEXT = re.compile(r'(?s)"""(.*?)"""|\'\'\'(.*?)\'\'\'|`((?:[^`\\]++|\\.)*+)`')
@@ -32,19 +27,13 @@ def prompted_tools(revision: Revision, prompts: list[Prompt], scanned: ScannedFi
     """Those of an `earlier` revision stay while a prompt names them: to reword a list removes no tool."""
     prompts = [*prompts, *_long_texts(revision, scanned)]
     lists = _lists_in(prompts)
-    names = sorted({entry["name"] for entries in lists for _, entry in entries})[:MAX_NAMES]
-    code = "\n".join(text for _, text in _sources(names, revision, scanned))
-    compared = set(re.findall(r"""(?:==|\bcase) ?["']([\w-]+)["']""", code))
-    defined = set(re.findall(r"\b(?:def|function|async) (\w+)\(", code))
-    compared |= {
-        key for key, value in re.findall(r"""["']([\w-]+)["']: ?(?:\w+\.)?(\w+)[,\s}]""", code) if value in defined
-    }
+    branches = Branches({entry["name"] for entries in lists for _, entry in entries}, revision, scanned)
     tools: dict[str, Tool] = {}
     for entries in lists:
         run = [
             (prompt, each)
             for prompt, each in entries
-            if each["name"] in (compared if each["given"] is None else compared | defined)
+            if each["name"] in branches.chosen or (each["given"] is not None and each["name"] in branches.defined)
         ]
         if len(run) >= 3 and 2 * len(run) > len(entries) and _is_headed(*run[0]):
             tools = {entry["name"]: _tool(entry, prompt, revision) for prompt, entry in run} | tools
@@ -55,15 +44,9 @@ def prompted_tools(revision: Revision, prompts: list[Prompt], scanned: ScannedFi
     ]
 
 
-def _sources(words: list[str], revision: Revision, scanned: ScannedFiles) -> Iterator[tuple[str, str]]:
-    for path in (path for language in SUFFIXES for path in files_holding(words, revision, language, scanned)):
-        with suppress(UsageError):
-            yield path, read_source(revision, path).decode(errors="replace")
-
-
 def _long_texts(revision: Revision, scanned: ScannedFiles) -> Iterator[Prompt]:
     """Strings that address someone. A prompt need not be sent as a system message."""
-    for path, source in _sources(_ADDRESSES, revision, scanned):
+    for path, source in sources_holding(_ADDRESSES, revision, scanned):
         texts = (match[match.lastindex or 0] for match in _LONG_TEXT.finditer(source))
         yield from (Prompt(text=text, file=path) for text in texts if any(map(text.__contains__, _ADDRESSES)))
 

@@ -15,7 +15,7 @@ DEFAULT_EXCLUDE = [
     *("evals/", "!**/tools/evals/"),
     *("tests/", "__tests__/", "__mocks__/", "__fixtures__/", "testdata/", "e2e/", "cassettes/"),
     *("test-utils/", "test_utils/"),
-    *("test_*.py", "*_test.py", "conftest.py", "*.test.*", "*.spec.*[jt]s", "*.spec.[jt]sx"),
+    *("test_*.py", "*_test.py", "conftest.py", "*.test.*", "*.spec.*[jt]s", "*.spec.[jt]sx", "*.vitest.*"),
     *("node_modules/", "site-packages/", "vendor/", "_vendor/", "vendored/", "third_party/"),
     *("venv/", ".venv*/", ".tox/", ".yarn/"),
     *(

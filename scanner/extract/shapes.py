@@ -13,7 +13,7 @@ Kind = Literal["tool", "near", "command", "other"] | None
 
 # Likeliest first. `get_tool_name`, `toolName` and `NAME` are all `name`.
 _PARTS: dict[Part, list[str]] = {
-    "name": ["name", "names", "id", "identifier"],
+    "name": ["name", "names", "id", "identifier", "slug"],
     "description": ["description", "desc", "docstring", "doc", "usage_description", "describe", "purpose"],
     "parameters": [
         *("parameters", "input_schema", "args_schema", "parameters_schema", "parameter_schema", "params_schema"),
@@ -33,6 +33,7 @@ WRAPPERS = ("definition", "metadata", "meta", "spec", "declaration", "function",
 NEAR_WORDS = ("action", "skill", "ability", "capability", "function", "func")
 _FILLER_WORDS = {"base", "spec", "def", "definition", "info", "config", "schema", "meta", "metadata", "impl"}
 _FILLER_WORDS |= {"descriptor", "declaration", "interface", "class", "abc", "mixin", "entry", "decorator", "handler"}
+_FILLER_WORDS |= {"description"}
 _ABOUT_TOOLS = {"call", "on", "before", "after", "trace", "track", "log", "render"}  # `call_tool`, `onTool`
 _VERBS = {"register", "define", "add", "create", "make"}
 # These have a name, a description and often a schema too, and no model calls them.
@@ -42,6 +43,7 @@ _OTHER_WORDS |= {"step", "route", "endpoint", "job", "scorer"}
 _CONTAINERS = {"list", "map", "mapping", "dict", "registry", "table", "set", "sets"}
 _ON_SCREEN = {"icon", "shortcut", "hotkey", "keybinding", "href", "onClick"}
 _NAME = re.compile(r"!?(?=.*[A-Za-z])[\w.:/-]{1,64}", re.ASCII)
+TRANSLATIONS = re.compile(r"(^|/)(locales?|i18n)/")  # They repeat a tool in each language.
 _JSON_TYPES = {
     **dict.fromkeys(("string", "str", "text", "enum"), "string"),
     **dict.fromkeys(("integer", "int"), "integer"),
@@ -136,6 +138,11 @@ def label(callee: str) -> str:
 
 def is_name(value: Any) -> bool:
     return isinstance(value, str) and bool(_NAME.fullmatch(value))
+
+
+def likeliest_name(texts: Iterable[str]) -> str | None:
+    """`{id: "sql.query", name: "Query"}` has a name for the model and a title for people."""
+    return min(texts, key=lambda text: (not is_name(text), text.isalpha() and text.istitle()), default=None)
 
 
 def is_sentence(value: Any) -> bool:

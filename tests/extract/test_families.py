@@ -84,6 +84,41 @@ FAMILIES = {
         {"load.py": "def load(m): return [getattr(m, n).__doc__ for n in dir(m)]", "tools/home.py": each(FUNCTION)},
         "tools/",
     ),
+    "named-by-its-first-field": (
+        {
+            "home.py": each(FUNCTION)
+            + "ACTIONS = ["
+            + each('{"type": "NAME", "description": "Work it.", "fn": NAME},')
+            + "]"
+        },
+        "./",
+    ),
+    "registered-under-another-name": (
+        {
+            "home.py": each(FUNCTION).replace("def ", "def do_")
+            + "def register_tool(*given): ...\n"
+            + each('register_tool("NAME", {}, do_NAME)\n')
+        },
+        "tools",
+    ),
+    "described-in-its-constructor": (
+        {
+            "home.py": SKILLS
+            + each(SKILL)
+            .replace("    name =", "    def __init__(self):\n        self.name =")
+            .replace("    description", "        self.description")
+        },
+        "Skill",
+    ),
+    "ts-named-by-its-first-field": (
+        {
+            "home.ts": each(
+                'export const CLASS: Action = { type: "NAME", description: "Work it.", '
+                'args: { room: "Where it is." }, execute() {} };\n'
+            )
+        },
+        "Action",
+    ),
     "ts-documented-methods": (
         {
             "home.ts": "export class Home {\n"
@@ -256,3 +291,46 @@ def test_to_reword_a_prompts_list_removes_only_what_it_drops(tmp_path):
     scan(tmp_path / "head", prompt("", "Say dim_lamp or lock_door."))
     changes = compare(*extract_both(Folder(tmp_path / "base"), Folder(tmp_path / "head"), Config())).changes
     assert [(change.tool, change.kinds) for change in changes] == [("open_blind", ["removed"])]
+
+
+def test_records_without_code_count_where_the_code_branches_on_them(tmp_path):
+    listed = "export const TOOLS = [" + each('{ name: "NAME", description: "Work it." },\n') + "];"
+    assert scan(tmp_path / "shown", MODEL | {"list.ts": listed}).tools == []
+    tools = scan(tmp_path / "run", MODEL | {"list.ts": listed, "act.py": BRANCHES}).tools
+    assert [(tool.name, tool.partial) for tool in tools] == [(name, True) for name in NAMES]
+
+
+RECORD = '{"name": "NAME", "description": "Work it.", "parameters": {"room": "Where it is."}}'
+
+
+def test_a_family_that_calls_itself_tools_counts_beside_as_many_others(tmp_path):
+    others = "ROOMS = [" + each('{"name": "NAME", "description": "A room."},', "uvwxyz") + "]\n"
+    source = others + "def define_tools():\n    return [" + each(RECORD + ",") + "]\n"
+    contract = scan(tmp_path, MODEL | OTHER_TOOLS | {"home.py": source})
+    assert outline(contract) == ["a()", "b()", "c()", *(f"{name}(room)" for name in NAMES)]
+
+
+def test_a_record_beside_a_class_names_the_tool(tmp_path):
+    settings = f"class CLASSSettings:\n    def __init__(self):\n        self.meta: ToolMeta = {RECORD}\n"
+    runner = "class CLASS(ToolBase):\n    def invoke(self, **given): ...\n"
+    files = {
+        f"tools/part{at}.py": "from base import ToolBase\n" + each(settings + runner, [name])
+        for at, name in enumerate(NAMES)
+    }
+    contract = scan(tmp_path, MODEL | files | {"base.py": "class ToolBase: ...\n"})
+    assert outline(contract) == [f"{name}(room)" for name in NAMES]
+
+
+def test_an_action_without_parameters_is_a_tool_where_its_like_are(tmp_path):
+    action = 'defineAction({ name: "NAME", description: "Work it.", SCHEMA call() {} });\n'
+    source = 'import { z } from "zod";\n' + each(action).replace(
+        "SCHEMA", "paramSchema: z.object({ room: z.string() }),"
+    )
+    contract = scan(tmp_path, {"home.ts": source + each(action, ["go_back"]).replace("SCHEMA", "")})
+    assert [tool.name for tool in contract.tools] == [*NAMES, "go_back"]
+
+
+def test_to_confirm_a_base_class_makes_no_tools_of_its_methods(tmp_path):
+    source = "class Skill:\n" + each(METHOD, ["log", "reply", "wait"]) + each(SKILL)
+    contract = scan(tmp_path, MODEL | {"home.py": source}, Config(scan={"shapes": {"Skill": True}}))
+    assert [tool.name for tool in contract.tools] == NAMES

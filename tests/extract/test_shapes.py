@@ -516,3 +516,76 @@ def test_parameters_that_are_stated_elsewhere_are_not_taken_for_none(tmp_path):
     }
     found = {tool.name: tool.partial for tool in scan(tmp_path, files).tools}
     assert found == {"by_module": True, "by_command": False, "by_import": True}
+
+
+ROOM = 'parameters: { type: "object", properties: { room: { type: "string" } } }'
+EXACTLY = {
+    "named-by-this": (
+        {
+            "plugin.js": f"""module.exports = {{ name: "dim", plugin: function () {{ return {{
+                name: this.name,
+                setup(bot) {{ bot.function({{ name: this.name, description: "Dim it.", {ROOM}, handler() {{}} }}); }},
+            }}; }} }};"""
+        },
+        ["dim(room?)"],
+    ),
+    "an-id-and-a-title": (
+        {"a.ts": f'export const lamp: Tool = {{ id: "lamp.dim", name: "Dimmer", description: "Dim it.", {ROOM} }};'},
+        ["lamp.dim(room?)"],
+    ),
+    "a-computed-key": (
+        {"a.ts": f'const D = "dim"; const Tools = {{ [D]: {{ description: "Dim it.", {ROOM}, execute() {{}} }} }};'},
+        ["dim(room?)"],
+    ),
+    "only-a-name-is-registered": ({"a.ts": 'origins.registerTool("dim", "built in");'}, []),
+    "a-translation": (
+        {"locales/de.ts": 'export const tools = { dim: { description: "Dimm es.", params: { room: "Der Ort" } } };'},
+        [],
+    ),
+    "a-clients-name": ({"a.py": 'ToolEntry(name="mcp__home__dim", description="Dim it.")'}, []),
+    "an-adapter-that-keeps-the-default-name": (
+        {
+            "a.py": """
+            class BaseTool:
+                name = "base_tool"
+                description = "A tool."
+            class Remote(BaseTool):
+                def __init__(self, listed): self.name = listed["name"]
+                def execute(self, room: str): ...
+            """
+        },
+        [],
+    ),
+    "below-a-guard": (
+        {
+            "a.py": """
+            from agents import FunctionTool
+            class Files:
+                def __init__(self): self.files = {}
+                def as_tool(self):
+                    if not self.files:
+                        return None
+                    return FunctionTool(name="read", description="Read.", params_json_schema={"type": "object"})
+            """
+        },
+        ["read()"],
+    ),
+    "empty-parameters": (
+        {"a.py": 'T = [{"type": "function", "function": {"name": "now", "description": "Tell.", "parameters": {}}}]'},
+        ["now()"],
+    ),
+    "a-shape-taken-out-of-zod": (
+        {
+            "a.ts": Z
+            + """const inside = z.object({ room: z.string() })._def.shape;
+            server.registerTool("dim", { inputSchema: typeof inside === "function" ? inside() : inside }, () => {});"""
+        },
+        ["dim(room)"],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", EXACTLY)
+def test_each_tool_is_found_once_under_the_name_that_a_model_sees(name, tmp_path):
+    files, expected = EXACTLY[name]
+    assert outline(scan(tmp_path, files)) == expected

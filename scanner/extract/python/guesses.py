@@ -146,7 +146,11 @@ class Guesser(Finder):
         if not parts.make_a_tool(kind):
             return
         parent = next(iter(cls.classes[1:]), None)
-        if parent and self.of_members(self.instance(parent)).name == parts.name and not parts.handler:
+        if (
+            parent
+            and self.of_members(self.instance(parent)).name == parts.name
+            and (is_abstract(parent) or not parts.handler)
+        ):
             return
         shape = next((name for name in reversed(names) if shapes.kind_of(name) == "tool"), names[-1])
         yield self.guess(parts, shape, cls.place, scope, methods_of(cls, parts.handler))
@@ -216,7 +220,7 @@ class Guesser(Finder):
         parts, own = Parts(), instance.cls.body
         stated = (first(self.local(key, own)) for key in shapes.keys_for("name", own.module.index(instance.cls.node)))
         # A base class's `__init__` often has a fallback for it.
-        parts.name = next((each for each in stated if type(each) is str and each), None)
+        parts.name = shapes.likeliest_name(each for each in stated if type(each) is str and each)
         self._take(parts, keys, partial(self.setting, instance))
         return parts
 
@@ -244,7 +248,7 @@ class Guesser(Finder):
                     parts.stated.add(part)
                     yield value
 
-        parts.name = parts.name or next((each for each in values("name") if type(each) is str and each), None)
+        parts.name = parts.name or shapes.likeliest_name(each for each in values("name") if type(each) is str and each)
         texts = (each for each in values("description") if isinstance(each, str) and each)
         parts.description = parts.description or next(texts, None)
         if parts.parameters is None:

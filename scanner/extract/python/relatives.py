@@ -44,7 +44,8 @@ class Relatives(Guesser):
             return  # Another package's base class makes that package's things.
         parts = self.of_members(self.instance(cls))
         self.complete(parts, cls)
-        if parts.name is None and not {"name", "__init__"} & cls.body.module.index(cls.node).keys():
+        is_adapter = "mcp" in shapes.words(cls.node.name)[:1]  # It takes the name of each tool that a server lists.
+        if parts.name is None and not (is_adapter or {"name", "__init__"} & cls.body.module.index(cls.node).keys()):
             is_alone = len(self._members(scope.module)) == 1  # A loader may go by the file's name.
             parts.name = posixpath.basename(cls.place.path).removesuffix(".py") if is_alone else cls.node.name
         if shapes.is_name(parts.name) and parts.handler:

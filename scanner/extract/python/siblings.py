@@ -31,7 +31,9 @@ def _in_block(owner: ast.Module | ast.ClassDef | Definition) -> Found:
             target = node.targets[0] if isinstance(node, ast.Assign) else node.target
             key = _text(target.slice) if isinstance(target, ast.Subscript) else ""
             is_entry = key or isinstance(node.value, ast.List | ast.Tuple | ast.Dict | ast.Call)
-            yield from _in_value(node.value, spelling(target).rpartition(".")[2], key) if is_entry else ()
+            stated = spelling(node.annotation) if isinstance(node, ast.AnnAssign) else ""
+            holder = stated if shapes.kind_of(stated) == "tool" else spelling(target)
+            yield from _in_value(node.value, holder.rpartition(".")[2], key) if is_entry else ()
         elif isinstance(node, ast.Return | ast.Expr) and node.value:
             is_whole = isinstance(node.value, ast.List | ast.Dict)
             yield from _in_value(node.value, getattr(owner, "name", "") if is_whole else "", "")
@@ -57,7 +59,11 @@ def _of_function(node: Definition, owner: ast.AST) -> Found:
 
 def _of_class(node: ast.ClassDef) -> Found:
     given = (each for each in node.body if getattr(each, "value", each) is not None)
-    parts = shapes.parts_among(name for each in given for name in names_touched(each))
+    made = (
+        each for init in node.body if isinstance(init, Definition) and init.name == "__init__" for each in init.body
+    )
+    keys = [spelling(each.targets[0]).removeprefix("self.") for each in made if isinstance(each, ast.Assign)]
+    parts = shapes.parts_among([*keys, *(name for each in given for name in names_touched(each))])
     is_told = "description" in parts
     parts += ["description"] if ast.get_docstring(node, clean=False) else []
     makers = [spelling(each).rpartition(".")[2] for each in [*node.bases, *node.decorator_list]]
@@ -77,7 +83,8 @@ def _in_value(node: ast.expr, holder: str, key: str) -> Found:
     given = node.args if isinstance(node, ast.Call) else []
     maker = shapes.label(spelling(node)) if isinstance(node, ast.Call) and spelling(node) != "dict" else ""
     names = map(_text, [*(fields[each] for each in shapes.keys_for("name", fields)), *given[:1]])
-    name = next(filter(shapes.is_name, [*names, key]), "")
+    leading = [*fields.values()][: "handler" in parts and "name" not in parts]  # `{"type": "refund", ...}`
+    name = next(filter(shapes.is_name, [*names, key, *map(_text, leading)]), "")
     if "description" in parts and (name or "name" in parts) and shapes.kind_of_holder(holder) != "other":
         yield _found(node, "record", maker, name, parts, holder=holder, is_told=True, is_shown=shapes.is_shown(fields))
         holder = ""
@@ -85,8 +92,9 @@ def _in_value(node: ast.expr, holder: str, key: str) -> Found:
         yield from _in_value(item, holder, "")
     # `tools.append(f)` and `register_tool(f)` list a function too.
     taker = spelling(node).rpartition(".")[0] if changes_its_receiver(node) else ""
+    taker = f"{maker}s" if shapes.kind_of(maker) == "tool" else taker.rpartition(".")[2]
     for item in given:
-        yield from _in_value(item, f"{maker}s" if shapes.kind_of(maker) == "tool" else taker.rpartition(".")[2], "")
+        yield from _in_value(item, taker, _text(given[0]) if shapes.is_name(_text(given[0])) else "")
     for each, item in fields.items():
         if isinstance(item, ast.List | ast.Tuple) or (
             isinstance(item, ast.Dict) and "description" not in _parts_of(item)

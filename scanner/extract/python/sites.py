@@ -259,7 +259,7 @@ class Finder(Evaluator):
 
     def _note_dict(self, value: dict[Value, Value], node: ast.expr, scope: Namespace) -> None:
         inner = value.get("function") if value.get("type") == "function" else None
-        if isinstance(inner, dict) and inner.keys() == {"name", "description"}:
+        if isinstance(inner, dict) and {"name", "description"} <= inner.keys() and _takes_nothing(inner):
             value = inner | {"parameters": {"type": "object"}}
         for api in self.catalog.dicts(scope.module.data):
             keys = api.prompt if api.prompt and plain(value.get("role")) in ("system", "developer") else api.parameters
@@ -382,3 +382,7 @@ def _become(instance: Value, tool: Value) -> None:
 
 def _is_callable(value: Value) -> bool:
     return isinstance(force(value), Function | Partial | Site | Class | Instance) and not is_data(value)
+
+
+def _takes_nothing(function: dict[Value, Value]) -> bool:
+    return function.keys() <= {"name", "description", "parameters"} and function.get("parameters") in (None, {})

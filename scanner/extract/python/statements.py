@@ -158,7 +158,9 @@ class Statements(Expressions):
                 test = self.evaluate(node.test, scope)
                 blocks = [node.orelse, node.body] if truth(first(test)) is False else [node.body, node.orelse]
                 # A tool behind a switch that is off today is still a tool.
-                switched_off = self.depth == 0 and any(map(scope.module.is_relevant, blocks[1]))
+                switched_off = self.depth == 0 and (
+                    any(map(scope.module.is_relevant, blocks[1])) or _guards_a_definition(node, scope)
+                )
                 return self._branch(blocks if truth(test) is None or switched_off else blocks[:1], scope)
             case ast.For() | ast.AsyncFor():
                 for item in self.loop_items(node.iter, node, scope):
@@ -320,3 +322,12 @@ class NonDefault(Lazy):
 
     def __init__(self, value: Value) -> None:
         super().__init__(lambda: value)
+
+
+def _guards_a_definition(node: ast.If, scope: Namespace) -> bool:
+    """`if not self.files: return`, above a tool. What an object holds when it is new says little about later."""
+    function, is_exit = scope.frame.function, isinstance(node.body[-1], ast.Return | ast.Raise)
+    if not (function and function.owner and is_exit and isinstance(function.node, Definition)):
+        return False
+    below = (each for each in function.node.body if each.lineno > node.lineno)
+    return any(map(scope.module.is_relevant, below)) and "self." in ast.unparse(node.test)

@@ -189,7 +189,8 @@ def enter(function: Func, arguments: list[Value]) -> Scope:
     if node.type == "arrow_function":
         frame = Frame(outer.this, outer.home)
     else:
-        frame = Frame(Unknown("this", True) if function.this is None else function.this, function.home)
+        this = function.literal if function.this is None else function.this
+        frame = Frame(Unknown("this", True) if this is None else this, function.home)
     frame.conditions = function.scope.run.conditions
     scope = function.scope.inner(frame=frame)
     lone = field(node, "parameter")

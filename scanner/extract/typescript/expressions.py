@@ -40,6 +40,7 @@ from scanner.extract.typescript.values import (
     Either,
     Evaluator,
     Func,
+    Method,
     Obj,
     OutOfSteps,
     Scope,
@@ -123,6 +124,9 @@ def _object(node: Node, scope: Scope) -> Value:
             members.merge(result, evaluate(parts(part)[0], scope), scope)
         elif part.type == "method_definition" and not has_keyword(part, "set"):
             members.put(result, members.key_of(field(part, "name"), scope), calls.property_of(part, result, scope))
+    for each in result.props.values():
+        if type(each) is Func and each.literal is None and node.start_byte < each.node.start_byte < node.end_byte:
+            each.literal = result
     scope.run.visited.add(node.id)
     for site in scope.module.sites.get(node.id, ()):
         hit = scope.run.record(site, [result], scope)
@@ -212,7 +216,7 @@ def _unary(node: Node, scope: Scope) -> Value:
     if sign in ("-", "+") and isinstance(value, int | float):
         return -value if sign == "-" else value
     if sign == "typeof" and not isinstance(value, Unknown | Either):
-        kinds = [(str, "string"), (bool, "boolean"), (int | float, "number"), (Func | Class, "function")]
+        kinds = [(str, "string"), (bool, "boolean"), (int | float, "number"), (Func | Class | Method, "function")]
         return next(
             (name for kind, name in kinds if isinstance(value, kind)), "object" if value is not None else "undefined"
         )

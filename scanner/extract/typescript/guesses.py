@@ -13,7 +13,17 @@ from scanner.extract.typescript.convert import ToJson, from_json
 from scanner.extract.typescript.naming import put_into_map
 from scanner.extract.typescript.operations import is_known_text, options, plain_name, settled
 from scanner.extract.typescript.parameters import is_evident_schema
-from scanner.extract.typescript.syntax import CALLS, CLASSES, WRAPPERS, ancestors, field, own_name, parts, text
+from scanner.extract.typescript.syntax import (
+    CALLS,
+    CLASSES,
+    WRAPPERS,
+    ancestors,
+    field,
+    own_name,
+    parts,
+    spelling,
+    text,
+)
 from scanner.extract.typescript.values import Class, Func, Hit, Obj, Scope, Unknown, Value
 
 _PATHS = {part: [f"0.{part}"] for part in ("name", "description", "parameters", "handler")}
@@ -41,6 +51,8 @@ def guess_at(hit: Hit) -> Guess | None:
         is_argument = entry[1] and entry[1].parent and entry[1].parent.type == "arguments"
         key = plain_name(hit.scope.evaluate(entry[1])) if is_argument else members.key_of(entry[1], hit.scope)
         names, found = ["tool"], {"name": key} | found
+    if in_family and not found.get("name"):
+        found["name"] = leading_name(node)
     kind, name = "tool" if in_family else shapes.kind_among(names), found.get("name")
     if "handler" in found and "parameters" not in found and _is_beside_a_schema(node):
         found["parameters"] = Obj({})
@@ -62,6 +74,13 @@ def _is_beside_a_schema(node: Node) -> bool:
     """Where the others in a list declare parameters, one that does not takes none."""
     others = parts(node.parent) if node.parent and node.parent.type == "array" else []
     return any("parameters" in shapes.parts_among(own_name(key) or "" for key in parts(each)) for each in others)
+
+
+def leading_name(literal: Node) -> str:
+    """What has code to run and no key for a name, as `{ type: "refund", ... }`, starts with it."""
+    first = next((field(each, "value") for each in parts(literal)), None) if literal.type == "object" else None
+    has_code = "handler" in shapes.parts_among(own_name(each) or "" for each in parts(literal))
+    return spelling(first) if has_code and first and first.type == "string" else ""
 
 
 def folder_of(hit: Hit) -> str:
@@ -110,7 +129,7 @@ def _parts_of(value: Value, scope: Scope, depth: int = 0) -> dict[str, Value]:
             found |= _parts_of(inner, scope, 1) if isinstance(inner, Obj) else {}
     stated = list(_members(value, "parameters", scope))
     own = {
-        "name": next(filter(is_known_text, map(plain_name, _members(value, "name", scope))), None),
+        "name": shapes.likeliest_name(filter(is_known_text, map(plain_name, _members(value, "name", scope)))),
         "description": next(filter(_may_be_text, _members(value, "description", scope)), None),
         "parameters": next((schema for each in stated if (schema := _schema(each)) is not None), None),
         "handler": next((each for each in _members(value, "handler", scope) if isinstance(each, Func)), None),

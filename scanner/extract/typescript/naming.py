@@ -45,6 +45,9 @@ def holder_name(place: Place, run: Evaluation) -> str | None:
         if (put := put_into_map(holder)) and put[1].type == "string":
             return spelling(put[1])
         name = own_name(holder)
+        if not name and holder.type == "pair" and (scope := reach.try_scope_at(holder, module)):
+            key = run.attempt(partial(members.key_of, field(holder, "key"), scope))
+            name = str(key) if is_known_text(key) else None
         if name and holder.type in ("pair", "assignment_expression"):
             return stem if name in ("default", "exports") else name
         if name and (holder.type in FUNCTIONS or not _is_returned(name, holder)):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from scanner.extract.typescript import members
 from scanner.extract.typescript.operations import is_nullish, options, settled
-from scanner.extract.typescript.values import Hit, Obj, Unknown, Value
+from scanner.extract.typescript.values import Hit, Method, Obj, Unknown, Value
 
 
 def candidates(hit: Hit, paths: list[str]) -> Iterator[Value]:
@@ -32,7 +32,8 @@ def pick(hit: Hit, paths: list[str], fits: Callable[[Value], bool]) -> Value:
     """The first value that fits; failing that an Unknown, which might; failing that None."""
     found = list(candidates(hit, paths))
     fitting = (value for value in found if any(map(fits, options(value))))
-    return next(fitting, next((value for value in found if isinstance(value, Unknown)), None))
+    unread = (Unknown(value.name) if isinstance(value, Method) else value for value in found)
+    return next(fitting, next((value for value in unread if isinstance(value, Unknown)), None))
 
 
 def is_text(value: Value) -> bool:

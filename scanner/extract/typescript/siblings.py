@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from scanner.extract import shapes
 from scanner.extract.found import Form, Sibling
-from scanner.extract.typescript.guesses import documentation_of, entry_of, names_around
+from scanner.extract.typescript.guesses import documentation_of, entry_of, leading_name, names_around
 from scanner.extract.typescript.syntax import CLASSES, File, field, own_name, parts, spelling, text
 
 _CLUE = re.compile(rb"esc(?:ription)?\b|ESCRIPTION\b|@\w+\(")
@@ -42,10 +42,11 @@ def _of_object(node: Node) -> Iterator[Sibling]:
     fields = {own_name(each) or text(each)[:40]: field(each, "value") or each for each in parts(node)}
     stated = shapes.parts_among(fields)
     named = [fields[key] for key in shapes.keys_for("name", fields)]
-    name = spelling(named[0]) if named and named[0].type == "string" else ""
+    name = shapes.likeliest_name(spelling(each) for each in named if each.type == "string") or ""
     *makers, holder = names_around(node) or [""]
     if not named and (entry := entry_of(node)):
         holder, name = entry[0], spelling(entry[1])
+    name = name or ("" if named else leading_name(node))
     if (
         "description" in stated
         and (shapes.is_name(name) if name else named)

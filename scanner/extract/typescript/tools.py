@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from scanner.extract import shapes
 from scanner.extract.typescript import members
 from scanner.extract.typescript.convert import ToJson
 from scanner.extract.typescript.digest import Code
@@ -50,6 +51,8 @@ def read_tool(hit: Hit, key: str | None = None) -> ToolResult | None:
     # An unknown last argument is the handler, and must not be taken for an unknown schema too.
     fields = replace(hit, arguments=hit.arguments[:-1]) if rule.handler[:1] == ["-1"] and hit.arguments[1:] else hit
     name, description = plain_name(pick(fields, rule.name, is_text)), pick(fields, rule.description, is_text)
+    if shape and is_known_text(name):
+        name = shapes.likeliest_name([name, *filter(is_known_text, candidates(fields, ["0.id"]))])
     schema = pick(fields, rule.parameters, is_schema)
     if rule.is_guess and not _is_convincing(hit, name, description, schema):
         return None
@@ -67,6 +70,9 @@ def read_tool(hit: Hit, key: str | None = None) -> ToolResult | None:
     if shown is None:
         problem = f"the name of a tool is known only at run time: `{as_text(name)}`"
         return ToolResult(place, problem=problem, open=is_open(name) or is_open(description))
+    code = _code(hit, None, schema) if description is None and schema is None else True
+    if rule.kind == "tool" and not code and key is None:
+        return None  # `names.registerTool(name, source)` only speaks of a tool.
     parameters, gap = parameters_of(schema, hit)
     tool = Tool(
         name=str(shown),

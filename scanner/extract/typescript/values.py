@@ -81,6 +81,7 @@ class Func:
     scope: Scope
     this: Value = None
     home: Class | None = None  # The class of a method.
+    literal: Obj | None = None  # The object that it is written in, which is `this` unless a call gives another.
 
 
 @dataclass(eq=False, slots=True)
