@@ -10,7 +10,7 @@ from scanner.effects import with_effect
 from scanner.extract import shapes
 from scanner.extract.code import parse_failure, read_code
 from scanner.extract.copies import without_copies
-from scanner.extract.families import Parts, add_families
+from scanner.extract.families import MIN_MEMBERS, Parts, add_families
 from scanner.extract.languages import language_of
 from scanner.extract.lists import read_list, read_lists
 from scanner.extract.prompts import PromptFiles
@@ -119,16 +119,21 @@ def _merge_tools(parts: Parts, verdicts: dict[str, bool]) -> list[Tool]:
         )
         if best.defined_as or key not in exposed:
             tools.append(best.model_copy(update={"found_in": sorted({path for path, _ in found})}))
-    tools = without_copies([tool for tool in tools if tool.guess != "tool" or _may_be_one(tool, verdicts)])
+    doubted = _look_alikes([tool for tool in tools if tool.guess == "tool"])
+    tools = without_copies(
+        [tool for tool in tools if tool.guess != "tool" or verdicts.get(tool.shape or "", id(tool) not in doubted)]
+    )
     for tool in tools:
         tool.guess = None if tool.guess == "tool" and tool.shape in verdicts else tool.guess
     return sorted(tools, key=lambda tool: (tool.file, tool.line))
 
 
-def _may_be_one(guess: Tool, verdicts: dict[str, bool]) -> bool:
-    """`mcp__shop__refund` is a client's name for a tool that a server defines."""
-    is_mention = guess.name.startswith("mcp__") or shapes.TRANSLATIONS.search(guess.file)
-    return verdicts.get(guess.shape or "", not is_mention)
+def _look_alikes(guesses: list[Tool]) -> set[int]:
+    """A translation, a client's name for a server's tool, and what no model could tell from its like."""
+    bare = [tool for tool in guesses if tool.description and not (tool.properties or tool.partial)]
+    shared = Counter(description for description, _ in {(tool.description, tool.name) for tool in bare})
+    mentions = (tool for tool in guesses if tool.name.startswith("mcp__") or shapes.TRANSLATIONS.search(tool.file))
+    return {*map(id, mentions), *(id(tool) for tool in bare if shared[tool.description] >= MIN_MEMBERS)}
 
 
 def _merge_unresolved(parts: Parts, tools: list[Tool]) -> list[Unresolved]:

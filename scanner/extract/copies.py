@@ -9,7 +9,20 @@ from scanner.model.words import unwrapped
 
 
 def without_copies(tools: list[Tool]) -> list[Tool]:
-    return _without_generated(_without_explained(_without_labels(tools)))
+    return _without_generated(_without_explained(_without_halves(_without_labels(tools))))
+
+
+def _without_halves(tools: list[Tool]) -> list[Tool]:
+    """A class holds the code, and a record in it the schema."""
+    firsts: dict[tuple[str, str], Tool] = {}
+    dropped = set()
+    for tool in sorted((tool for tool in tools if tool.guess == "tool"), key=lambda tool: tool.line):
+        first = firsts.setdefault((tool.file, tool.name), tool)
+        if first.shape != tool.shape and first.partial:
+            first.description = tool.description or first.description
+            _complete(first, tool)
+            dropped.add(id(tool))
+    return [tool for tool in tools if id(tool) not in dropped]
 
 
 def _without_explained(tools: list[Tool]) -> list[Tool]:

@@ -40,7 +40,7 @@ _NOUN = b"|".join(word.rstrip("y").encode() for word in ["tool", *shapes.NEAR_WO
 _MAY_HOLD_ONE = re.compile(
     rb"\n[ \t]*(?:@[\w.]*(?:%b|\([^@:]{0,200}?desc)|class .{0,100}[( ][\w.]*(?:%b))" % (_NOUN, _NOUN)
     + rb"|(?:%b)(?:(?:ie)?s|kits|_?(?:list|map\w*|dict|registry)|\[\]| =)[\"']?(?::.{1,80})? ?[:=]? [\[{]" % _NOUN
-    + rb"|(?:tools|tool_?desc\w+)(?:\(.{0,200}[:{]\r?\n| = [\[{])|_tool\(\s*[\"']"
+    + rb"|(?:tools|tool_?desc\w+)(?:\(.{0,200}[:{]\r?\n| = [\[{])|_tool\(\s*[\"']|param\w*=\[\s*\{"
 )
 _UNMARKED = ("listed", "public")  # Forms whose members are plain functions.
 _Key = tuple[str, str]  # A form and a maker.
@@ -83,7 +83,7 @@ class _Family:
         if self.form == "public":
             return 2 * (is_explained and (is_called_so or lies_there))
         is_marked = self.form != "decorated" or is_called_so or is_told  # Otherwise it may only log or retry.
-        may_run = self.has("handler") or is_called_so or (is_explained and lies_there)
+        may_run = self.has("handler") or is_called_so or is_explained
         speaks = is_told or is_explained or by_maker == "tool"
         return (is_called_so + lies_there + is_told + is_explained) * (is_marked and may_run and speaks)
 
@@ -156,8 +156,9 @@ class _Census:
         return {path: data for path, data in texts.items() if re.search(rb"__doc__|getdoc|[sS]chema", data)}
 
     def is_run(self, key: _Key, names: set[str]) -> bool:
-        """Names and descriptions alone may be a page's, unless the program branches on the names."""
-        if key[0] == "listed" or self.families[key].has("handler") or self.families[key].has("parameters"):
+        """What has no code may be a page's or a form's, unless the program branches on the names."""
+        family = self.families[key]
+        if family.form == "listed" or family.has("handler") or (family.has("parameters") and family.signs >= 3):
             return True
         return 2 * len(names & Branches(names, self._revision, self._scanned).chosen) > len(names)
 
@@ -245,7 +246,8 @@ def _best(census: _Census, found: dict[_Key, dict[str, list[Tool]]], known: set[
     signs = {key: (key[0] != "public", families[key].signs) for key in keys if census.is_run(key, names[key])}
     best = {key for key in signs if signs[key] == max(signs.values())}
     taken = {path for key in best for path in found[key]}
-    return best | {key for key in signs if families[key].says_tool and taken.isdisjoint(found[key])}
+    others = (key for key in signs if families[key].says_tool and (key[0] == "listed" or families[key].signs >= 3))
+    return best | {key for key in others if taken.isdisjoint(found[key])}
 
 
 def _folder(path: str) -> str:

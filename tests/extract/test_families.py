@@ -300,6 +300,13 @@ def test_records_without_code_count_where_the_code_branches_on_them(tmp_path):
     assert [(tool.name, tool.partial) for tool in tools] == [(name, True) for name in NAMES]
 
 
+def test_described_parameters_count_where_the_code_branches_on_the_names(tmp_path):
+    added = each('    plugin.add_cmd("NAME", description="Work it.", params=[{"name": "room"}])\n')
+    files = MODEL | {"home.py": "def set_up(plugin):\n" + added}
+    assert scan(tmp_path / "shown", files).tools == []
+    assert outline(scan(tmp_path / "run", files | {"act.py": BRANCHES})) == [f"{name}(room)" for name in NAMES]
+
+
 RECORD = '{"name": "NAME", "description": "Work it.", "parameters": {"room": "Where it is."}}'
 
 

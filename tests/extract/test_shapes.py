@@ -537,9 +537,51 @@ EXACTLY = {
         {"a.ts": f'const D = "dim"; const Tools = {{ [D]: {{ description: "Dim it.", {ROOM}, execute() {{}} }} }};'},
         ["dim(room?)"],
     ),
+    "named-beside-its-factory": (
+        {
+            "a.ts": Z
+            + """import { tool } from "ai";
+            export const dimmer = { name: "dim", build(home) {
+                return tool({ description: "Dim it.", inputSchema: z.object({ room: z.string() }) });
+            } };"""
+        },
+        ["dim(room)"],
+    ),
+    "a-record-inside-its-class": (
+        {
+            "a.py": """
+            from dataclasses import dataclass
+            @dataclass
+            class ToolDefinition:
+                name: str
+                description: str
+                parameters: list
+            class BaseTool:
+                @property
+                def name(self): return self.get_definition().name
+                @property
+                def description(self): return self.get_definition().description
+            class Dim(BaseTool):
+                def get_definition(self):
+                    return ToolDefinition(name="dim", description="Dim it.", parameters=[{"name": "room"}])
+                def execute(self, **given): ...
+            """
+        },
+        ["dim(room)"],
+    ),
     "only-a-name-is-registered": ({"a.ts": 'origins.registerTool("dim", "built in");'}, []),
     "a-translation": (
         {"locales/de.ts": 'export const tools = { dim: { description: "Dimm es.", params: { room: "Der Ort" } } };'},
+        [],
+    ),
+    "windows-that-are-called-tools": (
+        {
+            "a.py": "class BaseTool: ...\n"
+            + "".join(
+                f'class {name}(BaseTool):\n    id = "{name}"\n    def handle(self, event): "Handle an event."\n'
+                for name in ("Editor", "Player", "Viewer")
+            )
+        },
         [],
     ),
     "a-clients-name": ({"a.py": 'ToolEntry(name="mcp__home__dim", description="Dim it.")'}, []),

@@ -33,10 +33,8 @@ def adapted_from(description: Value, site: Place) -> tuple[Place, str] | None:
     pair = origin.node.parent if origin and origin.node else None
     if not (origin and pair and pair.parent and own_name(pair) == "description") or site.holds(origin):
         return None
-    named = next((field(part, "value") for part in parts(pair.parent) if own_name(part) == "name"), None)
-    if named and named.type == "string" and TOOL_NAME.fullmatch(spelling(named)):
-        return Place(origin.path, pair.parent), spelling(named)
-    return None
+    name = _stated_name(pair.parent)
+    return (Place(origin.path, pair.parent), name) if name else None
 
 
 def holder_name(place: Place, run: Evaluation) -> str | None:
@@ -44,6 +42,8 @@ def holder_name(place: Place, run: Evaluation) -> str | None:
     for holder in ancestors(place.node) if place.node else ():
         if (put := put_into_map(holder)) and put[1].type == "string":
             return spelling(put[1])
+        if named := _name_beside(holder):
+            return named
         name = own_name(holder)
         if not name and holder.type == "pair" and (scope := reach.try_scope_at(holder, module)):
             key = run.attempt(partial(members.key_of, field(holder, "key"), scope))
@@ -55,6 +55,17 @@ def holder_name(place: Place, run: Evaluation) -> str | None:
         if holder.type == "export_statement":
             return stem
     return None
+
+
+def _name_beside(member: Node) -> str | None:
+    """In `{ name: "rain", build: () => tool({ ... }) }` the record names what it builds."""
+    is_maker = (field(member, "value") or member).type in FUNCTIONS and member.parent and member.parent.type == "object"
+    return _stated_name(member.parent) if is_maker else None
+
+
+def _stated_name(literal: Node | None) -> str | None:
+    named = next((field(part, "value") for part in parts(literal) if own_name(part) == "name"), None)
+    return spelling(named) if named and named.type == "string" and TOOL_NAME.fullmatch(spelling(named)) else None
 
 
 def is_factory(name: str, place: Place) -> bool:
