@@ -56,6 +56,7 @@ class Draft:
         self.id = f"request-{words.slug(action.value)}" if action else "request"
         self.intent = intent or Intent(HELP, words.spoken(action.value if action else tool.name))
         self.is_own_step = is_own_step(tool)
+        self._requests: dict[object, Request] = {}
         self._is_understood = intent is not None
         self._wrapper, shaped = _unwrapped(action.tool if action else tool)
         self._required = shaped.required
@@ -67,7 +68,7 @@ class Draft:
             for name, parameter in self._schemas.items()
             if name in required and not schema.is_nullable(parameter)
         }
-        roles = Roles(self.intent, self._schemas, self.needed, examples)
+        roles = Roles(self.intent, tool.description, self._schemas, self.needed, examples)
         self.optional = {
             name: value
             for name, parameter in self._schemas.items()
@@ -104,9 +105,17 @@ class Draft:
         self._unknown = [name for name in names if self.needed[name].source == "unknown" and name not in self._own]
         self.unsaid = {*self._own, *self._unknown, *self._speaker[0 if self._examples.knows_customer else 2 :]}
         texts = [name for name, value in self.said(self.needed).items() if value.kind in ("text", "instruction")]
-        self.unsaid.update(texts[1:])
+        self.unsaid.update(texts[1:], self._second_ids())
         if len(joined(said := self.said(self.needed))) > MOST_SAID:
             self.unsaid |= said.keys() - [name for name, value in said.items() if value.kind != "object"][:4]
+
+    def _second_ids(self) -> list[str]:
+        """An invoice's id and its number would read as two invoices. The customer knows the number."""
+        ids = {
+            name: it.noun for name, it in self.needed.items() if it.kind == "id" and it.noun and not it.is_either_end
+        }
+        numbered = {noun for name, noun in ids.items() if label_of(name) == f"{noun} number"}
+        return [name for name, noun in ids.items() if noun in numbered and label_of(name) == f"{noun} id"]
 
     @property
     def _selector(self) -> str | None:
@@ -152,7 +161,8 @@ class Draft:
             return f"no example shows what to give as {backticked(self._unknown)}"
         if self._request(self.said(self.needed)).changes_nothing and (self._schemas or self.tool.partial):
             return "no example shows what to change"
-        is_sweeping = self.tool.known_effect == "write" and nouns.is_plural(intent.thing) and not intent.is_making
+        is_sweeping = self.tool.known_effect == "write" and nouns.is_plural(intent.thing)
+        is_sweeping &= not intent.is_making and intent.action not in verbs.LOOKING
         if is_sweeping and not self._about and self._schemas.keys() - self.needed.keys() - self.optional.keys():
             return "no example shows what to apply it to"
         if self.flaws(self.needed) + max(0, intent.doubt - 2) >= (1 if self.action else BROKEN):
@@ -249,7 +259,10 @@ class Draft:
         )
 
     def _request(self, said: dict[str, Value], turn: int = 0) -> Request:
-        return request(self.intent, said or self._referent(), turn, self._speaker)
+        key = (turn, *((name, value.said) for name, value in said.items()))
+        if key not in self._requests:
+            self._requests[key] = request(self.intent, said or self._referent(), turn, self._speaker)
+        return self._requests[key]
 
     def _referent(self) -> dict[str, Value]:
         """For a tool that is passed the customer's sentence, or whose parameters could not be read."""

@@ -2,16 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from scanner.cases import schema, store
-from scanner.cases.generate import Generator
 from scanner.config.schema import Config
 from scanner.model.base import Json
 from scanner.model.case import Case, ExpectedCall, Refreshed
 from scanner.model.contract import Change, Diff, Tool
 from scanner.model.matcher import matcher_of, values_in, with_renamed
 from scanner.model.words import first_few
+
+if TYPE_CHECKING:
+    from scanner.cases.generate import Generator
 
 ADVICE = ". Edit the case or delete it."  # Also tells our `stale` marks, which we lift again, from a person's.
 
@@ -48,7 +51,7 @@ def _by_name(tools: Iterable[Tool]) -> dict[str, list[Tool]]:
 class _Refresher:
     def __init__(self, diff: Diff, config: Config) -> None:
         self._head = _by_name(diff.head.tools)
-        self._generator = Generator(diff.head, config, diff)
+        self._diff, self._config = diff, config
         # An agent behind the proxy may have tools that show only once it runs.
         is_unmet = config.target and config.target.is_proxied and not diff.head.offered
         self._all_read = not (diff.head.unreadable or is_unmet)
@@ -133,6 +136,12 @@ class _Refresher:
         for call in case.expect.calls:
             found = [list(_misfits(call, case.facts, tool)) for tool in self._head.get(call.tool, ())]
             yield from min(found, key=len, default=())
+
+    @cached_property
+    def _generator(self) -> "Generator":
+        from scanner.cases.generate import Generator  # Slow to import, and seldom needed.
+
+        return Generator(self._diff.head, self._config, self._diff)
 
     def _regenerated(self, case: Case, problem: str) -> Case:
         tool = self._renamed.get(case.tool or "", case.tool or "")

@@ -40,6 +40,7 @@ _AGENT_WRITES = re.compile(
     r"|^(the |a )?title (of|for) (the (chart|code|plot|step)|what)\b|logged.in user|current user's|\(optional\)",
     re.IGNORECASE,
 )
+_SAYS_WHAT_TO_PASS = re.compile(r"(?i)\b(input|payload|format|pass|provide)\b(?! is ignored)|e\.g\.|`")
 _SETTLED = re.compile(r"(?i)\binfer\b|\bdefault|\binitially\b")
 _THE_CUSTOMERS = re.compile(r"(?i)\b(of (the )?(user|customer|caller)|(user|customer|caller|guest)'s|your)\b")
 _OWN_STEP = re.compile(
@@ -66,6 +67,7 @@ class Roles:
     """Tells the part that each parameter of one request plays."""
 
     intent: Intent
+    description: str  # The tool's.
     schemas: Json
     needed: dict[str, Value]
     examples: Examples
@@ -100,7 +102,8 @@ class Roles:
     def is_incidental(self, name: str, is_alone: bool) -> bool:
         """What the request is not about, which the agent takes from the conversation or settles itself."""
         label, intent, value = label_of(name), self.intent, self.needed[name]
-        is_passed_on = label in ("request", "input", "user input", "user message", "arg")
+        is_passed_on = label in ("request", "user input", "user message")
+        is_passed_on |= label in ("input", "arg") and not _SAYS_WHAT_TO_PASS.search(self.description)
         if intent.verb == HELP and value.kind == "question" and is_alone:
             return value.source == "unknown"
         if intent.verb in (HELP, TALK) or (is_passed_on and intent.action not in verbs.SEARCHING):

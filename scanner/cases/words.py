@@ -7,6 +7,7 @@ from functools import lru_cache
 from scanner.model.words import words_of
 
 _ENDING = re.compile(r"(?<=...)(ations?|ions?|ments?|ing|ies|ied|ed|es|(?<!s)s|e|y)$")
+_DIGIT, _RUNS = re.compile(r"\d"), re.compile(r"\d+|\D+")
 _ACRONYMS = (
     "id url arn ip sku cvv pin api pdf sql faq pto vpn crm sms qr csv html ai cpu dns ssid hr sec ui vat kyc css"
 )
@@ -71,7 +72,8 @@ _STOP = wordset(
 
 def split(name: str) -> list[str]:
     """With numbers apart, so that `address1` is an address."""
-    return [part for word in words_of(name) for part in re.findall(r"\d+|\D+", word)]
+    found = words_of(name)
+    return [part for word in found for part in _RUNS.findall(word)] if _DIGIT.search(name) else list(found)
 
 
 @lru_cache(maxsize=4096)

@@ -44,7 +44,7 @@ _FILLER = re.compile(
 )
 _SELF = (
     r"(?:(?:the|an?) )?(?:current(?:ly)? )?(?:authenticated |logged.in )?(?:user|caller|player)"
-    r"|the (?:current )?(?:customer|passenger|travell?er)"
+    r"|the (?:customer|passenger|travell?er)|the current(?:ly logged.in)? (?:customer|employee|member|admin)"
 )
 _TOKEN = re.compile(r"[\w'’][\w'’+#-]*(?:\.\w+)*|[^\w\s]")
 _DETERMINERS = words.wordset("a an the all my this any each every some")

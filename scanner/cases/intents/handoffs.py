@@ -32,6 +32,7 @@ def handed_over(tool: Tool, name: list[str], sentence: str) -> Intent | None:
         return Intent(TALK, "a human agent") if len(name) == 1 else None
     if stated := _HANDED_OVER.search(sentence):
         topic = re.sub(r"^(?!billing|shipping|booking)\w+ing (?=\w)", "", stated[1] or stated[2]).lower()
+        topic = nouns.plural(topic.removesuffix(" operations")) if topic.endswith(" operations") else topic
         return Intent(HELP, nouns.plural(topic) if nouns.is_common(topic) else topic)
     topic = spelled([word for word in name if word not in HANDING_OVER | AN_AGENT], tool)
     if not topic:

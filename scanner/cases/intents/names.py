@@ -103,6 +103,8 @@ def _whole_verb(verb: str, after: list[str]) -> tuple[str, list[str]]:
     if after and after[0] in verbs.PARTICLES.get(verb, ()):
         verb, after = f"{verb} {after[0]}", after[1:]
     verb = "get" if verb == "describe" else verbs.said_as(verb)
+    if verb == "report" and len(after) == 1 and nouns.is_plural(after[0]):  # Nobody means to report the drivers.
+        verb, after = "get", [words.singular(after[0]), "report"]
     if after[:1] == ["all"] and verb in verbs.LOOKING:
         after = after[1:]
     if verb == "get" and after[-1:] in (["list"], ["search"]) and len(after) > 1:
@@ -137,6 +139,8 @@ def _parsed(verb: str, parts: list[str], tool: Tool) -> Intent:
     text = "email" if text == "Gmail" and verb in verbs.MAKING else text
     thing, *others = (part.strip() for part in _LEAD.split(f"{text} "))
     phrases = [_phrase(lead, said) for lead, said in zip(others[::2], others[1::2], strict=True) if said]
+    if phrases and not thing and verb == "check":  # `check_for_conflicts`
+        thing, verb = bare(phrases[0].thing), f"check {phrases.pop(0).lead}"
     things, _, last = thing.rpartition(" ")
     if phrases and nouns.is_plural(things) and is_participle(last):  # `queries_waiting_on_locks`
         thing, phrases[0] = things, Phrase(f"{last} {phrases[0].lead}", bare(phrases[0].thing))

@@ -170,7 +170,8 @@ def said_of(name: str, tool: Tool) -> Json:
     """What the tool's description says straight after a parameter's noun, as in "a city (e.g. 'Perth')"."""
     noun = re.escape(words.label_of(name).removesuffix(" name")).replace(r"\ ", "[ _]")
     after = rf"(?i)\b{noun}s?\b`?((?: \((?=e\.g|such|like)|:| can be|(?: [a-z]+){{0,2}} are)[^\n]{{3,160}})"
-    found = re.search(after, tool.description[:LONGEST]) if len(noun) > 2 else None
+    is_named = len(noun) > 2 and words.label_of(name).partition(" ")[0] in tool.description[:LONGEST].lower()
+    found = re.search(after, tool.description[:LONGEST]) if is_named else None
     return {"description": re.split(r"(?<!e\.g)\.\s", found[1])[0]} if found else {}
 
 
@@ -226,6 +227,8 @@ def _quoted(text: str) -> list[str]:
 
 def _assigned(name: str, text: str) -> list[str]:
     """As in `ticker: "AAPL"`."""
+    if name not in text:
+        return []
     return [found[2] for found in re.finditer(rf"""\b{re.escape(name)}"? ?[=:] ?(['"])(\w[^'"\n]{{0,60}})\1""", text)]
 
 

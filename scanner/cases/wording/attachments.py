@@ -153,7 +153,7 @@ def _attach_person(clause: Clause, value: Value) -> bool:
     if verb in verbs.GIVING - {"add", "save"} or re.search(r"^to$|recipient|payee|beneficiary", label):
         clause.verb = clause.verb.removesuffix(" me")
         return clause.add("to", said) or (value.kind != "person" and clause.add("at", said))
-    if clause.noun in nouns.PEOPLE and not clause.is_named and verb in verbs.LOOKING:
+    if clause.noun in nouns.PEOPLE and not (clause.is_named or nouns.is_aspect(clause.thing)) and verb in verbs.LOOKING:
         clause.name(f"the {words.singular(bare(clause.thing))}")
         lead = "named" if value.kind == "person" else f"with the {label.removeprefix(f'{clause.noun} ')}"
         return clause.add(lead, said)

@@ -18,6 +18,10 @@ class Clause:
     def __init__(self, intent: Intent, values: dict[str, Value]) -> None:
         self.verb = f"{intent.verb} {verbs.PREPOSITIONS.get(intent.verb, '') if intent.thing else ''}".strip()
         self.thing = re.sub(r"\bdetail$", "details", intent.thing)
+        if intent.action in verbs.SENDING | {"create"} and not any(
+            isinstance(it.value, list) for it in values.values()
+        ):
+            self.thing = words.singular(self.thing) if values else self.thing  # It can make several, and is given one.
         self.phrases = [
             replace(p, lead="from") if p.lead == "to" and intent.action in verbs.TAKING else p for p in intent.phrases
         ]

@@ -32,6 +32,10 @@ def attach_word(clause: Clause, value: Value) -> bool:
         return clause.add("in", f"{said} format" if label.endswith("format") else said, again=True)
     if clause.action == "move" and clause.is_named and clause.add("to", said):
         return True
+    if re.match(r"(this|last|next|past) |(today|yesterday|tomorrow)$", said):
+        return clause.add(
+            "for", said if said.startswith(("t", "y")) or said.count(" ") < 2 else f"the {said}", again=True
+        )
     if label == "direction":
         return clause.add("", said)
     if label.startswith("service") and clause.noun == "availability":
@@ -105,7 +109,7 @@ def attach_text(clause: Clause, value: Value) -> bool:
     is_text = noun_of(clause.thing) in _TEXTS or not clause.thing
     if value.kind == "code" and not clause.is_named:
         noun = "SQL query" if value.text.upper().startswith("SELECT") else "command" * ("command" in value.label)
-        clause.verb = "run" if verb in {*verbs.LOOKING, "run", "start", "write"} else clause.verb
+        clause.verb = "run" if verb in {*verbs.LOOKING, "run", "start", "write", "propose"} else clause.verb
         clause.ending = f": {said}"
         return clause.name(f"this {words.singular(bare(clause.thing) if is_text and clause.thing else noun or 'code')}")
     if verb in verbs.SENDING:
