@@ -58,7 +58,9 @@ class Draft:
         self.is_own_step = is_own_step(tool)
         self._requests: dict[object, Request] = {}
         self._is_understood = intent is not None
-        self._wrapper, shaped = _unwrapped(action.tool if action else tool)
+        shaped = action.tool if action else tool
+        # A request for one issue would belong to `delete_issue`, and not to `delete_issues`.
+        self._wrapper, shaped = (None, shaped) if examples.has_singular(tool) else _unwrapped(shaped)
         self._required = shaped.required
         self._schemas = parameters_of(shaped)
         sampler = Sampler(tool, examples, self.intent)
@@ -145,6 +147,7 @@ class Draft:
             value.kind in FREE_TEXT or name == "action" or name not in self._required
             for name, value in self.said(self.needed).items()
         )
+        is_free &= not (self._wrapper and self._wrapper.is_list) and not any(it.records for it in self.needed.values())
         return next(utterances(self.tool, self._subject), None) if is_free and not self.action else None
 
     @cached_property
@@ -232,7 +235,8 @@ class Draft:
 
     def _is_repeated(self, name: str, value: Value, message: str) -> bool:
         """Asked for a text that the agent should write itself, the customer can only repeat the request."""
-        if re.search("title|description", label_of(name)):
+        is_stated = value.kind == "reason" and self.intent.verb not in (HELP, TALK)
+        if is_stated or re.search("title|description", label_of(name)):
             return False
         is_free = value.kind in FREE_TEXT or (value.source == "unknown" and name in self._agents)
         is_unsaid = message == self._quoted or (name in self.unsaid and value.source != "real")

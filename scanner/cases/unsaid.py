@@ -84,8 +84,6 @@ class Roles:
             looks_them_up = intent.action in verbs.LOOKING and intent.noun in nouns.SPEAKERS - managed
             is_theirs = bool(_THE_CUSTOMERS.search(self._description(name)))
             return is_theirs and not is_changed and (looks_them_up or not is_about_others)
-        if label in ("contact id", "client id") and self.examples.is_ambient(name):
-            return not is_about_others
         is_identity = IDENTITY.fullmatch(label) or re.search(r" (name|phone( number)?|email)$", label)
         return label == "id number" or (noun in nouns.SPEAKERS and bool(is_identity) and not is_about_others)
 
@@ -129,7 +127,7 @@ class Roles:
     def _is_incidental_text(self, label: str, value: Value, is_alone: bool) -> bool:
         intent, is_unknown = self.intent, value.source == "unknown"
         if value.kind == "reason":
-            return intent.action not in ("cancel", "return", "reschedule", "refund") and intent.noun != "refund"
+            return not re.search(r"\b(cancel|return|reschedule|refund)", f"{intent.verb} {intent.thing}")
         if value.source == "real":
             return False
         if value.kind == "question":

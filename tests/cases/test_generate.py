@@ -223,6 +223,14 @@ def test_a_parameter_that_only_holds_the_real_ones_is_not_named():
     assert case.expect.calls[0].args == {"tasks": [{"title": {"fuzzy": "Send the budget to Sam"}}]}
 
 
+def test_a_tool_for_several_is_asked_for_several():
+    one = tool("delete_issue", "Delete an issue.", issue_id=TEXT)
+    record = tool("", "", ["note"], issue_id=TEXT, note=TEXT).parameters
+    case = cases_of(tool("delete_issues", "Delete issues.", issues={"type": "array", "items": record}), one)["request"]
+    assert "delete issues I-1001 and I-2002" in case.turns[0]
+    assert case.expect.calls[0].args == {"issues": [{"issue_id": "I-1001"}, {"issue_id": "I-2002"}]}
+
+
 def test_a_holder_of_optional_parameters_is_still_given():
     body = tool("", "", ["mode", "level"], mode=TEXT, level=TEXT).parameters
     assert cases_of(tool("reset_fan", "Reset the fan.", body=body))["request"].facts == {"body": {}}

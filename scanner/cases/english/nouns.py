@@ -8,7 +8,7 @@ SPEAKERS = words.wordset("user customer passenger guest caller patient traveler 
 PEOPLE = SPEAKERS | words.wordset(
     "contact member employee client lead person candidate student recipient assignee agent owner author friend "
     "collaborator attendee participant sender manager mentor doctor influencer colleague teammate beneficiary "
-    "payee hire"
+    "payee hire lawyer"
 )
 # These say little without what follows them: "the status of an order".
 ASPECTS = words.wordset(

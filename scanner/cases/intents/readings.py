@@ -35,10 +35,8 @@ def _own_readings(tool: Tool, name: list[str], sentence: str) -> list[Intent]:
     if not described and is_read and sentence and (not named or named.action in verbs.READS):  # "Orders of a customer."
         described = intent_in_sentence(f"get {sentence[0].lower()}{sentence[1:]}", name)
         described = described and described.doubted(2)
-    if described and not any("user" in parameter.lower() for parameter in tool.required):
-        described = replace(
-            described, thing=re.sub(r"^(all )?(?:the )?users? (?=[a-z])(?!id\b)", r"\1my ", described.thing)
-        )
+    if described:
+        described = replace(described, thing=_as_mine(described.thing, tool))
     if described and described.verb in verbs.GIVING_BACK - verbs.LOOKING and (is_read or described.verb not in name):
         described = replace(described, verb="get")
     if not (described and named):
@@ -59,3 +57,12 @@ def _own_readings(tool: Tool, name: list[str], sentence: str) -> list[Intent]:
     is_vague = named.action in verbs.MECHANICAL and not is_how
     with_verb = replace(described, verb=named.verb).doubted(1 + is_vague)
     return [described.doubted(3 if is_how else 0 if is_vague else 1), found[0].doubted(2 * is_vague), with_verb]
+
+
+def _as_mine(thing: str, tool: Tool) -> str:
+    """The patient's history is the speaker's own, unless a parameter says which patient."""
+    found = re.match(r"(all )?(?:the |my )?(?:(user)s? (?!id\b)|([a-z]+)['’]s )(?=[a-z])", thing)
+    owner = found[2] or found[3] if found else ""
+    is_a_person = owner in nouns.PEOPLE
+    is_speaker = is_a_person and not any(owner in name.lower() for name in tool.required)
+    return f"{found[1] or ''}my {thing[found.end() :]}" if found and is_speaker else thing

@@ -19,6 +19,7 @@ _ANY_LINK = re.compile(
 _A_SITE = re.compile(r"(?<=[a-z,] )[A-Z][a-z]")
 _POSTAL = re.compile(
     r"((new|shipping|delivery|billing|home|mailing|street|pickup|property|customer|full|destination) )*(address|street)"
+    r"( line)?"
 )
 _RUNS_CODE = re.compile(r"(?i)\b(run|exec|python|script|interpret|sandbox|program|snippet)")
 _OF_ONE_PROGRAM = re.compile(r"\w CLI|start with|kubectl|\b(git|docker|npm|aws) ")
@@ -85,7 +86,9 @@ def _narrowed(named: Meaning, described: Meaning | None, label: str, description
     if named is meanings.URL and "slug" in description:
         return meanings.ID
     if named is meanings.URL:
-        is_special = label not in ("url", "urls", "link") or _A_SITE.search(f"{context.opening} {description[:80]}")
+        is_special = label not in ("url", "urls", "link") or any(
+            map(_A_SITE.search, (context.opening, description[:80]))
+        )
         return UNKNOWN if is_special and not _ANY_LINK.search(f"{label} {context.about}") else named
     if named is meanings.CITY and label.endswith("destination") and context.intent.action in verbs.SENDING:
         return UNKNOWN

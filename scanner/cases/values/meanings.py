@@ -146,7 +146,7 @@ _TEXTS: dict[str, Meaning] = {
     "time": TIME,
     "month": _meaning("place", "free", "March|April"),
     "year": _meaning("place", "alike", "2023|2024"),
-    "address|street": ADDRESS,
+    "address( line)?|street": ADDRESS,
     "(city|town)( name)?|location|place|destination|origin|departure|arrival": CITY,
     "country( name)?": _meaning("place", "free", "Canada|Japan"),
     "(dir(ectory)?|folder) path|dir(ectory)?|cwd": FOLDER,
@@ -243,11 +243,11 @@ MONEY = re.compile(
 )
 ISO_DATE = re.compile(r"(?i)yyyy-mm-dd|iso.?8601|rfc.?3339")
 STARTS = re.compile(
-    r"\b(from|start(ing)?|origin|source|sender|depart(ure)?|outbound|pickup|begin|since|after|min(imum)?|old"
+    r"\b(from|start(ing)?|origins?|source|sender|depart(ure)?|outbound|pickup|begin|since|after|min(imum)?|old"
     r"|check ?in)\b"
 )
 ENDS = re.compile(
-    r"\b(to|end(ing)?|destination|target|receiver|arrival|return|dropoff|until|stop|before|max(imum)?|new"
+    r"\b(to|end(ing)?|destinations?|target|receiver|arrival|return|dropoff|until|stop|before|max(imum)?|new"
     r"|check ?out)\b"
 )
 _UNIT = re.compile(

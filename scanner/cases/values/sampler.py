@@ -29,7 +29,7 @@ PLACEHOLDER = "up to you"  # What the customer answers when asked for a value th
 _STATED_RANGE = re.compile(r"(?:between|from|range:?|\() ?(-?\d+(?:\.\d+)?) ?(?:and|to|-) ?(-?\d+(?:\.\d+)?)")
 _PAIR = re.compile(r"coord|point|location|position|range|interval|bounds|pair")
 # Quoted beside a parameter of this kind, these are no examples of it.
-_MISFITS = {"id": "[A-Z]+(_[A-Z]+)+", "path": r".* .*|\W*", "label": "[A-Z]+(_[A-Z]+)+"}
+_MISFITS = {"id": "[A-Z]+(_[A-Z]+)+|[a-z]+ [a-z ]+", "path": r".* .*|\W*", "label": "[A-Z]+(_[A-Z]+)+"}
 
 
 class Sampler:

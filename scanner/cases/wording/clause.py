@@ -67,6 +67,8 @@ class Clause:
 
     def call(self, value: Value) -> bool:
         """`a playlist called "Road trip"`, `a contact named Dana`, `a reminder to call Sam`."""
+        if isinstance(value.value, list) and len(value.value) > 1:
+            return self.name(f"{nouns.plural(self.thing)} called {value.said}")
         thing, text = nouns.indefinite(words.singular(self.thing)), value.text
         if self.noun == "reminder" and verbs.is_verb(text.partition(" ")[0].lower()):
             return self.name(f"{thing} to {text[0].lower()}{text[1:]}")

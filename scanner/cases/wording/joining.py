@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from scanner.cases import words
-from scanner.cases.values.value import Value
+from scanner.cases.values.value import Value, of_items
 from scanner.cases.words import label_of
 from scanner.model.words import listed
 
@@ -30,6 +30,9 @@ def joined(values: dict[str, Value]) -> dict[str, Value]:
     for name, value in values.items():  # Of an object, nobody says the name.
         if lines := _order_lines(value):
             found[name] = replace(value, said=lines, kind="purpose", label=label_of(name))
+        elif len(value.records) > 1 and all(len(record) == 1 for record in value.records):
+            items = [field for record in value.records for field in record.values()]
+            found[name] = replace(of_items(items), label=items[0].label, noun=items[0].noun)
         elif len(value.fields) == 1 and (value.is_either_end or value.fields.keys() <= {*words.split(name)}):
             # `old_date: {date: …}`
             found[name] = replace(next(iter(value.fields.values())), label=value.label)

@@ -51,6 +51,7 @@ def specify(clause: Clause) -> None:
     is_generic = (
         noun_of(clause.thing) in nouns.ANYTHING - {"item", "record", "entry"}
         or clause.noun in nouns.ANYTHING
+        or (noun_of(clause.thing) == "record" and clause.is_given("id"))
         or clause.action in verbs.SEARCHING
         or (clause.thing.istitle() and clause.action in verbs.READS)
     )

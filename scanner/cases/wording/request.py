@@ -114,7 +114,7 @@ def _flaws_of(value: Value, is_speakers: bool) -> int:
     if (is_speakers and is_the_customers(value)) or value.kind == "flag" or re.search("reason|payment", value.label):
         return 0
     is_a_noun = not re.search(rf"\b({LEADS}|is|has)\b(?<!number of)(?<!date of)|^\w$", value.label)
-    return 1 + (value.kind in ("object", "text")) + 2 * (not is_a_noun)
+    return 1 + (value.kind in ("object", "text")) + 2 * (not is_a_noun or len(value.records) > 1)
 
 
 def _carries(text: str, value: Value) -> bool:

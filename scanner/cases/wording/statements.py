@@ -10,7 +10,7 @@ from scanner.model.words import listed
 _SPEAKER = f"(?:{'|'.join(sorted(nouns.SPEAKERS))})"
 _OWN = re.compile(
     rf"({_SPEAKER}( \w+)? )?(email( address)?|phone( number)?|(first|last|full) name|zip code|date of birth|ssn.*)"
-    rf"|{_SPEAKER} (ID|number|name)|ID number|(contact|client) ID"
+    rf"|{_SPEAKER} (ID|number|name)|ID number"
 )
 _WISHES = words.wordset("use send notify allow enable create add skip ignore exclude include download")
 
