@@ -1,6 +1,6 @@
 # Tools that an application defines its own way. The reader keeps a match only if it has a tool's parts, and marks it a guess.
 # Semgrep reads a tenth as fast as a regex, so `file_matches` spares it the files that cannot match. Bound its repeats:
-# a minified file is one line.
+# a minified file is one line. They are tried in order, so the quickest comes first.
 rules:
   - id: own-class
     pattern-either:
@@ -24,9 +24,9 @@ rules:
       kind: shape
       markers: [escription]
       file_matches:
+        - '(?:chema|arameters|params|args|arguments|inputs?)["'']?\s*(?::\s*[^\s''"`]|\(\)|,\r?\n)(?!tring|umber)'
         - '(?:Tool|Action|Skill|Function|Command|Ability|tool|action|skill|TOOL|ACTION)(?:[sS]|s?List|Schema|Spec|Def|Definition|Config|Info)?(?:<[^=\n]{0,200}>)?(?:\[\])?\s*+(?:=\s*+\[?|\(|=>\s*+[(\[]|\{\s*+return\s*+\[?)\s*+\{[^{}]{0,300}?\b(?:name|id|toolName)["'']?[:,]|\b(?:name|id): .{1,80}\s++description:[^{}]{0,1000}?\b(?:params|args|arguments|parameters|schema|inputs?):'
         - '(?i)tool|action|skill|agent'
-        - '(?:chema|arameters|params|args|arguments|inputs?)["'']?\s*(?::\s*[^\s''"`]|\(\)|,\r?\n)(?!tring|umber)'
     <<: *common
 
   # An entry of a table, which its key names, and the options of a decorator, which its method names.
@@ -35,8 +35,10 @@ rules:
     metadata:
       kind: shape
       markers: ["description:"]
-      file_matches: >-
-        (?:[tT]ool|TOOL)(?i:s|s?_?(?:map|registry|table|specs|def\w+))(?::[^=\n]{1,200})? = \{\s*+(?://.*+\s*+)*+[\w"'.\[\]-]+: (?:\w+\()?\{|[tT]ools\.set\(|@\w*(?i:tool|action|skill|function)\(\{
+      file_matches:
+        - 'tool|Tool|TOOL|@\w+\(\{'
+        - >-
+          (?:[tT]ool|TOOL)(?i:s|s?_?(?:map|registry|table|specs|def\w+))(?::[^=\n]{1,200})? = \{\s*+(?://.*+\s*+)*+[\w"'.\[\]-]+: (?:\w+\()?\{|[tT]ools\.set\(|@\w*(?i:tool|action|skill|function)\(\{
     <<: *common
 
   - id: own-call

@@ -23,11 +23,12 @@ def read_code(revisions: Sequence[Revision], config: Config, scanned: ScannedFil
     rules = load_rules(config)
     check_metadata(rules, config)
     results: list[dict[str, Contract]] = [{} for _ in revisions]
-    sides = [
-        (result, _Marked(revision, language, scanned, rules))
-        for revision, result in zip(revisions, results, strict=True)
-        for language in SUFFIXES
-    ]
+    sides, last = [], dict[Language, RevisionSources]()
+    for revision, result in zip(revisions, results, strict=True):
+        for language in SUFFIXES:
+            marked = _Marked(revision, language, scanned, rules)
+            marked.sources.like, last[language] = last.get(language), marked.sources
+            sides.append((result, marked))
     sides = [(result, files) for result, files in sides if files.blob_names]
     languages = {files.language for _, files in sides}
     caches = {language: Cache(revisions[0].root, language, config, rules) for language in languages}

@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from typing import Any
 
 from scanner import files
@@ -17,7 +18,7 @@ LIST_SUFFIXES = (".json", ".yaml", ".yml", ".JSON", ".YAML", ".YML")
 _SCHEMA_KEYS = {"inputSchema": "mcp", "input_schema": "anthropic", "parameters": "openai"}
 _MARKERS = [*_SCHEMA_KEYS, "function", "tools:", 'tools"', "actions:", '"actions"']
 # OpenAPI, CI and chart files have `parameters` too. These spare us parsing them, and reporting them when they fail to.
-_SURELY_TOOLS = re.compile(rb"""(inputSchema|input_schema)["']?\s*:|type["']?\s*:\s*["']?function\b""")
+_SURELY_TOOLS = re.compile(rb"""input(?:S|_s)chema["']?\s*:|type["']?\s*:\s*["']?function\b""")
 _MAYBE_TOOLS = re.compile(rb"""parameters["']?\s*:\s*\{?\s*["']?(type|properties|required|additionalProperties)\b""")
 _NAME = re.compile(r"""\bname["']?\s*:\s*["']?([^"'\n,}#]+)""")
 _KEY = re.compile(r"""^\s*["']?([\w.-]+)["']?\s*:\s*\{?\s*$""")
@@ -50,9 +51,9 @@ def read_list(revision: Revision, path: str, *, expected: bool = False) -> Contr
         data = revision.read(path)
         if _SAVED_REPORT.match(data):  # Spares parsing megabytes on every run.
             return None
-        expected = expected or bool(_SURELY_TOOLS.search(data))
-        may_be = _MAYBE_TOOLS.search(data) or DECLARES_TOOLS.search(data) or is_named_for_tools(path)
-        value = _parse(data, path) if expected or may_be else None
+        is_sure, may_be = _signs(data)
+        expected = expected or is_sure
+        value = _parse(data, path) if expected or may_be or is_named_for_tools(path) else None
         is_ours = isinstance(value, dict) and _OUR_OUTPUT_KEYS & value.keys()
         tools = [] if is_ours else tools_in(value) or declared_tools(value, path)
     except UsageError as error:
@@ -63,6 +64,12 @@ def read_list(revision: Revision, path: str, *, expected: bool = False) -> Contr
     for tool in tools:
         tool.file, tool.line = path, lines.get(tool.name, 1)
     return as_stored(Contract(tools=tools)) if tools else None
+
+
+@lru_cache(maxsize=64)  # Each revision asks about the same files, which may be megabytes of data.
+def _signs(data: bytes) -> tuple[bool, bool]:
+    """Whether it surely holds tools, and whether it may."""
+    return bool(_SURELY_TOOLS.search(data)), bool(_MAYBE_TOOLS.search(data) or DECLARES_TOOLS.search(data))
 
 
 def _parse(data: bytes, path: str) -> Any:

@@ -30,6 +30,7 @@ class RevisionSources:
         self._revision, self._suffixes, self._scanned = revision, SUFFIXES[language], scanned
         self.lookups = Lookups()
         self.searched: set[str] = set()  # For whoever clears it: the words asked for since.
+        self.like: RevisionSources | None = None  # Another revision's, whose searches hold for the files in common.
 
     def exists(self, path: str) -> bool:
         return self.lookups.exists.setdefault(path, path in self._revision.paths)
@@ -37,12 +38,13 @@ class RevisionSources:
     def ending_with(self, suffix: str) -> list[str]:
         if suffix not in self.lookups.ending_with:
             namesakes = self._by_name.get(suffix.rpartition("/")[2], [])
-            self.lookups.ending_with[suffix] = sorted(path for path in namesakes if f"/{path}".endswith(f"/{suffix}"))
+            ending = f"/{suffix}"
+            self.lookups.ending_with[suffix] = sorted([path[1:] for path in namesakes if path.endswith(ending)])
         return list(self.lookups.ending_with[suffix])
 
     def containing(self, word: str) -> list[str]:
         self.searched.add(word)
-        if word not in self.lookups.containing:
+        if not self._knows(word):
             self._search([word], self._all_texts)
         return list(self.lookups.containing[word])
 
@@ -57,9 +59,26 @@ class RevisionSources:
 
     def moved_words(self, earlier: Lookups) -> set[str]:
         """Those that are no longer in the same files."""
-        if words := sorted(earlier.containing.keys() - self.lookups.containing.keys()):
+        if words := sorted(word for word in earlier.containing if not self._knows(word)):
             self._search(words, self._texts(self._revision.grep(words, [f"*{suffix}" for suffix in self._suffixes])))
         return {word for word, answer in earlier.containing.items() if self.lookups.containing[word] != answer}
+
+    def _knows(self, word: str) -> bool:
+        if word not in self.lookups.containing and self.like and word in self.like.lookups.containing:
+            self._search([word], self._edited_texts)
+            kept = self._unedited.intersection(self.like.lookups.containing[word])
+            self.lookups.containing[word] = sorted([*kept, *self.lookups.containing[word]])
+        return word in self.lookups.containing
+
+    @cached_property
+    def _unedited(self) -> set[str]:
+        ours, theirs = self._revision, (self.like or self)._revision
+        shared = (path for path in ours.paths if path.endswith(self._suffixes) and path in theirs.paths)
+        return {path for path in shared if ours.blob_id(path) == theirs.blob_id(path)}
+
+    @cached_property
+    def _edited_texts(self) -> dict[str, bytes]:
+        return self._texts(set(self._revision.paths) - self._unedited)
 
     def _search(self, words: list[str], texts: dict[str, bytes]) -> None:
         for word in words:
@@ -82,7 +101,7 @@ class RevisionSources:
     def _by_name(self) -> dict[str, list[str]]:
         by_name = defaultdict(list)
         for path in self._revision.paths:
-            by_name[path.rpartition("/")[2]].append(path)
+            by_name[path.rpartition("/")[2]].append(f"/{path}")
         return by_name
 
 
