@@ -13,12 +13,12 @@ def without_copies(tools: list[Tool]) -> list[Tool]:
 
 
 def _without_halves(tools: list[Tool]) -> list[Tool]:
-    """A class holds the code, and a record in it the schema."""
+    """A class or an object holds the code, and a record in it the schema."""
     firsts: dict[tuple[str, str], Tool] = {}
     dropped = set()
     for tool in sorted((tool for tool in tools if tool.guess == "tool"), key=lambda tool: tool.line):
         first = firsts.setdefault((tool.file, tool.name), tool)
-        if first.shape != tool.shape and first.partial:
+        if first.shape != tool.shape and (first.partial or first.description == tool.description):
             first.description = tool.description or first.description
             _complete(first, tool)
             dropped.add(id(tool))

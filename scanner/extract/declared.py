@@ -11,6 +11,7 @@ from scanner.model.contract import Tool
 
 DECLARES_TOOLS = re.compile(rb"""(tools|functions|actions)"?:(?:\s|#.*+)*+(?:-|\[\s*\{|\{\s*"|[\w&-]+:)""")
 MAX_NESTING = 5
+_ONE_EACH = re.compile(r"(^|/)(plugins|skills|functions)/[^/]+$")
 _NOT_LOADED = re.compile(r"(^|/)(docs?|\.(?!agent)[^/]+)/")
 _NOT_DECLARATIONS = {"example", "examples", "properties", "components", "paths", "definitions", "$defs"}
 _SCRIPTS = {"command", "cmd", "script", "statement", "query", "sql"}
@@ -22,12 +23,18 @@ def is_named_for_tools(path: str) -> bool:
     return any(shapes.holds_tools(step.partition(".")[0]) for step in path.split("/")[-2:])
 
 
+def may_be_one(path: str, data: bytes) -> bool:
+    return bool(_ONE_EACH.search(path)) and b"parameters" in data
+
+
 def declared_tools(value: Any, path: str) -> list[Tool]:
     if _NOT_LOADED.search(path) or shapes.TRANSLATIONS.search(path):
         return []
     entries = [*_entries(value, 0)]
     if not entries and is_named_for_tools(path):  # The file is one tool, or nothing but a list of them.
         entries = [("tool", value, None), *_entries({"tools": value}, 0)]
+    elif not entries and _ONE_EACH.search(path) and isinstance(value, dict) and "parameters" in value:
+        entries = [("near", value, None)]
     tools = (_tool(entry, key, kind, path) for kind, entry, key in entries if isinstance(entry, dict))
     return list({tool.name: tool for tool in tools if tool}.values())
 

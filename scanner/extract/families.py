@@ -123,7 +123,10 @@ class _Census:
         everyone = [(path, each) for path, found in self._siblings.items() for each in found]
         bases = {each.name: each.maker for _, each in everyone if each.form == "subclass"}
         self.families: dict[_Key, _Family] = {}
+        parents = set(bases.values())
         for path, each in everyone:
+            if each.form == "subclass" and each.name in parents and "name" not in each.parts:
+                continue
             maker = _root(each.maker, bases) if each.form in ("subclass", "public") else each.maker
             is_held = each.form == "record" and _says_so(each.holder)  # Apart from the folder's other records.
             key = "held" if is_held and not maker else each.form, maker or _folder(path)

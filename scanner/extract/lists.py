@@ -7,7 +7,7 @@ from typing import Any
 
 from scanner import files
 from scanner.errors import UsageError
-from scanner.extract.declared import DECLARES_TOOLS, declared_tools, is_named_for_tools
+from scanner.extract.declared import DECLARES_TOOLS, declared_tools, is_named_for_tools, may_be_one
 from scanner.extract.scanned import ScannedFiles
 from scanner.extract.sources import as_stored, unreadable
 from scanner.git import Revision
@@ -53,7 +53,7 @@ def read_list(revision: Revision, path: str, *, expected: bool = False) -> Contr
             return None
         is_sure, may_be = _signs(data)
         expected = expected or is_sure
-        value = _parse(data, path) if expected or may_be or is_named_for_tools(path) else None
+        value = _parse(data, path) if expected or may_be or is_named_for_tools(path) or may_be_one(path, data) else None
         is_ours = isinstance(value, dict) and _OUR_OUTPUT_KEYS & value.keys()
         tools = [] if is_ours else tools_in(value) or declared_tools(value, path)
     except UsageError as error:

@@ -584,6 +584,34 @@ EXACTLY = {
         },
         [],
     ),
+    "a-wrapped-definition": (
+        {
+            "a.ts": Z
+            + """export default defineTools({ scope: "home", invoke() {}, definition: {
+                name: "dim",
+                description: "Dim it.",
+                schema: z.object({ room: z.string() }),
+            } });"""
+        },
+        ["dim(room)"],
+    ),
+    "a-file-for-each-plugin": (
+        {
+            "plugins/dim.yaml": "name: dim\ndescription: Dim it.\nparameters:\n- {name: room, type: str}\n",
+            "plugins/theme.yaml": "name: dark\ndescription: A theme without parameters.\n",
+        },
+        ["dim(room)"],
+    ),
+    "an-adapter-with-a-fallback-schema": (
+        {
+            "a.ts": Z
+            + """import { tool } from "ai";
+            export function adapt(listed) {
+                return tool({ description: `From ${listed.server}`, inputSchema: z.object({}), execute: listed.run });
+            }"""
+        },
+        [],
+    ),
     "a-clients-name": ({"a.py": 'ToolEntry(name="mcp__home__dim", description="Dim it.")'}, []),
     "an-adapter-that-keeps-the-default-name": (
         {

@@ -1,6 +1,7 @@
 """The built-in methods of strings, arrays, sets, maps and functions."""
 
 import re
+import warnings
 from collections.abc import Callable
 
 from scanner.extract.typescript import members, zod
@@ -117,7 +118,8 @@ def _replaced(value: str, sought: Value, replacement: Value, everywhere: bool, s
         return re.sub(r"\$([1-9&])", lambda ref: groups[int(ref[1].replace("&", "0")) % len(groups)], as_text(used[-1]))
 
     try:
-        pattern = re.compile(source, (re.IGNORECASE if "i" in flags else 0) | (re.MULTILINE if "m" in flags else 0))
+        with warnings.catch_warnings(action="ignore"):  # Python has doubts about `[[`, which JavaScript has not.
+            pattern = re.compile(source, (re.IGNORECASE if "i" in flags else 0) | (re.MULTILINE if "m" in flags else 0))
     except re.error:
         return None
     return derived(pattern.sub(substitute, value, count=0 if everywhere or "g" in flags else 1), *used)

@@ -89,7 +89,7 @@ class _FileReader:
         if not (tool and found.unnamed and tool.file == path and tool.name == tool.defined_as) or found.bound:
             return [found]
         names = keys_given_to(tool.name, found.place, self._module)
-        is_adapter = found.vague and tool.partial and not tool.properties
+        is_adapter = found.vague and not tool.properties and (tool.partial or is_factory(tool.name, found.place))
         if is_adapter or (tool.guess == "tool" and not names and is_factory(tool.name, found.place)):
             return [ToolResult(found.place, problem="the tools that are made here are known only at run time")]
         if not names and (aliases := modules.export_aliases(self._module, tool.name)):

@@ -104,9 +104,22 @@ def sites_in(file: File, matches: list[Match]) -> dict[int, list[Site]]:
         for node in _located(file, match, rule):
             if rule.by_shape and node.type == "object" and not _may_have_parts(node):
                 continue
+            node = _with_wrapper(node) if rule.by_shape else node
             if not node.has_error and all(site.rule is not rule for site in sites[node.id]):
                 sites[node.id].append(Site(rule, file.path, node))
     return dict(sites)
+
+
+def _with_wrapper(literal: Node) -> Node:
+    """In `{ definition: { name, ... }, invoke }` the outer object has the code, and is called a tool."""
+    pair = literal.parent
+    is_wrapped = pair and pair.type == "pair" and own_name(pair) in shapes.WRAPPERS
+    outer = pair.parent if pair and is_wrapped else None
+    return outer if outer and "handler" in shapes.parts_among(_keys_beside(literal, outer)) else literal
+
+
+def _keys_beside(inner: Node, outer: Node) -> list[str]:
+    return [own_name(part) or text(part)[:40] for part in parts(outer) if part != inner.parent]
 
 
 def _may_have_parts(literal: Node) -> bool:
