@@ -231,6 +231,12 @@ def test_a_tool_for_several_is_asked_for_several():
     assert case.expect.calls[0].args == {"issues": [{"issue_id": "I-1001"}, {"issue_id": "I-2002"}]}
 
 
+def test_a_link_to_one_site_comes_from_a_fixture():
+    issue = tool("get_issue", "Get an issue from Jira.", issue_url=TEXT)
+    case = cases_of(issue, issue_url="https://jira.test/WEB-1")["request"]
+    assert "https://jira.test/WEB-1" in case.turns[0] and not case.gap
+
+
 def test_a_holder_of_optional_parameters_is_still_given():
     body = tool("", "", ["mode", "level"], mode=TEXT, level=TEXT).parameters
     assert cases_of(tool("reset_fan", "Reset the fan.", body=body))["request"].facts == {"body": {}}

@@ -89,7 +89,8 @@ def _narrowed(named: Meaning, described: Meaning | None, label: str, description
         is_special = label not in ("url", "urls", "link") or any(
             map(_A_SITE.search, (context.opening, description[:80]))
         )
-        return UNKNOWN if is_special and not _ANY_LINK.search(f"{label} {context.about}") else named
+        is_any = not is_special or _ANY_LINK.search(f"{label} {context.about}")
+        return named if is_any else replace(named, values=())
     if named is meanings.CITY and label.endswith("destination") and context.intent.action in verbs.SENDING:
         return UNKNOWN
     if named is meanings.ADDRESS and not _POSTAL.fullmatch(label):

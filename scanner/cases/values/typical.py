@@ -95,7 +95,8 @@ def _free_text(label: str, meaning: Meaning, description: str, context: Context)
     is_a_note = intent.action in _KEEPS_A_NOTE or nouns.noun_of(label) in ("note", "memory", "fact")
     trade = context.trade if key != "text" or is_a_note else {}
     found = title or topics.text_for(key, mentions.get(key, [intent.thing, *own]), trade)
-    return _with(meaning, found) if found else _with(meaning, *_of_any_topic(key, label, context))
+    second = MADE_UP[0] if key == "title" else None  # Two new things need two names.
+    return _with(meaning, found, second) if found else _with(meaning, *_of_any_topic(key, label, context))
 
 
 def _covered_topic(description: str, context: Context) -> str | None:
