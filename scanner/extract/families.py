@@ -33,7 +33,7 @@ ENOUGH_TOOLS = 25  # With these, nothing is taken to be missing.
 MIN_MEMBERS = 3
 MAX_BYTES = 2 * 2**20  # Of source, for each language.
 _MODELS = ["openai", "OpenAI", "nthropic", "llama", "emini", "edrock", "llm", "LLM"]
-_ASIDE = re.compile(r"(^|/)(docs?|examples?|samples?)/")
+_ASIDE = re.compile(r"(^|/)(docs?|examples?|samples?|migrations|alembic)/")
 _NEAR_A_MODEL = re.compile("(?i)agent|assistant|llm|chat|bot|plugin")
 _NOUN = b"|".join(word.rstrip("y").encode() for word in ["tool", *shapes.NEAR_WORDS])
 # In lower case: a decorator, a base class or type, or a collection that has such a noun; a decorator that describes.
@@ -67,7 +67,8 @@ class _Family:
 
     def is_enough(self, new: int, known: int) -> bool:
         """Beside as many known tools, a family is likelier to be something else."""
-        return new >= MIN_MEMBERS and (new > known or (self.says_tool and self.has("name") and self.signs >= 3))
+        is_whole = self.has("name") and (self.has("handler") or self.has("parameters"))
+        return new >= MIN_MEMBERS and (new > known or (is_whole and self.says_tool and self.signs >= 3))
 
     @cached_property
     def signs(self) -> int:

@@ -159,6 +159,7 @@ NOT_TOOLS = {
     "helpers": {"tools/text.py": each(FUNCTION)},
     "wrapped-helpers": {"tools/text.py": "def retry(f): return f\n" + each("@retry\n" + FUNCTION)},
     "too-few": {"home.py": SKILLS + each(SKILL, NAMES[:2])},
+    "migrations": {"migrations/home.py": SKILLS + each(SKILL)},
     "examples": {"examples/home.py": SKILLS + each(SKILL)},
 }
 OTHER_TOOLS = {"shop.py": "from agents import function_tool\n" + each("@function_tool\ndef NAME(): ...\n", "abc")}
