@@ -144,6 +144,16 @@ NOT_TOOLS = {
         + each('{ name: "NAME", description: "Work it.", handler() {} },\n')
         + "];"
     },
+    "catalogue-of-models": {
+        "models.ts": "export const models: Model[] = ["
+        + each('{ id: "NAME", description: "Quick and cheap.", toolCall: true, input: { image: false } },\n')
+        + "];"
+    },
+    "catalogue-of-models-in-python": {
+        "tools/models.py": "MODELS = ["
+        + each('{"id": "NAME", "description": "Quick and cheap.", "tool_call": True},\n')
+        + "]"
+    },
     "chat-commands": {"bot.py": REGISTRY + each('@hub.slash_command(description="Work it.")\n' + FUNCTION)},
     "buttons": {
         "actions/menu.ts": "export const actions: Action[] = ["

@@ -119,12 +119,18 @@ def _fields(node: ast.expr) -> dict[str, ast.expr]:
 
 def _parts_of(node: ast.expr) -> list[shapes.Part]:
     """Keywords by their names. A sentence describes, and so a function after it runs."""
-    parts, given = shapes.parts_among(_fields(node)), node.args if isinstance(node, ast.Call) else []
+    parts = shapes.parts_among(key for key, value in _fields(node).items() if not _is_setting(value))
+    given = node.args if isinstance(node, ast.Call) else []
     if any(shapes.is_sentence(_text(each)) for each in given[:3]):
         parts += ["description"]
         is_run = any(isinstance(each, ast.Name | ast.Attribute | ast.Lambda) for each in given)
         parts += ["handler"] if is_run and (changes_its_receiver(node) or shapes.kind_of(spelling(node))) else []
     return parts
+
+
+def _is_setting(node: ast.expr) -> bool:
+    """`tool_call=True` is no code to run, whatever its key says."""
+    return isinstance(node, ast.Constant) and isinstance(node.value, int | float)
 
 
 def _text(node: ast.expr) -> str:

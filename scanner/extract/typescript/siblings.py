@@ -12,6 +12,7 @@ from scanner.extract.typescript.guesses import documentation_of, entry_of, leadi
 from scanner.extract.typescript.syntax import CLASSES, File, field, own_name, parts, spelling, text
 
 _CLUE = re.compile(rb"esc(?:ription)?\b|ESCRIPTION\b|@\w+\(")
+_SETTINGS = ("true", "false", "number")  # `toolCall: true` is no code to run, whatever its key says.
 
 
 def siblings_of(file: File) -> list[Sibling]:
@@ -40,7 +41,7 @@ def _read(node: Node) -> Iterator[Sibling]:
 
 def _of_object(node: Node) -> Iterator[Sibling]:
     fields = {own_name(each) or text(each)[:40]: field(each, "value") or each for each in parts(node)}
-    stated = shapes.parts_among(fields)
+    stated = shapes.parts_among(key for key in fields if fields[key].type not in _SETTINGS)
     named = [fields[key] for key in shapes.keys_for("name", fields)]
     name = shapes.likeliest_name(spelling(each) for each in named if each.type == "string") or ""
     *makers, holder = names_around(node) or [""]

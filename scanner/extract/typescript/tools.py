@@ -1,5 +1,6 @@
 """The tool that one arrival at a site defines."""
 
+import re
 from dataclasses import dataclass, replace
 
 from scanner.extract import shapes
@@ -113,7 +114,10 @@ def _is_convincing(hit: Hit, name: Value, description: Value, schema: Value) -> 
         "handler": any(map(_is_function, candidates(hit, hit.site.rule.handler))),
     }
     rule = hit.site.rule
-    named = rule.named_by_key or (is_known_text(name) and bool(TOOL_NAME.fullmatch(name)))
+    # `ask_${name}` beside a schema that is written out is a tool, if one that can only be reported.
+    is_template = isinstance(name, Text) and not name.whole and present["parameters"]
+    spelt = re.sub(r"\{.*?\}", "_", str(name)) if is_template else name
+    named = rule.named_by_key or (is_known_text(spelt) and bool(TOOL_NAME.fullmatch(str(spelt))))
     return named and all(map(present.get, rule.requires)) and not any(True for _ in candidates(hit, rule.without))
 
 

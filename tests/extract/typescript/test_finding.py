@@ -199,6 +199,18 @@ def test_tools_that_only_an_outside_caller_knows_are_unresolved(scan):
     assert [each.reason for each in contract.unresolved] == ["the tools from `more` are known only at run time"]
 
 
+def test_a_tool_whose_name_is_partly_computed_is_unresolved_and_an_adapter_is_not(scan):
+    source = """
+        export const ours = () => [...agents].map(([name, description]) =>
+            ({ name: `ask_${name}`, description, input_schema: { type: "object", properties: {} } }));
+        export const theirs = (listed) => listed.map((each) =>
+            ({ name: `mcp_${each.name}`, description: each.description, input_schema: each.inputSchema }));
+    """
+    contract = scan({"a.ts": source})
+    assert not contract.tools
+    assert [(each.line, "`ask_{" in each.reason) for each in contract.unresolved] == [(3, True)]
+
+
 def test_a_compiled_enum(scan):
     enum = 'export var Size; (function (Size) { Size["S"] = "s"; Size["L"] = "l"; })(Size || (Size = {}));'
     use = 'import { Size } from "./a.js"; server.tool("fit", { size: z.nativeEnum(Size).default(Size.S) }, run);'
