@@ -88,7 +88,7 @@ topics:
     query: login
     title: Fix the login redirect
     text: This fixes the redirect after login.
-  - about: ticket|issue|bug|incident|case
+  - about: ticket|issue|bug|incident|case|work item
     query: login error
     title: Cannot log in
     text: The login page has shown an error since this morning.
@@ -98,8 +98,13 @@ topics:
   - about: complaint|dispute|claim
     text: I was charged twice.
     reason: I was charged twice
-  - about: task|todo|to-do|remind(er)?|goal
-    in_any_trade: [query, question, title, text]
+  - about: goal
+    in_any_trade: [title]
+    title: Run a marathon
+  - about: gift
+    text: Happy birthday!
+  - about: task|todo|to-do|remind(er)?
+    in_any_trade: [query, question, title]
     query: budget
     title: Send the budget to Sam
     text: Send the budget to Sam
@@ -180,6 +185,7 @@ topics:
     category: electronics
     reason: it arrived damaged
     status: shipped
+    values: {handle: [desk-lamp]}
   - about: code|coding|github|repositor(y|ies)|programming
     query: rate limiting
     question: How do I read a CSV file in Python?

@@ -8,7 +8,7 @@ from scanner.cases import schema, words
 from scanner.cases.english import nouns, verbs
 from scanner.cases.english.nouns import bare, noun_of
 from scanner.cases.intents.descriptions import intent_in_sentence
-from scanner.cases.intents.intent import Intent
+from scanner.cases.intents.intent import Intent, Phrase
 from scanner.cases.intents.names import intent_in_name, name_words
 from scanner.cases.values.examples import description_of, in_schema, listed_in, parameters_of, said_of
 from scanner.model.base import Json
@@ -83,16 +83,30 @@ def _readings(value: str, selector: Json, tool: Tool, wholes: list[Intent]) -> t
     )
     if explained and (intent := intent_in_sentence(explained[1], parts)):
         found.append(intent.doubted(1))
-    named = intent_in_name(Tool(name=value))
+    used = re.search(rf"""['"`]{re.escape(value)}['"`] ([^;\n.,)'"`]+)""", description_of(selector))
+    if not found and used and (intent := intent_in_sentence(" ".join([*parts, used[1]]), parts)):
+        found.append(intent)  # "'cancel' an event"
+    named, own = intent_in_name(Tool(name=value)), " ".join(name_words(tool.name))
     if not named or named.thing:
         return (*found, replace(named, doubt=0)) if named else tuple(found)
-    for thing in [whole.thing for whole in wholes if bare(whole.thing)] or [" ".join(name_words(tool.name))]:
-        if named.verb in ("list", "search", "find") and noun_of(thing) not in nouns.NOT_COUNTED and thing.islower():
-            thing = nouns.plural(thing)
-        elif thing == bare(thing) or named.is_making:
-            thing = nouns.indefinite(words.singular(bare(thing)))
-        found.append(replace(named, thing=thing, doubt=0))
-    return tuple(found)
+    things = [whole.thing for whole in wholes if bare(whole.thing)]
+    things += [own] * (not things or (nouns.is_common(own) and noun_of(own) not in nouns.HOLDERS and " " not in own))
+    named = replace(named, phrases=_where(named.verb, tool, wholes), doubt=0)
+    return (*found, *(replace(named, thing=_as_object(named, thing)) for thing in things))
+
+
+def _as_object(action: Intent, thing: str) -> str:
+    is_many = action.verb in ("list", "search", "find") or (action.verb in verbs.READS and action.phrases)
+    if is_many and noun_of(thing) not in nouns.NOT_COUNTED and thing.islower():
+        return nouns.plural(thing)
+    return nouns.indefinite(words.singular(bare(thing))) if thing == bare(thing) or action.is_making else thing
+
+
+def _where(verb: str, tool: Tool, wholes: list[Intent]) -> tuple[Phrase, ...]:
+    """Of "add, remove or view items on the wishlist", the wishlist, if the tool is named after it."""
+    lead = "to" if verb in verbs.GIVING else "from" if verb in verbs.TAKING else ""
+    phrases = [it for whole in wholes for it in whole.phrases if words.mentions(tool.name, noun_of(it.thing))]
+    return tuple(Phrase(lead or it.lead, it.thing) for it in phrases[:1])
 
 
 def _narrowed(tool: Tool, parameters: Json, selector: str, action: str, actions: list[str]) -> Tool:

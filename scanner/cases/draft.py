@@ -28,6 +28,8 @@ from scanner.model.matcher import matcher_of
 from scanner.model.words import backticked
 
 MOST_SAID = 6  # Values. With more, the customer opens with a few and tells the rest when asked.
+_IS_EARLIER = re.compile(r"(?i)(prev(ious)?|prior)_?(start|end|period|date)")
+_DEPRECATED = re.compile(r"(?i)(?:^|[\[(]|\. )\W*deprecated\b(?! \w+s\b)")
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,8 @@ class Draft:
         required = schema.required(schema.plain(shaped.parameters))
         self.needed = {
             name: sampler.value(name, parameter)
-            for name, parameter in self._schemas.items()
+            # Days are given out in order, so the earlier period goes first.
+            for name, parameter in sorted(self._schemas.items(), key=lambda item: not _IS_EARLIER.match(item[0]))
             if name in required and not schema.is_nullable(parameter)
         }
         roles = Roles(self.intent, tool.description, self._schemas, self.needed, examples)
@@ -155,6 +158,8 @@ class Draft:
         """Why no natural request can be made without a model."""
         if self.is_own_step:
             return "it is a step of the agent's own, which no customer asks for"
+        if _DEPRECATED.search(self.tool.description[:300]):
+            return "it is deprecated, so a good agent may call another"
         if self._quoted:
             return None
         if not self._is_understood or (self.intent.verb == HELP and self.intent.doubt > 1 and not self._about):
@@ -180,7 +185,16 @@ class Draft:
         # What the call is about, and the customer never says.
         is_withheld = any(value.records and value.value for name, value in values.items() if name in self._asked_for)
         is_vague = bool(self.action and self.optional and not (said or nouns.is_plural(self.intent.thing)))
+        is_vague |= self._is_off_topic(said)
         return self._request(said).flaws + is_vague + arbitrary + BROKEN * (is_withheld and not said)
+
+    def _is_off_topic(self, said: dict[str, Value]) -> bool:
+        """An action's words alone, as in "show me the summary", would suit any of the agent's tools."""
+        if not self.action or any(value.kind == "id" for value in said.values()):
+            return False
+        about = {*words.terms(f"{label_of(self.tool.name)} {first_sentence(self.tool.description)}")}
+        about -= {*words.terms(self.action.value), *nouns.ASPECTS, *verbs.VERBS - verbs.NOUNS_TOO}
+        return bool(about) and about.isdisjoint(words.terms(self._request(said).text))
 
     @cached_property
     def cost(self) -> tuple[bool, int]:

@@ -30,6 +30,7 @@ _TECHNICAL = re.compile(
 _NEVER_VOLUNTEERED = re.compile(r"\b(token|api key|secret|password)$|^(lat(itude)?|lon(g|gitude)?|lng)$")
 _TENANT = re.compile(
     r"(organi[sz]ation|org|tenant|company|business|workspace|session|conversation|branch|member|agent) id"
+    r"|phone( number)?"
 )
 _SETTING = re.compile(
     r"action|(\w+ )?mode|scope|source( type)?|intent|confidence|(\w+ )?format|provider|runtime|version"
@@ -55,7 +56,10 @@ _TO_ITSELF = re.compile(
 
 
 def is_own_step(tool: Tool) -> bool:
-    return bool(_OWN_STEP.search(label_of(tool.name)) or _TO_ITSELF.search(first_sentence(tool.description)))
+    is_a_signal = not tool.required and re.fullmatch(r"(?!mark|set|is)\w+ complete", label_of(tool.name))
+    return bool(
+        is_a_signal or _OWN_STEP.search(label_of(tool.name)) or _TO_ITSELF.search(first_sentence(tool.description))
+    )
 
 
 def may_be_volunteered(name: str) -> bool:
@@ -92,6 +96,8 @@ class Roles:
         is_a_tenant = _TENANT.fullmatch(label) and self.examples.is_ambient(name)
         if is_a_tenant and not words.mentions(str(self.intent), label.split()[0]):
             return True
+        if self.intent.action in ("approve", "reject") and re.fullmatch("(manager|approver|reviewer) id", label):
+            return True  # Whoever is signed in.
         if re.fullmatch(r"(auth |access |bearer )?token|session id", label):
             return self.intent.noun not in ("token", "session")
         is_a_choice = name == "model" and schema.choices(self.schemas[name])

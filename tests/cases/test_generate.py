@@ -132,6 +132,12 @@ FLAG, DAY = {"type": "boolean"}, TEXT | {"format": "date"}
         (tool("save_memory", "Save a memory.", text=TEXT), "remember that I prefer"),
         (tool("edit", "Edit a file.", path=TEXT, old_text=TEXT, new_text=TEXT), '"Tuesday" with "Thursday" in notes'),
         (tool("run", "Run a command.", command=described("For example 'rm -rf build'.")), "`echo hello`"),
+        (tool("stop", "Cancel a pending or running export.", export_id=TEXT), "cancel export E-1001"),
+        (tool("drop", "Delete one of the user's own labels.", label_id=TEXT), "delete label L-1001"),
+        (tool("get_history", "Get her run history."), "my run history"),
+        (tool("get_revenue", "Get the revenue for a period.", period=enum("week", "month")), "for this week"),
+        (tool("trigger_pipeline", "Trigger a pipeline run.", pipeline_id=TEXT), "run pipeline P-1001"),
+        (tool("approve_leave", "Approve leave.", request_id=TEXT, manager_id=TEXT), "for request R-1001"),
         (tool("buy", "Buy a stock.", symbol=TEXT, quantity=NUMBER), "buy 2 shares of AAPL"),
         (tool("move", "Move a file.", source=TEXT, destination=TEXT), "notes.md to archive/notes.md"),
         (tool("get_report", "Get the sales.", start_date=DAY, end_date=DAY), "from March 14 to March 21, 2024"),
@@ -229,6 +235,38 @@ def test_a_tool_for_several_is_asked_for_several():
     case = cases_of(tool("delete_issues", "Delete issues.", issues={"type": "array", "items": record}), one)["request"]
     assert "delete issues I-1001 and I-2002" in case.turns[0]
     assert case.expect.calls[0].args == {"issues": [{"issue_id": "I-1001"}, {"issue_id": "I-2002"}]}
+
+
+def test_an_action_is_about_what_its_tool_holds():
+    action = enum("cancel", "summary") | {"description": "'cancel' an event, or 'summary' shows the stats"}
+    event = described("The event. Required for cancel")
+    cases = cases_of(tool("calendar", "Manage Kim's work calendar.", ["event_id"], action=action, event_id=event))
+    assert "cancel event E-1001" in cases["request-cancel"].turns[0]
+    assert cases["request-summary"].gap  # "Show me the stats" would suit any tool.
+
+
+def test_an_action_says_where_it_adds():
+    wishlist = tool("wishlist", "Add or remove items on the user's wishlist.", action=enum("add", "remove"), sku=TEXT)
+    cases = cases_of(wishlist)
+    assert "to my wishlist" in cases["request-add"].turns[0]
+    assert "from my wishlist" in cases["request-remove"].turns[0]
+
+
+def test_a_deprecated_tool_gets_no_request():
+    assert "deprecated" in cases_of(tool("list_tasks", "[DEPRECATED] List tasks."))["request"].gap
+    assert not cases_of(tool("list_packages", "List deprecated packages."))["request"].gap
+
+
+def test_a_phone_number_that_every_tool_takes_is_given_only_if_asked():
+    tools = [tool(f"list_{thing}", f"List {thing}.", phone_number=TEXT) for thing in ("tasks", "notes", "habits")]
+    case = cases_of(*tools)["request"]
+    assert "202" not in case.turns[0] and "202" in case.facts["phone_number"]
+
+
+def test_the_previous_period_is_the_earlier_one():
+    day = TEXT | {"format": "date"}
+    [call] = cases_of(tool("compare", "Compare sales.", date=day, previous_date=day))["request"].expect.calls
+    assert str(call.args["previous_date"]) < str(call.args["date"])
 
 
 def test_a_link_to_one_site_comes_from_a_fixture():

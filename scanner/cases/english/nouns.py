@@ -37,7 +37,7 @@ NOT_COUNTED = words.wordset(
     "feedback mail memory availability progress authentication support help seating billing shipping parking audio "
     "playback music wifi luggage baggage insurance equipment furniture food payroll research leave pto media speech "
     "metadata roaming assistance inventory stock usage software knowledge html sql json input output health "
-    "web internet news work"
+    "web internet news work wrapping"
 )
 # No customer says these.
 JARGON = words.wordset(

@@ -64,6 +64,7 @@ _HOW = re.compile(
 )
 _BOUNDS = _ENDS_A_THING | _DETERMINERS | _JOINS
 _ADVERB = re.compile(r"(?!family|anomaly|assembly)[a-z]{2,}[^p]ly|online|again|aloud")
+_DESCRIBES = re.compile(r"(?:\w+ )?(?:\w+(?:[^e]ed|ing|ual|ive|ous)|\w+-[\w-]+)")
 _NOUNS_IN_ING = re.compile(
     r"(book|meet|sett|list|rat|record|train|bill|shipp|pric|fil|spend|track|roam|seat|call|warn"
     r"|draw|build|park|shar|hold|earn|sav|find|open|onboard|market|account|rout)ing"
@@ -136,14 +137,14 @@ def _tidy(sentence: str, name: Sequence[str]) -> str:
     first, _, rest = text.partition(" ")
     rest = re.sub(r" side.by.side", "", re.sub(r"\b(from|in|to|on) (?:the )?user (?=[a-z])", r"\1 my ", rest))
     rest = re.sub(r"\b[a-z]+-(?:safe|only|level|based|backed|keyed|specific|aware|ready|friendly|style)\b ", "", rest)
-    rest = re.sub(rf"(?:{_SELF})['’]s\b|\b(?:your|their)\b", "my", _FILLER.sub("", rest))
+    rest = re.sub(rf"(?:{_SELF})['’]s\b|\b(?:your|their|his|her(?= \w))\b", "my", _FILLER.sub("", rest))
     rest = re.sub(
         rf"^(?:the )?(info\w*|details) (?:about|of|for|on) (?=the |current)(?:{_SELF})$", r"my account \1", rest
     )
     rest = re.sub(r"^(?:the )?(?:data|names|IDs|ids) (?:of|for) (?=all )", "", rest)
     rest = re.sub(r"^the (?:current )?(?:user|customer|caller|passenger)(?= (?:to|an?) )", "me", rest)
     rest = re.sub(r"^(an?(?: \w+){1,2})['’]s ([\w -]+?)(?=$|,| (?:for|by|and|or|with) )", r"the \2 of \1", rest)
-    return " ".join([first, re.sub(r"(?i)\bone (?!way)", "a ", rest)])
+    return " ".join([first, re.sub(r"(?i)\bone (?!way)(of (?:the |my )?)?", "a ", rest)])
 
 
 def _opening(tokens: list[str], name: Sequence[str]) -> tuple[str | None, list[str]]:
@@ -201,7 +202,10 @@ def _thing(tokens: list[str], name: Sequence[str]) -> tuple[str, list[str]]:
         options += [said] * bool(said)
         skipped = next((at for at, token in enumerate(tokens) if token not in _JOINS), len(tokens))
         after = tokens[skipped : skipped + 3]
-        if not (said and skipped and after) or (verbs.infinitive(after[0]) and _is_a_clause(after)):
+        if not (said and skipped and after):
+            break
+        is_unfinished = is_participle(after[0]) and is_participle(said[-1])  # "A pending or running job."
+        if verbs.infinitive(after[0]) and _is_a_clause(after) and not is_unfinished:
             break
         joins.update(tokens[:skipped])
         tokens = tokens[skipped:]
@@ -233,8 +237,9 @@ def _plain_thing(tokens: list[str]) -> tuple[list[str], list[str]]:
     ):
         last -= 1
     rest = tokens[end:]
-    if rest[:1] and re.search("ed$|ing$|able$|ible$", rest[0]) and rest[0] not in ("based", "according"):
-        rest = rest[1:] if "".join(rest[1:2]) in _LEADS - {"by"} else rest  # "Files stored in a folder".
+    is_a_clause = rest[:1] and re.search("ed$|ing$|able$|ible$", rest[0]) and rest[0] not in ("based", "according")
+    if is_a_clause and (lead := "".join(rest[1:2])) in _LEADS - {"by"}:
+        rest = ["for" if lead == "to" else lead, *rest[2:]]  # "Files stored in a folder", or "uploaded to" one.
     if last == start:
         return [], rest
     article = " ".join(tokens[:start]).lower().replace("every", "all").replace("any", "a").replace("each", "all")
@@ -254,6 +259,8 @@ def _one_of(options: list[str], is_both: bool, name: Sequence[str]) -> str:
     article = options[0].removesuffix(bare(options[0]))
     chosen = max(named or options, key=lambda option: sum(words.mentions(option, word) for word in name))
     last = bare(options[-1]).split()
+    if not named and len(last) > 1 and _DESCRIBES.fullmatch(bare(chosen)):  # "a pending or running job"
+        chosen = " ".join(last[1:])
     if (
         " " not in bare(chosen)
         and not nouns.is_plural(chosen)

@@ -13,7 +13,7 @@ from scanner.model.words import words_of
 
 _NOISE = words.wordset(
     "tool api fn func function mcp handler processor bulk batch global id ids async op impl semantic hybrid vector "
-    "fuzzy safe unsafe smart intelligent quick raw simple advanced multi multiple dense str ripgrep online"
+    "fuzzy safe unsafe smart intelligent quick raw simple basic advanced multi multiple dense str ripgrep online"
 )
 _DOERS = {
     "calculator": "calculate", "converter": "convert", "generator": "generate", "finder": "find", "reader": "read",

@@ -25,7 +25,7 @@ _ONLY_AN_IDENTIFIER = re.compile(
 _IDENTIFIES = re.compile(
     r"^(?:the |an? )?(?:unique |exact )?(?:ids?|identifier|name|slug) (?:of|for) (?:the |an? )?(?:\w+ )??(\w+)"
     r"(?= to | that |[.,(]|$)"
-    r"|^(?:the )?(?:unique |exact )?(?!(?:new|full|display|the|unique|exact|updated|optional|short|numeric) )"
+    r"|^(?:the )?(?:unique |exact )?(?!(?:new|full|display|the|unique|exact|updated|optional|short|numeric|\w+ive) )"
     r"(\w+) (?:ids?|name)\b"
 )
 _SUBJECT_END = re.compile(r"[.,;:(\n]| (?:to|for|that|which|where|in|on|from|with|used|whose) ")

@@ -213,7 +213,8 @@ _NUMBERS: dict[str, tuple[float, ...]] = {
     "temperature": (21, 19),
     "age": (34, 8),
     "income|salary|revenue|principal|(coverage|loan|mortgage) amount|sum insured": (60000, 75000),
-    "(credit|daily|spending|new) limit": (5000,),
+    "(credit|daily|spending|new) limit|(target|goal) amount": (5000,),
+    "(weekly|monthly) (limit|budget)": (500,),
     "footage|area|sq ?ft": (200,),
     "party size|group size": (4,),
     "percent(age)?|pct|discount( value)?": (10, 15),
@@ -239,7 +240,7 @@ _NUMBERS: dict[str, tuple[float, ...]] = {
 ANY_NUMBER = (6, 8, 10, 12)
 MONEY = re.compile(
     r"(?<!gb )(?<!data )\b(amount|price|cost|fee|budget|(deal|estimated) value|income|salary"
-    r"|(credit|daily|spending) limit)$"
+    r"|(credit|daily|weekly|monthly|spending) limit)$"
 )
 ISO_DATE = re.compile(r"(?i)yyyy-mm-dd|iso.?8601|rfc.?3339")
 STARTS = re.compile(

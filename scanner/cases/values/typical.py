@@ -92,7 +92,8 @@ def _free_text(label: str, meaning: Meaning, description: str, context: Context)
     # One searches for a thing by its title.
     title = key == "query" and not topics.text_for(key, own[:1], {}) and topics.text_for("title", own[:1], {})
     # The trade's text is a note to keep, and suits no tool that takes a text of some other sort.
-    is_a_note = intent.action in _KEEPS_A_NOTE or nouns.noun_of(label) in ("note", "memory", "fact")
+    is_a_note = intent.action in _KEEPS_A_NOTE or nouns.noun_of(label) in ("memory", "fact")
+    is_a_note &= not intent.is_changing or intent.noun in ("note", "memory", "fact")
     trade = context.trade if key != "text" or is_a_note else {}
     found = title or topics.text_for(key, mentions.get(key, [intent.thing, *own]), trade)
     second = MADE_UP[0] if key == "title" else None  # Two new things need two names.

@@ -51,6 +51,10 @@ class Value:
         return self.label.startswith(("new ", "updated "))
 
     @property
+    def is_a_period(self) -> bool:
+        return self.kind in ("choice", "word") and self.label in ("period", "time period", "range", "time range")
+
+    @property
     def is_a_start(self) -> bool:
         return bool(meanings.STARTS.search(self.label))
 

@@ -54,4 +54,6 @@ def _count(clause: Clause, value: Value) -> bool:
         )
         return not nouns.is_indefinite(clause.thing) and clause.name(f"{count} of {clause.thing}")
     counted = nouns.plural("unit" if clause.noun in nouns.NOT_COUNTED else clause.thing)
-    return clause.is_making and clause.noun != "order" and clause.name(f"{value.said} {counted}")
+    # Beside a product, it counts that, and not the order that holds it.
+    is_its_own = clause.noun not in ("order", "checkout", "session", "cart", "invoice", "quote")
+    return clause.is_making and is_its_own and clause.name(f"{value.said} {counted}")

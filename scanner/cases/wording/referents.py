@@ -34,7 +34,7 @@ def fit(value: Value, thing: str, own: str, is_making: bool = False) -> int:
     is_called_so, is_a_file = head in _CALLED.get(value.kind, ()), value.kind == "path" and "." in value.said[1:]
     can_name = value.kind in _NAMING or (value.kind == "number" and bare(thing) == value.label and not is_making)
     can_be_many = value.kind == "id" or is_a_file or isinstance(value.value, list) or is_making
-    if not (head and can_name and (can_be_many or not nouns.is_plural(thing))):
+    if value.is_a_period or not (head and can_name and (can_be_many or not nouns.is_plural(thing))):
         return 0
     if value.kind in ("email", "phone") and not is_called_so:
         return 0
@@ -147,8 +147,12 @@ def _identify_owner(clause: Clause) -> None:
         if value.kind in ("id", "label") and not (clause.is_named or clause.is_making or value.is_new):
             owner = re.escape(value.noun.rpartition(" ")[2] or clause.noun)
             if found := re.fullmatch(rf"(?i)(.*\b{owner})s? (.+)", bare(clause.thing)):
-                clause.thing = f"the {found[2]}"
-                clause.insert(0, Phrase("of", clause.referred(clause.rest.pop(name), found[1])))
+                said = clause.referred(clause.rest.pop(name), found[1])
+                if found[2] == clause.verb:  # One runs a pipeline, and not its run.
+                    clause.name(said)
+                else:
+                    clause.thing = f"the {found[2]}"
+                    clause.insert(0, Phrase("of", said))
 
 
 def _supply_object(clause: Clause) -> None:

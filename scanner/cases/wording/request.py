@@ -29,6 +29,7 @@ _UNGRAMMATICAL = re.compile(
     rf"\b(an?|the|my|this|all) ({LEADS}|and|or|an?|up|can|you|is|are|what|s)\b(?!-)|\b([a-z]+) \3\b|\b({_SMALL}|me)$"
     rf"|\b({LEADS}) ({LEADS}) (?<!as of )|  |[{{}}]|^\w+$|['’]s$"
 )
+_SOMEBODYS = re.compile(r"(?i)(?<!my )\b(?!today|tomorrow|yesterday|week|month|year|day)\w+['’]s ")
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,7 @@ def _flaws_in(clause: str, values: Collection[Value]) -> int:
     said = re.findall(r"[\w'-]+", clause.lower())
     repeated = sum(count - 1 for term, count in Counter(words.terms(clause)).items() if len(term) > 2)
     jargon = sum(words.singular(word) in nouns.JARGON or "_" in word for word in said)
-    repeated += 2 * sum(word.removesuffix("'s") in nouns.PEOPLE for word in said if word.endswith("'s"))  # Whose?
+    repeated += 2 * len(_SOMEBODYS.findall(clause))  # Whose?
     is_empty = all(nouns.is_aspect(word) or word in nouns.ANYTHING or word in ("the", "all", "a") for word in said[1:])
     return BROKEN * bool(_UNGRAMMATICAL.search(clause)) + repeated + BROKEN * (jargon + is_empty) + (len(said) > 14)
 
@@ -114,6 +115,7 @@ def _flaws_of(value: Value, is_speakers: bool) -> int:
     if (is_speakers and is_the_customers(value)) or value.kind == "flag" or re.search("reason|payment", value.label):
         return 0
     is_a_noun = not re.search(rf"\b({LEADS}|is|has)\b(?<!number of)(?<!date of)|^\w$", value.label)
+    is_a_noun &= nouns.noun_of(value.label) not in nouns.JARGON  # "The action is recent."
     return 1 + (value.kind in ("object", "text")) + 2 * (not is_a_noun or len(value.records) > 1)
 
 

@@ -12,6 +12,7 @@ from scanner.cases.wording.clause import Clause
 _SORT = re.compile(
     r"(^| )(type|kind|period|frequency|priority|category|cabin|class|level|tier|size|style|severity|service)$"
 )
+_CURRENT = {"day": "today", "week": "this week", "month": "this month", "year": "this year"}
 _PERIODIC = {"day": "daily", "week": "weekly", "month": "monthly", "quarter": "quarterly", "year": "yearly"}
 _FOUND_BY = {"name": "named", "title": "titled", "content": "containing", "text": "containing", "tag": "tagged"}
 _TEXTS = words.wordset("text message note code snippet command query content reminder task script entry comment todo")
@@ -32,6 +33,8 @@ def attach_word(clause: Clause, value: Value) -> bool:
         return clause.add("in", f"{said} format" if label.endswith("format") else said, again=True)
     if clause.action == "move" and clause.is_named and clause.add("to", said):
         return True
+    if said in _CURRENT and value.is_a_period and clause.action in verbs.LOOKING:
+        return clause.add("for", _CURRENT[said], again=True)
     if re.match(r"(this|last|next|past) |(today|yesterday|tomorrow)$", said):
         return clause.add(
             "for", said if said.startswith(("t", "y")) or said.count(" ") < 2 else f"the {said}", again=True
