@@ -29,7 +29,10 @@ rules:
       hidden_types: [RunContext]
       approval: [requires_approval]
       apis:
-        - names: [Agent.tool, FunctionToolset.tool, Agent.tool_plain, FunctionToolset.tool_plain, FunctionToolset.add_tool]
+        - names: [Agent.tool]
+          untyped: true
+          hides_first: true
+        - names: [FunctionToolset.tool, Agent.tool_plain, FunctionToolset.tool_plain, FunctionToolset.add_tool]
           untyped: true
         - names: [FunctionToolset.add_function]
           positional: [func, takes_ctx, name]

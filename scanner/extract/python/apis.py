@@ -48,6 +48,7 @@ class Api(Vocabulary):
     hidden_types: Many[str] = []
     hidden_names: Many[str] = []
     hidden_unless: str = ""
+    hides_first: bool = False
     object_types: Many[str] = []
 
     @field_validator("kind", mode="before")

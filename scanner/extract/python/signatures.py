@@ -68,7 +68,7 @@ def schema_of(function: Function, given: Arguments, doc: str, site: Site, schema
     evaluator, api, scope = schemas.evaluator, site.api, function.scope
     listed = parameters(function.node.args)
     is_method = function.receiver is not None or (listed and listed[0][0].arg in ("self", "cls"))
-    listed = listed[bool(is_method) + len(given.positional) :]
+    listed = listed[bool(is_method) + len(given.positional) + api.hides_first :]
     excluded = first(site.get(api.excluded))
     excluded = evaluator.items(excluded) if isinstance(excluded, list | dict) else [excluded]
     fixed = [name for name, value in given.keywords.items() if not isinstance(value, NonDefault)]

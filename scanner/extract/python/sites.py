@@ -352,7 +352,11 @@ class Finder(Evaluator):
 
     def _register(self, site: Site, subject: Value) -> Value:
         results = []
-        for option in [each for each in options(subject) if _is_callable(each)] or [first(subject)]:
+        choices = [each for each in options(subject) if _is_callable(each)]
+        if len(choices) > 1 and site.api.kind == "decorator":  # One picked from a namespace is no model class of it.
+            choices = [each for each in choices if not (isinstance(each, Class) and each.inherits("BaseModel"))]
+            subject = Unknown("function")
+        for option in choices or [first(subject)]:
             if (
                 isinstance(option, Site)
                 and site.get(site.api.name) is None

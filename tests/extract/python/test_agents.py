@@ -160,3 +160,25 @@ def test_bad_metadata_names_the_file_the_rule_and_the_key(language, metadata, me
     config.attached["rules.yaml"] = rule.encode()
     with pytest.raises(UsageError, match=f"rules.yaml: `metadata` of rule `ours`: .*{message}"):
         scan(tmp_path, {"app.py": OWN}, config)
+
+
+def test_a_function_picked_from_a_namespace_is_unknown_and_none_of_its_models(tmp_path):
+    source = """
+        from pydantic import BaseModel
+        from pydantic_ai import Agent
+
+        class Receipt(BaseModel): ...
+        class Invoice(BaseModel): ...
+
+        def compiled(code):
+            namespace = {"Receipt": Receipt, "Invoice": Invoice}
+            exec(code, namespace)
+            for each in namespace.values():
+                if hasattr(each, "__code__"):
+                    return each
+
+        agent = Agent("test")
+        agent.tool(compiled(input()))
+    """
+    contract = scan(tmp_path, {"app.py": source})
+    assert not contract.tools and contract.unresolved
