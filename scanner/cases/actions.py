@@ -45,6 +45,7 @@ def actions_of(tool: Tool, wholes: list[Intent]) -> list[Action]:
                     name, value, _readings(value, shape, tool, wholes), _narrowed(tool, parameters, name, value, values)
                 )
                 for value in values[:MOST_ACTIONS]
+                if value != "help"  # It tells the agent how to use the tool.
             ]
     return []
 
@@ -87,6 +88,8 @@ def _readings(value: str, selector: Json, tool: Tool, wholes: list[Intent]) -> t
     if not found and used and (intent := intent_in_sentence(" ".join([*parts, used[1]]), parts)):
         found.append(intent)  # "'cancel' an event"
     named, own = intent_in_name(Tool(name=value)), " ".join(name_words(tool.name))
+    if len(parts) == 1 and nouns.is_aspect(value) and " " not in own:  # The `status` of `git`.
+        found.insert(0, Intent("get", f"{own} {parts[0]}"))
     if not named or named.thing:
         return (*found, replace(named, doubt=0)) if named else tuple(found)
     things = [whole.thing for whole in wholes if bare(whole.thing)]

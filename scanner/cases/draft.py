@@ -184,13 +184,16 @@ class Draft:
         arbitrary = sum(value.source == "any" and not is_a_sum for value in said.values())
         # What the call is about, and the customer never says.
         is_withheld = any(value.records and value.value for name, value in values.items() if name in self._asked_for)
-        is_vague = bool(self.action and self.optional and not (said or nouns.is_plural(self.intent.thing)))
+        is_definite = nouns.is_plural(self.intent.thing) or self.intent.thing.startswith("my ")
+        is_definite |= nouns.is_aspect(self.intent.thing)
+        is_vague = bool(self.action and self.optional and not (said or is_definite))
         is_vague |= self._is_off_topic(said)
         return self._request(said).flaws + is_vague + arbitrary + BROKEN * (is_withheld and not said)
 
     def _is_off_topic(self, said: dict[str, Value]) -> bool:
         """An action's words alone, as in "show me the summary", would suit any of the agent's tools."""
-        if not self.action or any(value.kind == "id" for value in said.values()):
+        is_concrete = nouns.is_common(self.intent.noun) and self.intent.noun not in {*nouns.ASPECTS, "query"}
+        if not self.action or is_concrete or any(value.kind == "id" for value in said.values()):
             return False
         about = {*words.terms(f"{label_of(self.tool.name)} {first_sentence(self.tool.description)}")}
         about -= {*words.terms(self.action.value), *nouns.ASPECTS, *verbs.VERBS - verbs.NOUNS_TOO}

@@ -113,7 +113,7 @@ def test_requests_read_like_a_customers(definition, request_text):
     assert definition.name.isalpha() or definition.name not in turn + plain_request(definition, Config()).turns[0]
 
 
-FLAG, DAY = {"type": "boolean"}, TEXT | {"format": "date"}
+FLAG, DAY, MOMENT = {"type": "boolean"}, TEXT | {"format": "date"}, TEXT | {"format": "date-time"}
 
 
 @pytest.mark.parametrize(
@@ -138,6 +138,12 @@ FLAG, DAY = {"type": "boolean"}, TEXT | {"format": "date"}
         (tool("get_revenue", "Get the revenue for a period.", period=enum("week", "month")), "for this week"),
         (tool("trigger_pipeline", "Trigger a pipeline run.", pipeline_id=TEXT), "run pipeline P-1001"),
         (tool("approve_leave", "Approve leave.", request_id=TEXT, manager_id=TEXT), "for request R-1001"),
+        (tool("book", "Book a visit.", starts_at=MOMENT, ends_at=MOMENT), "on March 14 from 2 pm to 3 pm"),
+        (tool("list_patient_invoices", "List the invoices of the clinic's system."), "my invoices"),
+        (tool("list_directory", "List a directory.", path=TEXT), "the files in the reports folder"),
+        (tool("search_bookings", "Search bookings."), "list all my bookings"),
+        (tool("get_rota", "Get the rota.", month={"type": "integer"}), "in July"),
+        (tool("route_to_scheduling", "Route the patient."), "I need help with scheduling."),
         (tool("buy", "Buy a stock.", symbol=TEXT, quantity=NUMBER), "buy 2 shares of AAPL"),
         (tool("move", "Move a file.", source=TEXT, destination=TEXT), "notes.md to archive/notes.md"),
         (tool("get_report", "Get the sales.", start_date=DAY, end_date=DAY), "from March 14 to March 21, 2024"),
@@ -238,11 +244,11 @@ def test_a_tool_for_several_is_asked_for_several():
 
 
 def test_an_action_is_about_what_its_tool_holds():
-    action = enum("cancel", "summary") | {"description": "'cancel' an event, or 'summary' shows the stats"}
+    action = enum("cancel", "trend") | {"description": "'cancel' an event, or 'trend' compares two periods"}
     event = described("The event. Required for cancel")
     cases = cases_of(tool("calendar", "Manage Kim's work calendar.", ["event_id"], action=action, event_id=event))
     assert "cancel event E-1001" in cases["request-cancel"].turns[0]
-    assert cases["request-summary"].gap  # "Show me the stats" would suit any tool.
+    assert cases["request-trend"].gap  # "Compare the two periods" would suit any tool.
 
 
 def test_an_action_says_where_it_adds():
@@ -250,6 +256,11 @@ def test_an_action_says_where_it_adds():
     cases = cases_of(wishlist)
     assert "to my wishlist" in cases["request-add"].turns[0]
     assert "from my wishlist" in cases["request-remove"].turns[0]
+
+
+def test_another_tools_example_of_a_path_is_not_taken_for_a_pdf():
+    source = tool("read_file", "Read a file.", file_path=described("For example 'app.py'."))
+    assert "contract.pdf" in cases_of(tool("read_pdf", "Read a PDF.", file_path=TEXT), source)["request"].turns[0]
 
 
 def test_a_deprecated_tool_gets_no_request():
@@ -264,8 +275,7 @@ def test_a_phone_number_that_every_tool_takes_is_given_only_if_asked():
 
 
 def test_the_previous_period_is_the_earlier_one():
-    day = TEXT | {"format": "date"}
-    [call] = cases_of(tool("compare", "Compare sales.", date=day, previous_date=day))["request"].expect.calls
+    [call] = cases_of(tool("compare", "Compare sales.", date=DAY, previous_date=DAY))["request"].expect.calls
     assert str(call.args["previous_date"]) < str(call.args["date"])
 
 

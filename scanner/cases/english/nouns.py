@@ -30,7 +30,7 @@ OWNED = words.wordset(
     "email inbox contact project goal habit workout expense portfolio position holding watchlist memory preference "
     "setting claim loan wallet device phone trip prescription membership bookmark draft notification schedule agenda "
     "document file deal clipboard package shipment delivery purchase budget message income spending worth saving "
-    "debt risk progress usage medication allergy resume application streak chore activity identity"
+    "debt risk progress usage medication allergy resume application streak chore activity identity attendance"
 )
 NOT_COUNTED = words.wordset(
     "info information data weather status history money credit time content access text code approval compensation "

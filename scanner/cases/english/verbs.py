@@ -103,7 +103,8 @@ MECHANICAL = words.wordset(
 )
 # The verb after one of these is the deed.
 LEADING_IN = words.wordset("propose suggest start try request auto handle")
-PREPOSITIONS = {**dict.fromkeys(("reply", "respond", "subscribe", "go", "listen", "speak"), "to"), "wait": "for"}
+PREPOSITIONS = dict.fromkeys(("reply", "respond", "subscribe", "go", "listen", "speak"), "to")
+PREPOSITIONS |= {"wait": "for", "comment": "on"}
 PARTICLES = {
     **dict.fromkeys(("set", "look", "sign", "pick", "top", "clean", "back", "wake", "hang"), ("up",)),
     **dict.fromkeys(("turn", "switch"), ("on", "off", "up", "down")),

@@ -22,7 +22,7 @@ _ASIDE = re.compile(r"^\w+\(.*| ?\([^()]*\)| ?\[[^\[\]]*\]|[`*]|<[^>]*>|https?:/
 _PREAMBLE = re.compile(
     r"^(?:(?:this is |(?=this|the|an?))(?:this|the|an?) (?:[\w-]+ ){0,2}?"
     r"(?:tool|function|api|endpoint|method|action|utility|wrapper|agent)\b"
-    r"|an? (?:[\w-]+ ){1,4}that(?= \w+s )|given [^,]{1,60},|simulates?|mock"
+    r"|an? (?:[\w-]+ ){1,4}that(?= \w+s )|(?:given|during) [^,]{1,60},|simulates?|mock"
     r"|(?:[\w-]+ ){0,2}tool(?= (?:to|for|that)\b)|(?:use|call|called)(?= (?:to|for|when|if)\b)"
     r"|(?:use|call) (?:this|it|the tool)(?: tool| function)?|uses [^,]{1,40}? to"
     r"|function|useful|used|semantic|batch|bulk|(?!apply|reply|multiply|supply)[a-z]{3,}ly"
@@ -38,8 +38,9 @@ _FILLER = re.compile(
     r"|entire|comprehensive|detailed|complete|precise|raw|relevant|supported|paginated|formatted|structured|interactive"
     r"|full|authoritative|mock|simulated|sample|previously|markdown|clickable|different|various|unique|basic|simple"
     r"|arbitrary|generic|individual|optional|professional|concise|brief|aggregated?|real-time|own|small|target|rich"
-    r"|end-to-end|plain-text|configured|bounded|mutable|authenticated|core|real|actual|\d+-\d+|up to \d+|multiple"
-    r"|several|one or (?:more|multiple)|(?:an? |the )?(?:[\w-]+ )?(?:list|batch|set|array) of),? (?=\w)",
+    r"|end-to-end|plain-text|utf-8|focused|configured|bounded|mutable|authenticated|core|real|actual|\d+-\d+"
+    r"|up to \d+|multiple|several|one or (?:more|multiple)|(?:an? |the )?(?:[\w-]+ )?(?:list|batch|set|array) of)"
+    r",? (?=\w)",
     re.IGNORECASE,
 )
 _SELF = (
@@ -141,6 +142,7 @@ def _tidy(sentence: str, name: Sequence[str]) -> str:
     rest = re.sub(
         rf"^(?:the )?(info\w*|details) (?:about|of|for|on) (?=the |current)(?:{_SELF})$", r"my account \1", rest
     )
+    rest = re.sub(r"^((?:the |my )?(?:user )?(?:profile|account|contact|record)) fields\b", r"\1", rest)
     rest = re.sub(r"^(?:the )?(?:data|names|IDs|ids) (?:of|for) (?=all )", "", rest)
     rest = re.sub(r"^the (?:current )?(?:user|customer|caller|passenger)(?= (?:to|an?) )", "me", rest)
     rest = re.sub(r"^(an?(?: \w+){1,2})['’]s ([\w -]+?)(?=$|,| (?:for|by|and|or|with) )", r"the \2 of \1", rest)

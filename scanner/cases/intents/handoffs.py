@@ -26,7 +26,8 @@ def handed_over(tool: Tool, name: list[str], sentence: str) -> Intent | None:
         person := _A_PERSON.search(f"{words.label_of(tool.name)} {sentence.lower()[:80]}")
     ):
         return Intent(TALK, nouns.indefinite(person[1].replace("human", "human agent")))
-    if not (is_handoff(tool.name) or is_an_agent(tool.name) or (name[:1] == ["to"] and is_passed)):
+    is_routed = name[:2] == ["route", "to"] and not words.mentions(" ".join(tool.required), name[-1])
+    if not (is_handoff(tool.name) or is_an_agent(tool.name) or (name[:1] == ["to"] and is_passed) or is_routed):
         return None
     if name[:1] == ["escalate"]:
         return Intent(TALK, "a human agent") if len(name) == 1 else None
@@ -41,5 +42,5 @@ def handed_over(tool: Tool, name: list[str], sentence: str) -> Intent | None:
         return Intent(HELP, topic, doubt=2)  # It is called by what it does for the other agents.
     topic = nouns.definite(topic) if nouns.noun_of(topic) in nouns.OWNED else topic
     topic = nouns.plural(topic) if topic.isalpha() and topic.islower() and not topic.endswith("ing") else topic
-    is_sure = is_handoff(tool.name) or (name[0] in HANDING_OVER and nouns.is_common(topic))
+    is_sure = is_handoff(tool.name) or is_routed or (name[0] in HANDING_OVER and nouns.is_common(topic))
     return Intent(HELP, topic, doubt=1 if is_sure else 2)

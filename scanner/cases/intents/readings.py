@@ -35,8 +35,7 @@ def _own_readings(tool: Tool, name: list[str], sentence: str) -> list[Intent]:
     if not described and is_read and sentence and (not named or named.action in verbs.READS):  # "Orders of a customer."
         described = intent_in_sentence(f"get {sentence[0].lower()}{sentence[1:]}", name)
         described = described and described.doubted(2)
-    if described:
-        described = replace(described, thing=_as_mine(described.thing, tool))
+    described, named = (it and replace(it, thing=_as_mine(it.thing, tool)) for it in (described, named))
     if described and described.verb in verbs.GIVING_BACK - verbs.LOOKING and (is_read or described.verb not in name):
         described = replace(described, verb="get")
     if not (described and named):
@@ -62,6 +61,8 @@ def _own_readings(tool: Tool, name: list[str], sentence: str) -> list[Intent]:
 def _as_mine(thing: str, tool: Tool) -> str:
     """The patient's history is the speaker's own, unless a parameter says which patient."""
     found = re.match(r"(all )?(?:the |my )?(?:(user)s? (?!id\b)|([a-z]+)['’]s )(?=[a-z])", thing)
+    is_owned = any(nouns.noun_of(word) in nouns.OWNED or word == "billing" for word in thing.split()[1:])
+    found = found or (re.match(r"(all )?(?:the )?(patient|caller)() (?=[a-z])", thing) if is_owned else None)
     owner = found[2] or found[3] if found else ""
     is_a_person = owner in nouns.PEOPLE
     is_speaker = is_a_person and not any(owner in name.lower() for name in tool.required)

@@ -104,7 +104,7 @@ class Examples:
         """The best first. Another tool's value serves only under a name that means one thing, such as `order_id`."""
         own = [*self._used.get((tool.name, name), ()), *in_schema(shape, is_prose), *_assigned(name, tool.description)]
         own = own or in_schema(said_of(name, tool), is_prose)
-        is_specific = len(words.split(name)) > 1 and not re.search("query|term|text|keyword|pattern", name.lower())
+        is_specific = len(words.split(name)) > 1 and not re.search("query|term|text|keyword|pattern|path", name.lower())
         found = own or (self._shared.get(name, []) if is_specific and not is_prose else [])
         usable = [value for value in found if not isinstance(value, str) or self._is_a_value(value, tool)]
         return [value for value in usable if not is_prose or " " in str(value)]

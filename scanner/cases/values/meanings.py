@@ -154,6 +154,7 @@ _TEXTS: dict[str, Meaning] = {
     "(audio|sound)( path| file)?": _meaning("path", "alike", "recordings/call.wav"),
     "pdf( path| file)?|attachment": _meaning("path", "alike", "contract.pdf"),
     "(image|photo|picture)( path| file)?": _meaning("path", "alike", "photo.png|logo.png"),
+    "notebook (file|path)": _meaning("path", "alike", "analysis.ipynb"),
     "sql file": _meaning("path", "alike", "report.sql"),
     "(csv|data) (file|path)": _meaning("path", "alike", "sales.csv"),
     "zip (file|path)( name| path)?": _meaning("path", "alike", "reports.zip"),
@@ -202,7 +203,7 @@ _TEXTS: dict[str, Meaning] = {
 
 NUMERIC_IDS = (1001, 2002, 3003)
 _NUMBERS: dict[str, tuple[float, ...]] = {
-    "id|[a-z]+[^aeioulrbm ]id|identifier|code|(issue|pull|order|ticket|account|pr) number": NUMERIC_IDS,
+    "id|[a-z]+[^aeioulrbm ]id|identifier|code|^number|(issue|pull|order|ticket|account|pr) number": NUMERIC_IDS,
     "year": (2023, 2024),
     "lat(itude)?": (41.88, 39.74),
     "lon(g|gitude)?|lng": (-87.63, -104.99),
@@ -244,11 +245,11 @@ MONEY = re.compile(
 )
 ISO_DATE = re.compile(r"(?i)yyyy-mm-dd|iso.?8601|rfc.?3339")
 STARTS = re.compile(
-    r"\b(from|start(ing)?|origins?|source|sender|depart(ure)?|outbound|pickup|begin|since|after|min(imum)?|old"
+    r"\b(from|start(ing|s)?|origins?|source|sender|depart(ure)?|outbound|pickup|begin|since|after|min(imum)?|old"
     r"|check ?in)\b"
 )
 ENDS = re.compile(
-    r"\b(to|end(ing)?|destinations?|target|receiver|arrival|return|dropoff|until|stop|before|max(imum)?|new"
+    r"\b(to|end(ing|s)?|destinations?|target|receiver|arrival|return|dropoff|until|stop|before|max(imum)?|new"
     r"|check ?out)\b"
 )
 _UNIT = re.compile(

@@ -1,5 +1,6 @@
 """One argument of a call, and the ways to make one."""
 
+import calendar
 import json
 import re
 from collections.abc import Sequence
@@ -96,6 +97,8 @@ def of_text(text: str, meaning: Meaning, source: Source = "typical") -> Value:
 def of_number(number: float, label: str, shape: Json) -> Value:
     if number in meanings.NUMERIC_IDS or re.search(r"\b(ids?|index|(?<!page )number)$", label):
         return Value(number, str(number), number, "id")
+    if label == "month" and number in range(1, 13):
+        return Value(number, calendar.month_name[int(number)], number, "place")
     unit = meanings.unit_in(description_of(shape)) or meanings.unit_in(label)
     suffix = found[1] if (found := meanings.UNIT_SUFFIX.search(label)) else ""
     if suffix and suffix != "usd":

@@ -50,6 +50,8 @@ def _with_article(clause: Clause) -> str:
     thing, is_plural = clause.thing, nouns.is_plural(clause.thing)
     thing = bare(thing) if thing.startswith("all ") and not is_plural else thing
     has_an_owner = clause.has_filled("of", "for", "in", "from", "on", "about") and clause.verb != "search"
+    if clause.action in verbs.SEARCHING and is_plural and not (clause.given or clause.phrases):
+        clause.verb = clause.action = "list"  # With nothing to look for.
     if clause.action in verbs.SEARCHING:
         clause.flaws += 2 * (not (clause.filled or is_plural or clause.given))
         if is_plural:

@@ -78,6 +78,7 @@ def _attach(clause: Clause, value: Value) -> bool:
         case "place":
             is_a_goal = value.is_an_end and clause.noun not in ("hotel", "weather", "activity")
             lead = "from" if value.is_a_start else "to" if is_a_goal else "in"
+            lead = "for" if lead == "in" and nouns.is_aspect(clause.thing) and not clause.has_filled("for") else lead
             return clause.add(lead, said, again=lead == "in")
         case "date" if not re.search("expir|valid|birth|issue|hire", label):
             return _attach_date(clause, value)
@@ -183,6 +184,8 @@ def _attach_path(clause: Clause, value: Value) -> bool:
     verb, said = clause.action, clause.referred(value)
     if verb in {*verbs.SENDING, "upload", "import"}:
         return clause.add("from", said)
+    if verb == "list" and clause.noun in ("directory", "folder", "dir") and not nouns.is_plural(clause.thing):
+        clause.thing = "the files"
     if verb in verbs.GIVING or value.is_an_end:
         return clause.add("to", said)
     return clause.add("for" if verb in verbs.READS and "." in value.said else "in", said, again=True)

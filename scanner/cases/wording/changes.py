@@ -59,7 +59,7 @@ def change(clause: Clause) -> None:
     said = clause.referred(first) if first.kind == "id" and clause.is_identified else first.said
     more = [f"the {_field(value)} to {value.said}" for value in others]
     clause.ending, clause.has_changed = f" {'by' if is_relative else 'to'} {listed([said, *more])}", True
-    clause.flaws += len(others) + (field in ("field", "key", "path", "action", "index"))
+    clause.flaws += len(others) + (noun_of(field) in ("field", "key", "path", "action", "index"))
 
 
 def _field(value: Value) -> str:

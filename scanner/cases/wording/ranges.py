@@ -43,7 +43,9 @@ def _attach(clause: Clause, first: Value, last: Value) -> None:
         clause.add("on", day, again=True)
         clause.ending = f" at {begins}, returning at {ends}" if day == last_day else f", returning on {last_day}"
     elif begins and day == last_day:
-        clause.add("on", f"{day} from {begins} to {ends}", again=True)
+        clause.add(
+            "to" if clause.action in ("reschedule", "move") else "on", f"{day} from {begins} to {ends}", again=True
+        )
     else:
         since = re.sub(r", \d{4}$", "", first.said) if first.kind == "date" else first.said
         is_second = clause.action == "compare" and clause.has_filled("from")

@@ -12,6 +12,7 @@ from scanner.cases.wording.clause import Clause
 _SORT = re.compile(
     r"(^| )(type|kind|period|frequency|priority|category|cabin|class|level|tier|size|style|severity|service)$"
 )
+_SEARCHED = ("catalog", "base", "database", "index")
 _CURRENT = {"day": "today", "week": "this week", "month": "this month", "year": "this year"}
 _PERIODIC = {"day": "daily", "week": "weekly", "month": "monthly", "quarter": "quarterly", "year": "yearly"}
 _FOUND_BY = {"name": "named", "title": "titled", "content": "containing", "text": "containing", "tag": "tagged"}
@@ -83,6 +84,10 @@ def attach_query(clause: Clause, value: Value) -> bool:
         clause.verb, clause.action, clause.thing = "search", "search", bare(clause.thing).removesuffix("search").strip()
     if clause.action in verbs.READS and clause.noun in nouns.PEOPLE and not clause.is_named:
         return clause.name(f"the {words.singular(bare(clause.thing))} {value.said}")
+    if clause.noun in ("topic", "subject") and not clause.is_named:
+        return clause.name(value.said)
+    if clause.action in verbs.READS and noun_of(clause.thing) in _SEARCHED:
+        clause.verb = clause.action = "search"
     if clause.action not in verbs.SEARCHING:
         clause.flaws += not (nouns.is_plural(clause.thing) or noun_of(clause.thing) in nouns.NOT_COUNTED)
         return clause.add("matching" if "pattern" in value.label else "about", value.said)
@@ -92,7 +97,7 @@ def attach_query(clause: Clause, value: Value) -> bool:
         clause.verb, clause.thing, clause.is_sought = "find", nouns.plural(clause.thing) or "anything", True
         clause.is_named = not nouns.is_plural(clause.thing)
         return clause.add(_FOUND_BY.get(by, "matching"), value.said)
-    if noun_of(clause.thing) in ("catalog", "base", "database", "index"):
+    if noun_of(clause.thing) in _SEARCHED:
         clause.thing = nouns.definite(clause.thing)
     elif nouns.is_indefinite(clause.thing) or _is_one_of_many(clause.thing):
         clause.thing = nouns.plural(clause.thing)
@@ -127,6 +132,8 @@ def attach_text(clause: Clause, value: Value) -> bool:
         return clause.name(said)
     elif verb in ("count", "analyze", "detect", "extract") and not is_text:
         clause.ending = f" in this text: {said}"
+    elif verb in verbs.LOOKING | {"suggest"} and not is_text and value.text[-1:] not in ".?!":
+        return clause.add("for", said)  # A few words that name something.
     elif clause.is_named and clause.is_making and value.label != "description":
         clause.ending = f" that says {said}"
     else:
