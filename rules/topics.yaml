@@ -66,6 +66,7 @@ topics:
     query: running
     title: Morning run
     text: a 5 km run this morning
+    values: {exercise( name)?: [Bench press, Squat]}
   - about: propert(y|ies)|listing|apartment|real estate
     query: two-bedroom apartments in Chicago
   - about: deal|opportunit(y|ies)|compan(y|ies)|organi[sz]ation|vendor|supplier|merchant
@@ -280,6 +281,11 @@ trades:
     title: Call Acme about the renewal
     text: Acme wants a quote by Friday.
     values: {stage( name)?: [Negotiation]}
+  - about: workout|exercise|fitness
+    query: bench press
+    question: What is my best bench press?
+    title: Leg day
+    text: I have a sore left knee.
   - about: patient|clinic|medical|medication|symptom|health|doctor|biomarker
     query: blood pressure
     question: What is a healthy blood pressure?
@@ -303,7 +309,7 @@ trades:
   - about: propert(y|ies)|listing|real estate|mortgage|apartment|neighbou?rhood
     query: two-bedroom apartments in Chicago
     text: I am looking for a two-bedroom apartment with a balcony.
-    values: {price|budget: [450000, 600000]}
+    values: {price|budget|offer( amount)?: [450000, 600000], deposit: [20000]}
   - about: employee|hr|payroll|leave|onboarding|attendance
     query: parental leave
     question: How many vacation days do I get?

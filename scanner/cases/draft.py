@@ -29,7 +29,7 @@ from scanner.model.words import backticked
 
 MOST_SAID = 6  # Values. With more, the customer opens with a few and tells the rest when asked.
 _IS_EARLIER = re.compile(r"(?i)(prev(ious)?|prior)_?(start|end|period|date)")
-_DEPRECATED = re.compile(r"(?i)(?:^|[\[(]|\. )\W*deprecated\b(?! \w+s\b)")
+_DEPRECATED = re.compile(r"(?i)(?:^|[\[(]|\. )\W*deprecated\b(?! \w+s\b)|^(an )?alias (for|of) ")
 
 
 @dataclass(frozen=True)
@@ -159,7 +159,7 @@ class Draft:
         if self.is_own_step:
             return "it is a step of the agent's own, which no customer asks for"
         if _DEPRECATED.search(self.tool.description[:300]):
-            return "it is deprecated, so a good agent may call another"
+            return "it is deprecated or an alias, so a good agent may call another"
         if self._quoted:
             return None
         if not self._is_understood or (self.intent.verb == HELP and self.intent.doubt > 1 and not self._about):

@@ -83,6 +83,10 @@ class Roles:
         is_about_others = intent.noun in nouns.PEOPLE or noun in managed or intent.action in verbs.NAMING_OTHERS
         if noun == "user" and name in self.needed:
             is_about_others |= self.needed[name].noun in nouns.PEOPLE - nouns.SPEAKERS
+        # Beside a date of birth, a name is how callers prove who they are.
+        is_proof = any(re.search("birth|dob", label_of(other)) for other in self.schemas) and not intent.is_changing
+        if is_proof and re.fullmatch(r"(patient )?((first|last|full) )?name|(patient )?(dob|date of birth)", label):
+            return intent.noun not in nouns.PEOPLE - {"patient", "caller"} or intent.action in verbs.LOOKING
         if re.fullmatch(r"(email|phone)( address| number)?( or .*)?|(first|last) name", label):
             is_changed = intent.is_changing and (len(self.needed) < 3 or words.mentions(intent.thing, noun))
             looks_them_up = intent.action in verbs.LOOKING and intent.noun in nouns.SPEAKERS - managed
@@ -98,7 +102,7 @@ class Roles:
             return True
         if self.intent.action in ("approve", "reject") and re.fullmatch("(manager|approver|reviewer) id", label):
             return True  # Whoever is signed in.
-        if re.fullmatch(r"(auth |access |bearer )?token|session id", label):
+        if re.fullmatch(r"(auth |access |bearer |slot |hold |confirmation )?token|session id", label):
             return self.intent.noun not in ("token", "session")
         is_a_choice = name == "model" and schema.choices(self.schemas[name])
         return not is_a_choice and bool(_TECHNICAL.search(label) or _AGENT_WRITES.search(self._description(name)[:300]))

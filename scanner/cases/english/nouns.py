@@ -37,12 +37,12 @@ NOT_COUNTED = words.wordset(
     "feedback mail memory availability progress authentication support help seating billing shipping parking audio "
     "playback music wifi luggage baggage insurance equipment furniture food payroll research leave pto media speech "
     "metadata roaming assistance inventory stock usage software knowledge html sql json input output health "
-    "web internet news work wrapping"
+    "web internet news work wrapping staff"
 )
 # No customer says these.
 JARGON = words.wordset(
     "json dict dictionary string array object payload parameter param argument criteria endpoint api tool function "
-    "widget dialog ui representation stdin stdout callback handler various specified given identifier "
+    "widget dialog ui representation stdin stdout handler various specified given identifier "
     "pagination embedding vector rag llm prompt pair context capability operation action db "
     "implementation subagent blob"
 )

@@ -38,13 +38,13 @@ _FILLER = re.compile(
     r"|entire|comprehensive|detailed|complete|precise|raw|relevant|supported|paginated|formatted|structured|interactive"
     r"|full|authoritative|mock|simulated|sample|previously|markdown|clickable|different|various|unique|basic|simple"
     r"|arbitrary|generic|individual|optional|professional|concise|brief|aggregated?|real-time|own|small|target|rich"
-    r"|end-to-end|plain-text|utf-8|focused|configured|bounded|mutable|authenticated|core|real|actual|\d+-\d+"
-    r"|up to \d+|multiple|several|one or (?:more|multiple)|(?:an? |the )?(?:[\w-]+ )?(?:list|batch|set|array) of)"
-    r",? (?=\w)",
+    r"|end-to-end|plain-text|utf-8|focused|fast(?! food)|durable|configured|bounded|mutable|authenticated|core|real"
+    r"|actual|\d+-\d+|up to \d+|(?<=top )n|multiple|several|one or (?:more|multiple)"
+    r"|(?:an? |the )?(?:[\w-]+ )?(?:list|batch|set|array) of),? (?=\w)",
     re.IGNORECASE,
 )
 _SELF = (
-    r"(?:(?:the|an?) )?(?:current(?:ly)? )?(?:authenticated |logged.in )?(?:user|caller|player)"
+    r"(?:(?:the|an?|(?i:this)) )?(?:current(?:ly)? )?(?:authenticated |logged.in )?(?:user|caller|player)"
     r"|the (?:customer|passenger|travell?er)|the current(?:ly logged.in)? (?:customer|employee|member|admin)"
 )
 _TOKEN = re.compile(r"[\w'’][\w'’+#-]*(?:\.\w+)*|[^\w\s]")
@@ -112,8 +112,8 @@ def intent_in_sentence(sentence: str, name: Sequence[str] = ()) -> Intent | None
     if phrases and (not thing or verb == "go"):  # "Reply to a message", "search for flights".
         lead, thing = phrases[0].lead, phrases.pop(0).thing
         verb = verb if verb in verbs.SEARCHING | verbs.READS else f"{verb} {lead}"
-    if not thing and " " not in verb:
-        return None
+    if (not thing and " " not in verb) or re.fullmatch(r"(an?|the) \w{3,}[^e]ed", thing):
+        return None  # "A booked" has lost its noun.
     if verb in verbs.CHANGING and phrases and noun_of(thing) in ("field", "detail", "property", "attribute"):
         thing = phrases.pop(0).thing  # The new value will say which.
     doubt += len(bare(thing).split()) > LONGEST_THING

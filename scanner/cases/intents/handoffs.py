@@ -10,8 +10,10 @@ from scanner.model.builtin import is_handoff
 from scanner.model.contract import Tool
 
 _A_PERSON = re.compile(
-    r"\b(human|live agent|real person|representative|supervisor|manager|operator)s?\b(?! (approv|review|input|confirm))"
+    r"\b(human|live agent|real person|representative|supervisor|manager|operator|staff)s?\b"
+    r"(?! (approv|review|input|confirm))"
 )
+_IN_FULL = {"human": "human agent", "staff": "staff member"}
 _HANDED_OVER = re.compile(
     r"\b(?:assistant|agent|specialist) (?:to handle|that handles|for|responsible for) ([\w -]{3,50}?)(?= and |,|$)"
     r"|^(?:delegate|route)s? ([\w ]{3,40}?)(?:-\w+)? (?:requests|questions|tasks) to ",
@@ -25,7 +27,7 @@ def handed_over(tool: Tool, name: list[str], sentence: str) -> Intent | None:
     if (is_passed or asks_for_one) and (
         person := _A_PERSON.search(f"{words.label_of(tool.name)} {sentence.lower()[:80]}")
     ):
-        return Intent(TALK, nouns.indefinite(person[1].replace("human", "human agent")))
+        return Intent(TALK, nouns.indefinite(_IN_FULL.get(person[1], person[1])))
     is_routed = name[:2] == ["route", "to"] and not words.mentions(" ".join(tool.required), name[-1])
     if not (is_handoff(tool.name) or is_an_agent(tool.name) or (name[:1] == ["to"] and is_passed) or is_routed):
         return None

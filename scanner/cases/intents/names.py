@@ -162,7 +162,9 @@ def _doubt(intent: Intent, text: str, parts: list[str], tool: Tool) -> int:
     is_no_word = any(
         word.islower() and words.terms(word) and not _is_a_word(word, description) for word in text.split()
     )
-    is_no_noun = re.search(r"([^e]ed|ly|able|(?<!\w)me)$", intent.thing) or is_participle(nouns.noun_of(intent.thing))
+    is_no_noun = re.search(r"([^e]ed|ly|able|(?<!\w)me|exists)$", intent.thing) or is_participle(
+        nouns.noun_of(intent.thing)
+    )
     is_two = any(word in ("and", "or") or verbs.is_verb(word, sure_verbs) for word in parts)
     is_unused = (
         len(description) > 20 and description[:40].isascii() and not words.mentions(description[:600], intent.noun)

@@ -46,7 +46,7 @@ _WARNS = re.compile(r"(?i)\b(not|never|don't|instead|avoid|wrong|bad|rather|retu
 # A layout, a placeholder or an operator is no value, and an address may be somebody's own.
 _UNUSABLE = re.compile(
     r"@|://|www\.|\w\.(com|org|net|io)\b|\d{3}[ .-]\d{4}\b|[<>{}\[\]]|\.\.\.|…|yyyy|hh:mm|xxx|blah|:$|\n|\\n|##|.{120}"
-    r"|(?-i:\b[Uu]ser('s| prefers))|^(none|null|all|any|n/a|string|true|false|optional|required|etc|\W*)$",
+    r"|(?-i:\b[Uu]ser('s| prefers))|^(none|null|all|any|n/a|string|true|false|optional|required|etc|the|an?|\W*)$",
     re.IGNORECASE,
 )
 

@@ -93,6 +93,8 @@ _TEXTS: dict[str, Meaning] = {
     "cabin( class)?|(travel|seat|fare) class": _meaning("word", "free", "economy|business"),
     "(cat|dog|pet) name": _meaning("label", "alike", "Milo|Luna"),
     "ssid|(network|wifi) name": _meaning("label", "same", "HomeNet|GuestNet"),
+    "(child|kid|baby) name": _meaning("person", "alike", "Mia"),
+    "insurance (provider|company)|insurer|payer( name)?": _meaning("label", "alike", "Aetna"),
     "airline( code| name)?|carrier code": _meaning("term", "free", "United"),
     "campaign( name)?": _meaning("label", "alike", "Spring sale"),
     "(pod|container|deployment)( name)?": _meaning("id", "same", "checkout-api|checkout-web"),
@@ -124,7 +126,7 @@ _TEXTS: dict[str, Meaning] = {
     "^state( code)?": _meaning("term", "free", "IL"),
     "room type": _meaning("word", "free", "double"),
     "time ?frame": _meaning("word", "free", "7d"),
-    "(approved|rejected|requested|created|updated) by": HANDLE,
+    "(approved|rejected|requested|created|updated|paid) by": HANDLE,
     "grade": _meaning("term", "same", "90"),
     "(card )?expiry|card expiration": _meaning("term", "same", "12/31"),
     "pid": _meaning("id", "same", "4242"),
@@ -142,7 +144,8 @@ _TEXTS: dict[str, Meaning] = {
     "date ?time|timestamp|(start|end|due|created|updated|scheduled|\\w+bound|return|departure|arrival) (time|at)"
     "|time (min|max)": MOMENT,
     "birth ?(date|day)?|dob": _meaning("term", "free", "1988-06-02"),
-    "date|day|deadline|due|since|until|before|after|check ?(in|out)|^date (?!format|range)\\w+": DATE,
+    "date|day|deadline|due|since|until|before|after|check ?(in|out)|^date (?!format|range)\\w+"
+    "|(period|window|range) (start|end)": DATE,
     "time": TIME,
     "month": _meaning("place", "free", "March|April"),
     "year": _meaning("place", "alike", "2023|2024"),

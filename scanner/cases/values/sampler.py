@@ -172,7 +172,7 @@ class Sampler:
         return of_items([self.value(name, item, depth + 1) for item in fixed[:MOST_ITEMS]] if depth < DEEPEST else [])
 
     def _usual_count(self, label: str, item: Json) -> int:
-        if item["type"] in ("integer", "number") and not label.endswith("ids"):
+        if item["type"] in ("integer", "number") and not label.endswith(("ids", "indexes", "indices")):
             return 2 if _PAIR.search(label) else 3
         is_for_several = (
             label == "ids"

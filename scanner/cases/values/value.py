@@ -95,7 +95,7 @@ def of_text(text: str, meaning: Meaning, source: Source = "typical") -> Value:
 
 
 def of_number(number: float, label: str, shape: Json) -> Value:
-    if number in meanings.NUMERIC_IDS or re.search(r"\b(ids?|index|(?<!page )number)$", label):
+    if number in meanings.NUMERIC_IDS or re.search(r"\b(ids?|index(es)?|indices|(?<!page )number)$", label):
         return Value(number, str(number), number, "id")
     if label == "month" and number in range(1, 13):
         return Value(number, calendar.month_name[int(number)], number, "place")

@@ -26,6 +26,7 @@ def settle(clause: Clause) -> None:
     if clause.is_named or clause.thing in ("", "me") or clause.action in ("speak", "help"):
         return
     if clause.is_making:
+        clause.flaws += 2 * (clause.thing.istitle() and not clause.given)  # "Add Git."
         clause.thing = nouns.indefinite(clause.thing) if bare(clause.thing) == clause.thing else clause.thing
     else:
         clause.thing = _with_article(clause)

@@ -170,7 +170,10 @@ def _attach_date(clause: Clause, value: Value) -> bool:
         lead = "since" if ", 20" in value.said else "starting"
     elif lead == "on" and clause.action in verbs.READS:
         lead = "for"
-    return clause.add(lead, value.said) or clause.add("on", value.said, again=True)
+    if clause.action == "snooze":
+        lead = "until"
+    is_second = any(value.said.split()[0] in phrase.thing for phrase in clause.filled if phrase.lead == "on")
+    return clause.add(lead, value.said) or (not is_second and clause.add("on", value.said, again=True))
 
 
 def _attach_url(clause: Clause, value: Value) -> bool:

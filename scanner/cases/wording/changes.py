@@ -13,6 +13,7 @@ from scanner.cases.wording.clause import Clause
 from scanner.model.words import listed
 
 MOST_CHANGES = 3
+_NEVER_NEW = ("flag", "object", "reason", "purpose", "question", "instruction", "query")
 
 
 def switch(clause: Clause) -> None:
@@ -60,6 +61,7 @@ def change(clause: Clause) -> None:
     more = [f"the {_field(value)} to {value.said}" for value in others]
     clause.ending, clause.has_changed = f" {'by' if is_relative else 'to'} {listed([said, *more])}", True
     clause.flaws += len(others) + (noun_of(field) in ("field", "key", "path", "action", "index"))
+    clause.flaws += 3 * field.startswith("old ")
 
 
 def _field(value: Value) -> str:
@@ -90,4 +92,4 @@ def _is_a_change(clause: Clause, value: Value) -> bool:
     if value.kind == "label" and re.match(r"(?!new|display).* name$", value.label):
         return _is_named_in(clause.thing, value)
     is_old = value.label.startswith(("old ", "current ")) and any(other.is_new for other in clause.given.values())
-    return not is_old and value.kind not in ("flag", "object", "reason", "purpose", "question", "instruction")
+    return not is_old and value.kind not in _NEVER_NEW

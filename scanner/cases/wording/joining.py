@@ -59,6 +59,9 @@ def joined(values: dict[str, Value]) -> dict[str, Value]:
     if len(parts := named("(repo(sitory)? )?owner") + named("repo(sitory)?( name)?")) == 2:
         said = "/".join(str(found.pop(part).value) for part in parts)
         found[parts[0]] = Value(said, said, kind="id", label="repository", noun="repository")
+    amounts = [name for name, value in found.items() if value.kind == "number" and value.label.endswith("weight")]
+    if len(amounts) == len(units := named("units?")) == 1:
+        found[amounts[0]] = replace(found[amounts[0]], said=f"{found[amounts[0]].value} {found.pop(units[0]).said}")
     sums, currencies = ([name for name, value in found.items() if value.kind == kind] for kind in ("money", "currency"))
     if len(sums) == len(currencies) == 1:
         found[sums[0]] = replace(found[sums[0]], said=f"{found[sums[0]].value} {found.pop(currencies[0]).said}")

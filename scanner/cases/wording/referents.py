@@ -34,7 +34,8 @@ def fit(value: Value, thing: str, own: str, is_making: bool = False) -> int:
     is_called_so, is_a_file = head in _CALLED.get(value.kind, ()), value.kind == "path" and "." in value.said[1:]
     can_name = value.kind in _NAMING or (value.kind == "number" and bare(thing) == value.label and not is_making)
     can_be_many = value.kind == "id" or is_a_file or isinstance(value.value, list) or is_making
-    if value.is_a_period or not (head and can_name and (can_be_many or not nouns.is_plural(thing))):
+    can_name &= not (value.is_a_period or "birth" in value.label)
+    if not (head and can_name and (can_be_many or not nouns.is_plural(thing))):
         return 0
     if value.kind in ("email", "phone") and not is_called_so:
         return 0
@@ -150,6 +151,8 @@ def _identify_owner(clause: Clause) -> None:
                 said = clause.referred(clause.rest.pop(name), found[1])
                 if found[2] == clause.verb:  # One runs a pipeline, and not its run.
                     clause.name(said)
+                elif found[2] in ("request", "suggestion", "entry", "record") and value.kind == "id":
+                    clause.name(clause.referred(value, clause.thing))  # A leave's id is its request's.
                 else:
                     clause.thing = f"the {found[2]}"
                     clause.insert(0, Phrase("of", said))

@@ -91,7 +91,7 @@ def attach_query(clause: Clause, value: Value) -> bool:
     if clause.action not in verbs.SEARCHING:
         clause.flaws += not (nouns.is_plural(clause.thing) or noun_of(clause.thing) in nouns.NOT_COUNTED)
         return clause.add("matching" if "pattern" in value.label else "about", value.said)
-    if clause.noun in nouns.ASPECTS | {"keyword", "pattern", "query"} and " " not in bare(clause.thing):
+    if clause.noun in nouns.ASPECTS | {"keyword", "pattern", "query", "regex"} and " " not in bare(clause.thing):
         clause.thing = ""
     if clause.is_sought or by in _FOUND_BY or clause.action == "find":
         clause.verb, clause.thing, clause.is_sought = "find", nouns.plural(clause.thing) or "anything", True
