@@ -12,7 +12,7 @@ from scanner.errors import UsageError
 DEFAULT_EXCLUDE = [
     # Among sources these are ordinary names: an agent may have tools that build and test.
     *("build/", "test/", "!**/src/**/build/", "!**/tools/build/", "!**/tools/test/"),
-    *("evals/", "!**/tools/evals/"),
+    *("evals/", "!**/tools/evals/", "*.eval.[jt]s"),
     *("tests/", "__tests__/", "__mocks__/", "__fixtures__/", "testdata/", "e2e/", "cassettes/"),
     *("test-utils/", "test_utils/"),
     *("test_*.py", "*_test.py", "conftest.py", "*.test.*", "*.spec.*[jt]s", "*.spec.[jt]sx", "*.vitest.*"),

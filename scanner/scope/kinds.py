@@ -27,7 +27,7 @@ _KINDS: dict[UnrelatedKind, list[str]] = {
     "tests": [
         r"(^|/)(?<!tools/)(tests?|test[-_]utils|__(tests|mocks|fixtures|snapshots)__|testdata|e2e|cassettes|evals)/",
         r"^(benchmarks?|cypress|playwright)/",
-        r"(^|/)(test_[^/]*\.py|[^/]*_test\.(py|go)|conftest\.py|[^/]*\.(test|spec)\.[cm]?[jt]sx?(\.snap)?)$",
+        r"(^|/)(test_[^/]*\.py|[^/]*_test\.(py|go)|conftest\.py|[^/]*\.(test|spec|eval)\.[cm]?[jt]sx?(\.snap)?)$",
         r"^(pytest\.ini|tox\.ini|\.coveragerc|(vitest|jest|playwright|cypress)\.[^/]*)$",
     ],
     "ci": [

@@ -62,7 +62,8 @@ class Place:
 @lru_cache(maxsize=2**11)  # Both revisions have most files.
 def parse(path: str, data: bytes) -> File:
     parser = _parser(jsx=not path.endswith((".ts", ".mts", ".cts")))
-    source, root = data, parser.parse(data).root_node
+    source = data.replace(b"\0", b" ")  # Legal in a string or a comment, but the end of the file to the grammar.
+    root = parser.parse(source).root_node
     for _ in range(3):  # One stumble can hide the next inside what looks like a string.
         if not root.has_error or (patched := _without_newer_syntax(source, root)) == source:
             break

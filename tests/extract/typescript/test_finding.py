@@ -28,6 +28,8 @@ SPELLINGS = {
         "shared/src/main.ts": Z + SHAPE,
         "app/b.ts": 'import { shape, text } from "@shop/shared";' + USE,
     },
+    "a NUL in a comment": {"a.ts": Z + "/* Strips `\0`, which Postgres rejects. */\n" + SHAPE + USE},
+    "beside an eval's own tool": {"a.ts": Z + SHAPE + USE, "a.eval.ts": Z + SHAPE + USE.replace("get", "fake")},
     "CommonJS": {
         "a.cjs": 'const { z } = require("zod"); module.exports = { shape: { id: z.string() }, text: "Get it." };',
         "b.cjs": 'const { shape, text } = require("./a.cjs");' + USE,
