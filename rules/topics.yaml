@@ -177,7 +177,7 @@ topics:
     question: What is worth seeing in Chicago?
     title: Weekend in Chicago
     item: Architecture boat tour
-  - about: product|catalog(ue)?|inventory|shop|webshop|cart|order|refund|item
+  - about: product|catalog(ue)?|inventory|shop|webshop|cart|order|refund
     in_any_trade: [item, category]
     query: desk lamp
     question: Do you sell desk lamps?
@@ -240,6 +240,12 @@ topics:
   - about: review|feedback|rating
     title: Quick and friendly
     text: The service was quick and friendly.
+  - about: item
+    in_any_trade: [query, question, title, item, category, reason]
+    query: desk lamp
+    title: Desk lamp
+    item: desk lamp
+    category: electronics
 trades:
   - about: crypto\w*|coin|mint|nft|wallet|blockchain|on-?chain|solana|ethereum|defi|dex|staking|apy|tvl|swap
     query: staking rewards

@@ -173,14 +173,19 @@ class Draft:
         is_sweeping &= not intent.is_making and intent.action not in verbs.LOOKING
         if is_sweeping and not self._about and self._schemas.keys() - self.needed.keys() - self.optional.keys():
             return "no example shows what to apply it to"
-        if self.flaws(self.needed) + max(0, intent.doubt - 2) >= (1 if self.action else BROKEN):
+        if self.tool.partial and not self._about and self.tool.known_effect == "write" and not self._schemas:
+            return "its parameters cannot be read from source"
+        flaws = self.flaws(self.needed)
+        if flaws >= (1 if self.action else 2) or flaws + max(0, intent.doubt - 2) >= (1 if self.action else BROKEN):
             return "its name, description and values make no plain sentence"
+        if len(self._lost) > 1 and intent.verb not in (HELP, TALK):
+            return "no plain sentence tells it from other tools"
         return None
 
     def flaws(self, values: dict[str, Value]) -> int:
         """What a reader would stumble over."""
         said = self.said(values)
-        is_a_sum = self.intent.action == "calculate"
+        is_a_sum = self.intent.action == "calculate" or nouns.noun_of(self.intent.thing) in ("number", "integer")
         arbitrary = sum(value.source == "any" and not is_a_sum for value in said.values())
         # What the call is about, and the customer never says.
         is_withheld = any(value.records and value.value for name, value in values.items() if name in self._asked_for)
@@ -200,16 +205,19 @@ class Draft:
         return bool(about) and about.isdisjoint(words.terms(self._request(said).text))
 
     @cached_property
+    def _lost(self) -> list[str]:
+        """The words of the name that the request leaves out, though they tell this tool from the next."""
+        text = self._request(self.said(self.needed)).text
+        return [word for word in self._subject if not words.mentions(text, word)]
+
+    def _is_meant(self, word: str) -> bool:
+        return nouns.is_common(word) or words.mentions(self.tool.description[:600], word) or not self.tool.description
+
+    @cached_property
     def cost(self) -> tuple[bool, int]:
         """Of several drafts for one tool, the cheapest is kept."""
-        text = self._request(self.said(self.needed)).text
         # A word of the name that the description never uses matters less: it may be the authors' shorthand.
-        lost = sum(
-            1
-            + (nouns.is_common(word) or words.mentions(self.tool.description[:600], word) or not self.tool.description)
-            for word in self._subject
-            if not words.mentions(text, word)
-        )
+        lost = sum(1 + self._is_meant(word) for word in self._lost)
         is_vague = (
             not (self._about or self.intent.phrases)
             and " " not in nouns.bare(self.intent.thing)

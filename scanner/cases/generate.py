@@ -134,15 +134,19 @@ class Generator:
         return None if is_findable or noun not in words.terms(str(draft.intent)) else ids[0]
 
     def _with_alternatives(self, case: Case, draft: Draft) -> Case:
-        """A tool whose name says more of the request than this one's does serves it as well."""
+        """A tool whose name says more of the request than this one's does serves it as well, and so does a twin."""
         said, own = set(words.terms(case.turns[0])), _subject_terms(draft.tool)
         case.expect.calls[0].alternatives = [
             rival.name
             for rival in self.rivalry.of(draft.tool)
             if rival.effect == draft.tool.effect and _is_same_verb(intent_in_name(rival), draft.intent)
-            if own < _subject_terms(rival) <= said | own and len(rival.required) <= len(draft.needed)
+            if (own < _subject_terms(rival) <= said | own and len(rival.required) <= len(draft.needed))
+            or self._is_asked_with(rival, case.turns[0])
         ]
         return case
+
+    def _is_asked_with(self, tool: Tool, message: str) -> bool:
+        return any(not it.gap and it.case(it.id, it.needed).turns == [message] for it in self.drafts(tool.name))
 
 
 def _subject_terms(tool: Tool) -> set[str]:

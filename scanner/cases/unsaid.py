@@ -41,7 +41,9 @@ _AGENT_WRITES = re.compile(
     r"|^(the |a )?title (of|for) (the (chart|code|plot|step)|what)\b|logged.in user|current user's|\(optional\)",
     re.IGNORECASE,
 )
-_SAYS_WHAT_TO_PASS = re.compile(r"(?i)\b(input|payload|format|pass|provide)\b(?! is ignored)|e\.g\.|`")
+_SAYS_WHAT_TO_PASS = re.compile(
+    r"(?i)(?<!no )(?<!optional )\b(input|payload|format|pass|provide)\b(?! is ignored)|e\.g\.|`"
+)
 _SETTLED = re.compile(r"(?i)\binfer\b|\bdefault|\binitially\b")
 _THE_CUSTOMERS = re.compile(r"(?i)\b(of (the )?(user|customer|caller)|(user|customer|caller|guest)'s|your)\b")
 _OWN_STEP = re.compile(

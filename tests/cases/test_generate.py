@@ -150,6 +150,10 @@ FLAG, DAY, MOMENT = {"type": "boolean"}, TEXT | {"format": "date"}, TEXT | {"for
         (tool("transfer_to_staff", "Transfer the call."), "speak to a staff member"),
         (tool("cancel_visit", "Cancel a visit.", first_name=TEXT, last_name=TEXT, dob=TEXT), "My name is Dana Reyes"),
         (tool("log_lift", "Log a lift.", weight=NUMBER, unit=enum("kg", "lbs")), "70 kg"),
+        (tool("get_tab", "Get the active tab, including its index, URL, and title."), "the active tab?"),
+        (tool("browser_click", "Click an element.", selector=TEXT), 'click the element "#subscribe"'),
+        (tool("run_js", "Run JavaScript code.", code=TEXT), "console.log"),
+        (tool("go_back", "Go back to the previous page. No input.", input=TEXT), "go back"),
         (tool("buy", "Buy a stock.", symbol=TEXT, quantity=NUMBER), "buy 2 shares of AAPL"),
         (tool("move", "Move a file.", source=TEXT, destination=TEXT), "notes.md to archive/notes.md"),
         (tool("get_report", "Get the sales.", start_date=DAY, end_date=DAY), "from March 14 to March 21, 2024"),
@@ -267,6 +271,22 @@ def test_an_action_says_where_it_adds():
 def test_another_tools_example_of_a_path_is_not_taken_for_a_pdf():
     source = tool("read_file", "Read a file.", file_path=described("For example 'app.py'."))
     assert "contract.pdf" in cases_of(tool("read_pdf", "Read a PDF.", file_path=TEXT), source)["request"].turns[0]
+
+
+def test_a_request_that_loses_what_sets_its_tool_apart_is_not_stored():
+    vague = tool("derive_floor_sketch", "Analyse a URL.", url=TEXT)
+    assert "from other tools" in cases_of(vague)["request"].gap
+
+
+def test_a_write_whose_parameters_are_unknown_is_not_asked_for_blindly():
+    unread = tool("delete_items", "Delete items.").model_copy(update={"partial": True})
+    assert "cannot be read" in cases_of(unread)["request"].gap
+
+
+def test_either_of_two_tools_with_the_same_request_passes():
+    twins = [tool(name, "Search the web.", query=TEXT) for name in ("search_web", "web_search")]
+    [call] = cases_of(*twins)["request"].expect.calls
+    assert call.alternatives == ["web_search"]
 
 
 def test_a_deprecated_tool_gets_no_request():

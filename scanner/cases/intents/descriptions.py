@@ -18,7 +18,10 @@ _FOREIGN = re.compile(
     r"\b(de|del|um|uma|un|una|une|para|el|la|le|les|los|der|das|und|en|il|di)\b|[à-ÿ\u0400-\u1fff\u3000-\ud7ff]"
 )
 _A_FLAG = re.compile(r"[\w-]+|(?i:(writes|reads|modifies) data|(read|admin) only|calls AI)|[A-Z -]+")
-_ASIDE = re.compile(r"^\w+\(.*| ?\([^()]*\)| ?\[[^\[\]]*\]|[`*]|<[^>]*>|https?://\S+|, (?:such as|including) [^,]+,")
+_ASIDE = re.compile(
+    r"^\w+\(.*| ?\([^()]*\)| ?\[[^\[\]]*\]|[`*]|<[^>]*>|https?://\S+"
+    rf"|, (?:such as|including) [^,]+,(?= (?:{LEADS}) )"
+)
 _PREAMBLE = re.compile(
     r"^(?:(?:this is |(?=this|the|an?))(?:this|the|an?) (?:[\w-]+ ){0,2}?"
     r"(?:tool|function|api|endpoint|method|action|utility|wrapper|agent)\b"
@@ -128,7 +131,8 @@ def _tidy(sentence: str, name: Sequence[str]) -> str:
         r"\b[A-Z]{4,}\b",
         lambda word: (
             word[0].lower()
-            if word[0].lower() in (*name, "live", "open") or len(re.findall("[AEIOU]", word[0])) > 2
+            if word[0].lower() in (*name, "live", "open")
+            or len(re.findall("[AEIOU]", word[0])) > 1 + (len(word[0]) < 5)
             else word[0]
         ),
         text,
@@ -162,7 +166,9 @@ def _opening(tokens: list[str], name: Sequence[str]) -> tuple[str | None, list[s
         at = following
     if not found and (verb := _unlisted_verb(tokens, name)):
         found, at = [verb], 1
-    is_a_noun = re.match(rf"\w+ed ({LEADS}) ", " ".join(tokens[at : at + 3]))  # "Issues assigned to me."
+    # "Issues assigned to me", "Purchases by channel".
+    after = " ".join(tokens[at : at + 3])
+    is_a_noun = re.match(rf"\w+ed ({LEADS}) ", after) or ({*found} <= verbs.NOUNS_TOO and re.match("(by|per) ", after))
     if not found or is_a_noun or tokens[at : at + 1] in (["of"], ["when"], ["only"], [":"], ["tool"]):
         return None, tokens
     return next((verb for verb in found if verb in name), found[0]), tokens[at:]

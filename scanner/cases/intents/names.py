@@ -116,6 +116,9 @@ def _verb_at(parts: list[str], tool: Tool, hint: str | None) -> int | None:
     places = [0, len(parts) - 1, *range(1, len(parts) - 1)] if parts else []
     found = [at for at in places if verbs.is_verb(parts[at], verbs.VERBS if at or hint else verbs.OPENING_VERBS)]
     found = [at for at in found if not (hint and at and parts[at] in verbs.NOUNS_TOO)]
+    if not hint and tool.known_effect != "write":  # "A sales report for one month" describes no deed.
+        opening = words.split(first_sentence(tool.description))[1:6]
+        found = [at for at in found if not (at and parts[at] in verbs.NOUNS_TOO and parts[at] in opening)]
     found.sort(key=lambda at: parts[at] in verbs.NOUNS_TOO and (at > 0 or len(parts) < 4))
     said = {at: verbs.said_as(parts[at]).partition(" ")[0] for at in places}
     if agreeing := [at for at in places if said[at] == hint or (said[at] in verbs.READS and hint in verbs.READS)]:

@@ -43,6 +43,8 @@ def _own_readings(tool: Tool, name: list[str], sentence: str) -> list[Intent]:
         return [one for one in (None if is_misleading else described, named) if one]
     if named.noun in map(nouns.noun_of, described.thing.split()[:-1]) and described.noun != named.noun:
         named = named.doubted(2)  # `get_inbound`, of "inbound shipments".
+    if name[1:] and named.noun == name[0] != described.noun and not nouns.is_common(name[0]):
+        named = named.doubted(2)  # The `browser` of `browser_click` only groups tools.
     slots = tuple(replace(phrase, is_needed=False) for phrase in described.phrases)
     found = [replace(named, phrases=named.phrases + tuple(p for p in slots if p.lead not in str(named).split()))]
     if described.action == named.action or {described.action, named.action} <= verbs.READS:

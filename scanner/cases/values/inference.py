@@ -72,7 +72,9 @@ def _of_a_vague_name(label: str, description: str, context: Context) -> Meaning 
     if label not in ("name", "new name"):
         return None
     noun = identified_by("name", description) or context.intent.noun
-    if noun in nouns.SPEAKERS or re.search(r"(?i)(person|user|customer|caller)['’]s|for the user", description):
+    if noun in {*nouns.SPEAKERS, "booking", "reservation"} or re.search(
+        r"(?i)(person|user|customer|caller)['’]s|for the user", description
+    ):
         return meanings.PERSON
     by_noun = meanings.of_text(f"{noun} name")
     return _kind_of_path("", "", context) if by_noun is meanings.FILE else by_noun or meanings.NAME
@@ -95,6 +97,8 @@ def _narrowed(named: Meaning, described: Meaning | None, label: str, description
         return UNKNOWN
     if named is meanings.ADDRESS and not _POSTAL.fullmatch(label):
         return meanings.WALLET if re.search("contract|wallet|0x|ens$", f"{description} {label}") else UNKNOWN
+    if named is meanings.CODE and re.search(r"(?i)javascript|\bjs\b", told):
+        return replace(named, values=("console.log(2 + 3)",))
     if named is meanings.CODE and not _RUNS_CODE.search(context.about):
         return UNKNOWN if re.search("(?i)syntax|source|diagram|markup", told) else meanings.ID
     if named is meanings.FILE:

@@ -44,7 +44,8 @@ def _remember(clause: Clause) -> bool:
     if (key := clause.find("label", label="^key$")) and (value := clause.find("label", label="^value$")):
         return clause.restate("remember that", f"my {clause.rest.pop(key).text} is {clause.rest.pop(value).text}")
     text = clause.take("text")
-    return text is not None and clause.restate("remember that", text.text.rstrip("."))
+    said = text and re.sub(r"^(The|My|We|Our|An?) ", lambda opening: opening[0].lower(), text.text.rstrip("."))
+    return bool(said and clause.restate("remember that", said))
 
 
 def _calculate(clause: Clause) -> bool:

@@ -14,7 +14,7 @@ from scanner.cases.wording.clause import Clause
 _CALLED = {
     "place": words.wordset("location city place area region"),
     "symbol": words.wordset("ticker symbol company stock security cryptocurrency asset coin token"),
-    "path": words.wordset("file directory folder path note"),
+    "path": words.wordset("file directory folder path note image"),
     "url": words.wordset("url web page webpage website site link"),
     "host": words.wordset("address domain"),
     "phone": words.wordset("number"),
@@ -98,7 +98,7 @@ def _suits_object(clause: Clause, value: Value) -> bool:
             return False
     is_where = clause.action in ("list", "search", "find") and (value.kind in ("path", "place") or clause.noun == "web")
     is_a_sort = value.kind in ("word", "choice") and value.label.endswith("type")
-    is_a_subject = value.label == "subject" and clause.noun in ("email", "mail", "message", "draft")
+    is_a_subject = value.label == "subject" and clause.noun in ("email", "mail", "message", "draft", "reply")
     return not (is_where or is_a_sort or is_a_subject)
 
 
@@ -151,7 +151,7 @@ def _identify_owner(clause: Clause) -> None:
                 said = clause.referred(clause.rest.pop(name), found[1])
                 if found[2] == clause.verb:  # One runs a pipeline, and not its run.
                     clause.name(said)
-                elif found[2] in ("request", "suggestion", "entry", "record") and value.kind == "id":
+                elif found[2] in ("request", "suggestion", "entry", "record", "email") and value.kind == "id":
                     clause.name(clause.referred(value, clause.thing))  # A leave's id is its request's.
                 else:
                     clause.thing = f"the {found[2]}"
