@@ -37,7 +37,9 @@ def _changed(report: Report) -> dict[str, list[Result]]:
     committed = {tool for r in report.results if r.definition.origin != "proposed" for tool in r.definition.exercised}
     rebound = [tool for change in report.agent_changes for tool in change.tools if tool in committed]
     changed = [change.tool for change in report.changes if change.head]
-    about: dict[str, list[Result]] = {tool: [] for tool in [*changed, *rebound]}
+    reasons = (result.definition.because for result in report.results)
+    dropped = [reason.detail for reason in reasons if reason and reason.kind == "no_longer_named"]
+    about: dict[str, list[Result]] = {tool: [] for tool in [*changed, *rebound, *dropped]}
     for result in report.results if about else ():
         for tool in result.definition.exercised & about.keys():
             about[tool].append(result)

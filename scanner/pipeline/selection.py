@@ -75,7 +75,7 @@ async def _plain_requests(policy: Policy, source: Source, known: list[Case], too
 async def _sample(policy: Policy, source: Source, agents: Agents, known: list[Case], chosen: list[Case]) -> Selection:
     """One case for each tool that the `chosen` ones leave out. A tool that has none gets a plain request."""
     from scanner.cases.sample import sample
-    from scanner.scope.nearness import nearest_first
+    from scanner.scope.nearness import nearest_first, no_longer_named
 
     head, diff, files = agents.head, agents.diff, agents.diff.sampled_files
     if head is None or source.base is None:
@@ -93,6 +93,13 @@ async def _sample(policy: Policy, source: Source, agents: Agents, known: list[Ca
     sendable = [case for case in candidates if not head.why_held_back(case)]
     # If nothing at all can be sent, those that are held back show why.
     cases = sample(sendable if sendable or chosen else candidates, nearest, files[0], policy.config.run.sample)
+    # A sample passes over what cannot be sent, but not over a tool that may just have been unwired.
+    testable = tried | {tool for case in [*sendable, *cases] for tool in case.exercised}
+    untried = [tool for tool in diff.head.tools if tool.name not in testable]
+    for name, path in no_longer_named(untried, files, source.base, source.head).items():
+        dropped = Reason(kind="no_longer_named", file=path, detail=name)
+        own = (case for case in candidates if name in case.exercised and not case.is_simulated)
+        cases += [case.selected(dropped) for case in sample(own, {name: nearest[name]}, files[0], 1)]
     if head.proxy:
         taken, reason = names | {case.name for case in cases}, Reason(kind="recorded", file=files[0].path)
         free = (case for case in known if case.is_live and not case.is_costly and head.proxy.has_recording(case))

@@ -1,8 +1,9 @@
-"""Which tools a changed file most likely bears on. This only orders the sample, and rules nothing out."""
+"""Which tools a changed file most likely bears on. This rules nothing out."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import filterfalse
 
 from scanner.git import Revision
 from scanner.model.contract import Tool
@@ -13,6 +14,7 @@ from scanner.scope.texts import content
 
 MOST_FILES = 100
 _NAME = re.compile(r"[\w-]+")
+_COMMENT = re.compile(r"\s*(#|//)")
 
 
 class _Edit:
@@ -53,6 +55,19 @@ def nearest_first(
     for _, name, file in sorted(ranked, key=lambda row: row[0], reverse=True):
         nearest.setdefault(name, file)
     return nearest
+
+
+def no_longer_named(tools: Iterable[Tool], files: list[ChangedFile], base: Revision, head: Revision) -> dict[str, str]:
+    """Each tool that an edited file named and none does now, with that file: it may have been taken off a list."""
+    edited = [file.path for file in files[:MOST_FILES] if file.path in head.paths]
+    kept = _names(line for path in edited for line in _lines(head, path))
+    named = {name: path for path in edited for name in _names(filterfalse(_COMMENT.match, _lines(base, path)))}
+    return {
+        tool.name: named[name]
+        for tool in tools
+        for name in (tool.name, tool.defined_as)
+        if name and name in named and name not in kept and len(words_of(name)) > 1  # `search` is in any text.
+    }
 
 
 def _names(lines: Iterable[str]) -> set[str]:

@@ -52,6 +52,23 @@ def test_an_unsandboxed_target_is_sampled_with_reads(check, agent):
     assert (report["status"], ran(report)) == ("passed", ["find_parcel/usual", "get_order/usual"])
 
 
+@pytest.mark.parametrize(
+    ("edits", "status"),
+    [
+        ({"skill.yaml": "tools: [get_order]"}, "incomplete"),
+        ({"skill.yaml": "tools: [get_order]", "other.yaml": "tools: [grant_credit]"}, "passed"),
+        ({"skill.yaml": "tools: [grant_credit, get_order]"}, "passed"),
+    ],
+)
+def test_a_write_that_is_taken_off_a_list_is_not_passed_over(check, agent, edits, status):
+    base = {"skill.yaml": "# Not issue_refund.\ntools: [get_order, grant_credit]"}
+    report = check(edits, "--target-url", agent().url, base=base)
+    assert (report["status"], report["scope"]) == (status, "sample")
+    if status == "incomplete":
+        assert "not sandboxed: `grant_credit`." in report["gate"]["reasons"][0]
+        assert "`skill.yaml` no longer names" in report["by_name"]["grant_credit/usual"]["selected_because"]
+
+
 def test_a_sample_of_which_nothing_can_be_sent_is_incomplete(check, agent):
     writes = shop.config(tools={name: {"effect": "write"} for name in shop.REQUESTS})
     report = check(HELPER, "--target-url", agent().url, base=writes)
