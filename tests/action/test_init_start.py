@@ -88,6 +88,10 @@ def test_an_mcp_server_on_stdio(repo, cli):
             {"type": "http", "path": "/chat", "start": "uvicorn agent:app --port $PORT"},
         ),
         (
+            {"main.py": "def make(\n) -> FastAPI:\n    x = 1\n\n    api = FastAPI()\n    return api\nweb = make()"},
+            {"type": "http", "path": "/chat", "start": "uvicorn main:web --port $PORT"},
+        ),
+        (
             {"agents/shop/agent.py": ROOT_AGENT, "tests/fake/agent.py": ROOT_AGENT},
             {"type": "adk", "app": "shop", "start": "adk api_server --port $PORT agents"},
         ),

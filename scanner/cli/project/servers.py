@@ -22,7 +22,9 @@ from scanner.targets.detect import Hints, converses
 MOST_FILES = 3000  # Searched for a server, the shallowest first.
 COMPILE_SECONDS = 180  # Next.js compiles a route while its first request waits.
 _ASIDE = re.compile(r"(^|/)(\.[^/]+|tests?|__tests__|e2e|docs?|benchmarks?|node_modules)/|(^|/)test_|\.(test|spec)\.")
-_PYTHON_APP = re.compile(r"^(\w+)(?:: *[\w.]+)? *= *(?:\w+\.)?(FastAPI|Starlette|Quart|Litestar|Flask)\(", re.M)
+_APP = r"(\w+)(?:: *[\w.]+)? *= *(?:\w+\.)?(FastAPI|Starlette|Quart|Litestar|Flask)\("
+_PYTHON_APP = re.compile(f"^{_APP}", re.M)
+_APP_FACTORY = re.compile(rf"^def (\w+)\((?:.*\n(?=[\s)]))*?.*\n[ \t]+{_APP}", re.M)
 # Made by a factory or a framework, and handed to uvicorn further down.
 _SERVED_APP = re.compile(
     r"^(\w+)(?:: *[\w.]+)? *= *([\w.]+)\((?=(?s:.*?)uvicorn\.run\(\s*[\"']?(?:[\w.]+:)?\1\b)", re.M
@@ -142,17 +144,18 @@ class Project:
 
     def _python_apps(self) -> Iterator[Server]:
         for path in self._ending(".py"):
-            if app := _PYTHON_APP.search(self._text(path)) or _SERVED_APP.search(self._text(path)):
+            if app := _python_app(self._text(path)):
+                variable, framework = app
                 home = self._home(path, _PYTHON_PROJECT)
                 top = PurePosixPath(path).parent
                 while top != home and str(top / "__init__.py") in self._revision.paths:
                     top = top.parent
                 module = ".".join(PurePosixPath(path).relative_to(top).with_suffix("").parts).removesuffix(".__init__")
-                if app[2] == "Flask":
-                    command = f"flask --app {shlex.quote(f'{PurePosixPath(path).relative_to(home)}:{app[1]}')} run"
+                if framework == "Flask":
+                    command = f"flask --app {shlex.quote(f'{PurePosixPath(path).relative_to(home)}:{variable}')} run"
                 else:
                     inner = "" if top == home else f" --app-dir {shlex.quote(str(top.relative_to(home)))}"
-                    command = f"uvicorn {shlex.quote(f'{module}:{app[1]}')}{inner}"
+                    command = f"uvicorn {shlex.quote(f'{module}:{variable}')}{inner}"
                 yield self._with_routes(self._python(path, f"{command} --port $PORT", {}))
 
     def _scripts(self) -> Iterator[Server]:
@@ -275,3 +278,12 @@ class Project:
 
 def _inside(folder: PurePosixPath, command: str) -> str:
     return f"cd {shlex.quote(str(folder))} && {command}" if folder.parts else command
+
+
+def _python_app(text: str) -> tuple[str, str] | None:
+    """The variable that holds it, and what made it."""
+    if app := _PYTHON_APP.search(text) or _SERVED_APP.search(text):
+        return app[1], app[2]
+    factory = _APP_FACTORY.search(text)
+    made = factory and re.search(rf"^(\w+)(?:: *[\w.]+)? *= *{factory[1]}\(", text, re.M)
+    return (made[1], factory[3]) if factory and made else None
