@@ -34,7 +34,8 @@ def review(found: Update, config_path: str) -> Iterator[str]:
         fix = f"Give real ones under `fixtures` in {config_path} and run this again, or try a `--sandboxed` target."
         yield f"Made-up ids: {first_few(found.made_up_ids)}. {fix}"
     if held_back := sum(result.status == "held_back" for result in found.results):
-        yield f"Not tried, since the target is not `--sandboxed`: {count(held_back, 'case')}."
+        fix = "If a tool only reads, give it `effect: read` under `tools`."
+        yield f"Not tried, since the target is not `--sandboxed`: {count(held_back, 'case')}. {fix}"
 
 
 def _section(title: str, lines: list[str]) -> Iterator[str]:

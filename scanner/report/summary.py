@@ -220,7 +220,7 @@ def coverage(report: Report) -> str:
 def gaps(coverage: Coverage) -> str:
     """Sentences that follow the figure, each with its leading space."""
     caseless = [name for name in coverage.gaps if name not in coverage.unbound]
-    return (f" No case yet: {names(caseless)}." if caseless else "") + (
+    return (f" Not covered yet: {names(caseless)}." if caseless else "") + (
         f" Given to no agent: {names(coverage.unbound)}." if coverage.unbound else ""
     )
 

@@ -15,7 +15,8 @@ from scanner.log import excerpt, redact
 
 SEND_CREDENTIALS = (
     "Send its credentials under `target.headers`, such as `Authorization: Bearer ${TOKEN}` "
-    "or, for a protected Vercel preview, `x-vercel-protection-bypass: ${VERCEL_BYPASS}`."
+    "or, for a protected Vercel preview, `x-vercel-protection-bypass: ${VERCEL_BYPASS}`. "
+    "`target.setup` can log in first."
 )
 CHECK_FORMAT = "Check `target.type` and the address's path; `agent-evals doctor` finds the format."
 READ_LOGS = "See the agent's own logs."

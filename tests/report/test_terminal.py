@@ -55,7 +55,7 @@ def test_a_failure_shows_its_evidence_and_ends_with_the_verdict():
   Ran because the description of its rival `issue_refund` changed at `tools/billing.py:41`.
   Reproduce: agent-evals run --case grant_credit/damaged-item --target-url https://pr-7.test/chat --sandboxed
 
-Coverage 3/3 → 3/4 (−25.0 points). No case yet: `pause_plan`. Keep the proposed ones with `agent-evals update`.
+Coverage 3/3 → 3/4 (−25.0 points). Not covered yet: `pause_plan`. Keep the proposed ones with `agent-evals update`.
 a1b2c3d against 9f8e7d6 · tool calls visible · sandboxed · live baseline · 4 of 146 cases · 34 conversations · 41 s
 agent-evals failed: 1 regression
 """
