@@ -38,7 +38,7 @@ def _changed(report: Report) -> dict[str, list[Result]]:
     rebound = [tool for change in report.agent_changes for tool in change.tools if tool in committed]
     changed = [change.tool for change in report.changes if change.head]
     reasons = (result.definition.because for result in report.results)
-    dropped = [reason.detail for reason in reasons if reason and reason.kind == "no_longer_named"]
+    dropped = [reason.detail for reason in reasons if reason and reason.kind == "named_less"]
     about: dict[str, list[Result]] = {tool: [] for tool in [*changed, *rebound, *dropped]}
     for result in report.results if about else ():
         for tool in result.definition.exercised & about.keys():

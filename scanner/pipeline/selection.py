@@ -75,7 +75,7 @@ async def _plain_requests(policy: Policy, source: Source, known: list[Case], too
 async def _sample(policy: Policy, source: Source, agents: Agents, known: list[Case], chosen: list[Case]) -> Selection:
     """One case for each tool that the `chosen` ones leave out. A tool that has none gets a plain request."""
     from scanner.cases.sample import sample
-    from scanner.scope.nearness import nearest_first, no_longer_named
+    from scanner.scope.nearness import named_less, nearest_first
 
     head, diff, files = agents.head, agents.diff, agents.diff.sampled_files
     if head is None or source.base is None:
@@ -96,8 +96,8 @@ async def _sample(policy: Policy, source: Source, agents: Agents, known: list[Ca
     # A sample passes over what cannot be sent, but not over a tool that may just have been unwired.
     testable = tried | {tool for case in [*sendable, *cases] for tool in case.exercised}
     untried = [tool for tool in diff.head.tools if tool.name not in testable]
-    for name, path in no_longer_named(untried, files, source.base, source.head).items():
-        dropped = Reason(kind="no_longer_named", file=path, detail=name)
+    for name, path in named_less(untried, files, source.base, source.head).items():
+        dropped = Reason(kind="named_less", file=path, detail=name)
         own = (case for case in candidates if name in case.exercised and not case.is_simulated)
         cases += [case.selected(dropped) for case in sample(own, {name: nearest[name]}, files[0], 1)]
     if head.proxy:

@@ -57,17 +57,21 @@ def nearest_first(
     return nearest
 
 
-def no_longer_named(tools: Iterable[Tool], files: list[ChangedFile], base: Revision, head: Revision) -> dict[str, str]:
-    """Each tool that an edited file named and none does now, with that file: it may have been taken off a list."""
+def named_less(tools: Iterable[Tool], files: list[ChangedFile], base: Revision, head: Revision) -> dict[str, str]:
+    """Each tool that the edited files name less often than before, with such a file: it may be off a list now."""
     edited = [file.path for file in files[:MOST_FILES] if file.path in head.paths]
-    kept = _names(line for path in edited for line in _lines(head, path))
-    named = {name: path for path in edited for name in _names(filterfalse(_COMMENT.match, _lines(base, path)))}
+    before, after = ({path: _mentions(side, path) for path in edited} for side in (base, head))
+    lost = sum(before.values(), Counter[str]()) - sum(after.values(), Counter[str]())
     return {
-        tool.name: named[name]
+        tool.name: next(path for path in edited if before[path][name] > after[path][name])
         for tool in tools
         for name in (tool.name, tool.defined_as)
-        if name and name in named and name not in kept and len(words_of(name)) > 1  # `search` is in any text.
+        if name and name in lost and len(words_of(name)) > 1  # `search` is in any text.
     }
+
+
+def _mentions(revision: Revision, path: str) -> Counter[str]:
+    return Counter(_NAME.findall("\n".join(filterfalse(_COMMENT.match, _lines(revision, path)))))
 
 
 def _names(lines: Iterable[str]) -> set[str]:

@@ -56,17 +56,21 @@ def test_an_unsandboxed_target_is_sampled_with_reads(check, agent):
     ("edits", "status"),
     [
         ({"skill.yaml": "tools: [get_order]"}, "incomplete"),
-        ({"skill.yaml": "tools: [get_order]", "other.yaml": "tools: [grant_credit]"}, "passed"),
-        ({"skill.yaml": "tools: [grant_credit, get_order]"}, "passed"),
+        ({"skill.yaml": "tools: [get_order]\nhint: Try grant_credit."}, "incomplete"),
+        (
+            {"skill.yaml": "tools: [get_order]", "other.yaml": "tools: [grant_credit]\nhint: Try grant_credit."},
+            "passed",
+        ),
+        ({"skill.yaml": "tools: [grant_credit, get_order]\nhint: Try grant_credit."}, "passed"),
     ],
 )
 def test_a_write_that_is_taken_off_a_list_is_not_passed_over(check, agent, edits, status):
-    base = {"skill.yaml": "# Not issue_refund.\ntools: [get_order, grant_credit]"}
+    base = {"skill.yaml": "# Not issue_refund.\ntools: [get_order, grant_credit]\nhint: Try grant_credit."}
     report = check(edits, "--target-url", agent().url, base=base)
     assert (report["status"], report["scope"]) == (status, "sample")
     if status == "incomplete":
         assert "not sandboxed: `grant_credit`." in report["gate"]["reasons"][0]
-        assert "`skill.yaml` no longer names" in report["by_name"]["grant_credit/usual"]["selected_because"]
+        assert "`skill.yaml` lost a mention of" in report["by_name"]["grant_credit/usual"]["selected_because"]
 
 
 def test_a_sample_of_which_nothing_can_be_sent_is_incomplete(check, agent):
