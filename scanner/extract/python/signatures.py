@@ -68,7 +68,9 @@ def schema_of(function: Function, given: Arguments, doc: str, site: Site, schema
     evaluator, api, scope = schemas.evaluator, site.api, function.scope
     listed = parameters(function.node.args)
     is_method = function.receiver is not None or (listed and listed[0][0].arg in ("self", "cls"))
-    listed = listed[bool(is_method) + len(given.positional) + api.hides_first :]
+    listed = listed[bool(is_method) + len(given.positional) :]
+    if api.hides_first and listed and not listed[0][0].annotation:
+        listed = listed[1:]
     excluded = first(site.get(api.excluded))
     excluded = evaluator.items(excluded) if isinstance(excluded, list | dict) else [excluded]
     fixed = [name for name, value in given.keywords.items() if not isinstance(value, NonDefault)]
