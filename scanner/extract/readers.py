@@ -11,10 +11,10 @@ from scanner.model.base import Model
 
 def reader_for(language: Language, sources: Sources) -> Reader:
     if language == "python":
-        from scanner.extract.python import PythonReader
+        from scanner.extract.python.reader import PythonReader
 
         return PythonReader(sources)
-    from scanner.extract.typescript import TypeScriptReader
+    from scanner.extract.typescript.reader import TypeScriptReader
 
     return TypeScriptReader(sources)
 

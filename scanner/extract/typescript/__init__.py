@@ -17,7 +17,3 @@ tokens, digest, dispatch, settings
 reader
     All of it, for one file.
 """
-
-from scanner.extract.typescript.reader import TypeScriptReader
-
-__all__ = ["TypeScriptReader"]

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scanner.extract.found import Match
-from scanner.extract.python import PythonReader
+from scanner.extract.python.reader import PythonReader
 
 ATOMS = ["'a b'", "'{}'", "'%s'", "''", "0", "2", "-1", "True", "None", "[]", "['x', 'y']", "{}", "{'k': 'v'}"]
 FORMS = [
