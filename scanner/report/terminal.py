@@ -10,7 +10,6 @@ from contextlib import contextmanager
 
 import click
 
-from scanner.effects import tally
 from scanner.log import encodable, inert, say
 from scanner.model.contract import AgentChange, Change, Contract, Diff, Tool, Unresolved
 from scanner.model.report import Report, Result
@@ -67,6 +66,8 @@ def show(report: Report, transcripts: bool = False) -> None:
 
 
 def show_tools(contract: Contract) -> None:
+    from scanner.effects import tally
+
     _tools(contract.tools)
     _unresolved(contract.unresolved)
     if contract.tools:

@@ -10,11 +10,11 @@ from scanner.model.contract import Tool
 from scanner.model.scope import ChangedFile
 from scanner.model.words import words_of
 from scanner.scope.kinds import folders_above, import_name
+from scanner.scope.mentions import COMMENT
 from scanner.scope.texts import content
 
 MOST_FILES = 100
 _NAME = re.compile(r"[\w-]+")
-_COMMENT = re.compile(r"\s*(#|//)")
 
 
 class _Edit:
@@ -71,7 +71,7 @@ def named_less(tools: Iterable[Tool], files: list[ChangedFile], base: Revision, 
 
 
 def _mentions(revision: Revision, path: str) -> Counter[str]:
-    return Counter(_NAME.findall("\n".join(filterfalse(_COMMENT.match, _lines(revision, path)))))
+    return Counter(_NAME.findall("\n".join(filterfalse(COMMENT.match, _lines(revision, path)))))
 
 
 def _names(lines: Iterable[str]) -> set[str]:

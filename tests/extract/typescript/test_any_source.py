@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scanner.extract.found import Match
-from scanner.extract.typescript import TypeScriptReader
+from scanner.extract.typescript.reader import TypeScriptReader
 
 SAMPLES = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("fixtures/*/*.ts"))]
 
