@@ -98,6 +98,8 @@ async def _sample(policy: Policy, source: Source, agents: Agents, known: list[Ca
     untried = [tool for tool in diff.head.tools if tool.name not in testable]
     for name, path in named_less(untried, files, source.base, source.head).items():
         dropped = Reason(kind="named_less", file=path, detail=name)
+        if any(name in case.exercised for case in cases):
+            continue  # One case may be about several.
         own = (case for case in candidates if name in case.exercised and not case.is_simulated)
         cases += [case.selected(dropped) for case in sample(own, {name: nearest[name]}, files[0], 1)]
     if head.proxy:

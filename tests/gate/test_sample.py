@@ -146,3 +146,15 @@ def test_a_shallow_clone_without_the_merge_base_says_so(repo, cli, tmp_path, mon
     monkeypatch.chdir(tmp_path / "clone")
     done = cli(command, "--base", "origin/main")
     assert (done.exit_code, "git fetch --unshallow" in done.stderr, "removed" in done.output) == (2, True, False)
+
+
+def test_one_case_for_two_writes_that_left_a_list_is_selected_once(check, agent):
+    both = {
+        "turns": ["Refund and credit order A-1."],
+        "expect": {"calls": [{"tool": "issue_refund"}, {"tool": "grant_credit"}]},
+    }
+    base = {f".agent-evals/cases/{tool}.yaml": "cases: []" for tool in ("issue_refund", "grant_credit")}
+    base |= {".agent-evals/cases/amends.yaml": json.dumps({"cases": [{"id": "both"} | both]})}
+    base |= {"skill.yaml": "tools: [issue_refund, grant_credit]"}
+    report = check({"skill.yaml": "tools: []"}, "--target-url", agent().url, base=base)
+    assert (report["status"], ran(report).count("amends/both")) == ("incomplete", 1)
