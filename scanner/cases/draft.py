@@ -1,6 +1,7 @@
 """What one request asks for, and which values it carries."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -15,7 +16,7 @@ from scanner.cases.intents.names import subject_words
 from scanner.cases.paths import stem
 from scanner.cases.unsaid import FREE_TEXT, IDENTITY, Roles, is_own_step, may_be_volunteered
 from scanner.cases.values.constraints import limit
-from scanner.cases.values.examples import Examples, description_of, parameters_of, utterances
+from scanner.cases.values.examples import Examples, description_of, parameters_of
 from scanner.cases.values.sampler import Sampler
 from scanner.cases.values.value import Value, exactly
 from scanner.cases.wording.joining import joined
@@ -28,6 +29,7 @@ from scanner.model.matcher import matcher_of
 from scanner.model.words import backticked
 
 MOST_SAID = 6  # Values. With more, the customer opens with a few and tells the rest when asked.
+_TOPICS = ("id", "label", "title", "query", "question", "path", "symbol", "person")
 _IS_EARLIER = re.compile(r"(?i)(prev(ious)?|prior)_?(start|end|period|date)")
 _DEPRECATED = re.compile(r"(?i)(?:^|[\[(]|\. )\W*deprecated\b(?! \w+s\b)|^(an )?alias (for|of) ")
 
@@ -53,7 +55,15 @@ def _unwrapped(tool: Tool) -> tuple[_Wrapper | None, Tool]:
 
 
 class Draft:
-    def __init__(self, tool: Tool, intent: Intent | None, examples: Examples, action: Action | None = None) -> None:
+    def __init__(
+        self,
+        tool: Tool,
+        intent: Intent | None,
+        examples: Examples,
+        action: Action | None = None,
+        omitted: Collection[str] = (),
+    ) -> None:
+        """`omitted` names the values that the customer tells only when asked."""
         self.tool, self.action, self._examples = tool, action, examples
         self.id = f"request-{words.slug(action.value)}" if action else "request"
         self.intent = intent or Intent(HELP, words.spoken(action.value if action else tool.name))
@@ -63,20 +73,20 @@ class Draft:
         shaped = action.tool if action else tool
         # A request for one issue would belong to `delete_issue`, and not to `delete_issues`.
         self._wrapper, shaped = (None, shaped) if examples.has_singular(tool) else _unwrapped(shaped)
-        self._required = shaped.required
-        self._schemas = parameters_of(shaped)
+        self.required = shaped.required
+        self.schemas = parameters_of(shaped)
         sampler = Sampler(tool, examples, self.intent)
         required = schema.required(schema.plain(shaped.parameters))
         self.needed = {
             name: sampler.value(name, parameter)
             # Days are given out in order, so the earlier period goes first.
-            for name, parameter in sorted(self._schemas.items(), key=lambda item: not _IS_EARLIER.match(item[0]))
+            for name, parameter in sorted(self.schemas.items(), key=lambda item: not _IS_EARLIER.match(item[0]))
             if name in required and not schema.is_nullable(parameter)
         }
-        roles = Roles(self.intent, tool.description, self._schemas, self.needed, examples)
+        roles = Roles(self.intent, tool.description, self.schemas, self.needed, examples)
         self.optional = {
             name: value
-            for name, parameter in self._schemas.items()
+            for name, parameter in self.schemas.items()
             if name not in self.needed and self.intent.verb != TALK and may_be_volunteered(name)
             if (value := sampler.value(name, parameter)).source in ("real", "typical")
             if value.kind == "id" or not roles.is_speakers(name) or words.mentions(tool.name, label_of(name))
@@ -90,8 +100,17 @@ class Draft:
         self._leave_unsaid(replace(roles, intent=self.intent))
         usable = {name: value for name, value in self.optional.items() if not self._is_default(name, value.value)}
         fixed = [name for name in usable if examples.is_fixed_for(tool.name, name)]
-        for name in dict.fromkeys([*fixed, *implied(tool, self.intent, self._about, usable)]):
+        for name in dict.fromkeys([*fixed, *implied(tool, self.intent, self.about, usable)]):
             self.needed[name] = self.optional.pop(name)
+        self.omitted = omitted
+        self.unsaid.update(omitted)
+
+    @property
+    def omissions(self) -> list[tuple[str, ...]]:
+        """Ways to say less: without what found no place in the sentence, or with the first value alone."""
+        awkward = tuple(name for name in self.about if name in self._request(self.said(self.needed)).unplaced)
+        ids = sorted(self.about, key=lambda name: self.about[name].kind not in _TOPICS)
+        return list(dict.fromkeys(filter(None, [awkward, tuple(ids[1:]) * bool(self.flaws(self.needed))])))
 
     def _claim_the_id(self) -> None:
         """The only id of a tool that goes "by its id" is that of its own thing, whatever it is called."""
@@ -131,7 +150,7 @@ class Draft:
         return self.unsaid - self._agents
 
     @property
-    def _about(self) -> dict[str, Value]:
+    def about(self) -> dict[str, Value]:
         """The values that say what the request is about."""
         return {name: value for name, value in self.said(self.needed).items() if name not in self._speaker}
 
@@ -140,40 +159,35 @@ class Draft:
         return bool(re.search(r"(?i)\bby (its |their |the )?(\w+ )?ids?\b", first_sentence(self.tool.description)))
 
     @cached_property
-    def _subject(self) -> list[str]:
+    def subject(self) -> list[str]:
         return subject_words(self.action.value if self.action else self.tool.name, self.tool.description)
 
-    @cached_property
-    def _quoted(self) -> str | None:
-        """Its authors' own example, where the call needs nothing that a case could check."""
-        is_free = all(
-            value.kind in FREE_TEXT or name == "action" or name not in self._required
-            for name, value in self.said(self.needed).items()
-        )
-        is_free &= not (self._wrapper and self._wrapper.is_list) and not any(it.records for it in self.needed.values())
-        return next(utterances(self.tool, self._subject), None) if is_free and not self.action else None
-
-    @cached_property
-    def gap(self) -> str | None:
-        """Why no natural request can be made without a model."""
+    @property
+    def why_unasked(self) -> str | None:
+        """Why no words would make a request for it."""
         if self.is_own_step:
             return "it is a step of the agent's own, which no customer asks for"
         if _DEPRECATED.search(self.tool.description[:300]):
             return "it is deprecated or an alias, so a good agent may call another"
-        if self._quoted:
-            return None
-        if not self._is_understood or (self.intent.verb == HELP and self.intent.doubt > 1 and not self._about):
+        return None
+
+    @cached_property
+    def gap(self) -> str | None:
+        """Why no natural request can be made without a model."""
+        if self.why_unasked:
+            return self.why_unasked
+        if not self._is_understood or (self.intent.verb == HELP and self.intent.doubt > 1 and not self.about):
             return f"nothing says what {f'the action `{self.action.value}`' if self.action else 'it'} does"
         intent = self.intent
         if self._unknown:
             return f"no example shows what to give as {backticked(self._unknown)}"
-        if self._request(self.said(self.needed)).changes_nothing and (self._schemas or self.tool.partial):
+        if self._request(self.said(self.needed)).changes_nothing and (self.schemas or self.tool.partial):
             return "no example shows what to change"
         is_sweeping = self.tool.known_effect == "write" and nouns.is_plural(intent.thing)
         is_sweeping &= not intent.is_making and intent.action not in verbs.LOOKING
-        if is_sweeping and not self._about and self._schemas.keys() - self.needed.keys() - self.optional.keys():
+        if is_sweeping and not self.about and self.schemas.keys() - self.needed.keys() - self.optional.keys():
             return "no example shows what to apply it to"
-        if self.tool.partial and not self._about and self.tool.known_effect == "write" and not self._schemas:
+        if self.tool.partial and not self.about and self.tool.known_effect == "write" and not self.schemas:
             return "its parameters cannot be read from source"
         flaws = self.flaws(self.needed)
         if flaws >= (1 if self.action else 2) or flaws + max(0, intent.doubt - 2) >= (1 if self.action else BROKEN):
@@ -208,7 +222,7 @@ class Draft:
     def _lost(self) -> list[str]:
         """The words of the name that the request leaves out, though they tell this tool from the next."""
         text = self._request(self.said(self.needed)).text
-        return [word for word in self._subject if not words.mentions(text, word)]
+        return [word for word in self.subject if not words.mentions(text, word)]
 
     def _is_meant(self, word: str) -> bool:
         return nouns.is_common(word) or words.mentions(self.tool.description[:600], word) or not self.tool.description
@@ -219,11 +233,22 @@ class Draft:
         # A word of the name that the description never uses matters less: it may be the authors' shorthand.
         lost = sum(1 + self._is_meant(word) for word in self._lost)
         is_vague = (
-            not (self._about or self.intent.phrases)
+            not (self.about or self.intent.phrases)
             and " " not in nouns.bare(self.intent.thing)
             and not nouns.is_plural(self.intent.thing)
         )
-        return self.gap is not None, self.intent.doubt + self.flaws(self.needed) + min(3, lost) + is_vague
+        return self.gap is not None, self.intent.doubt + 2 * bool(self.omitted) + self.flaws(self.needed) + min(
+            3, lost
+        ) + is_vague
+
+    @cached_property
+    def frame(self) -> str:
+        """The request without its values."""
+        said = self.said(self.needed)
+        text = self._request(said).text
+        for value in [*said.values(), *joined(said).values()]:
+            text = text.replace(value.said, "…")
+        return re.sub(r'"[^"]*"|`[^`]*`', "…", text)
 
     @property
     def details(self) -> dict[str, Value]:
@@ -242,16 +267,14 @@ class Draft:
     def case(
         self, case_id: str, values: dict[str, Value], withheld: str | None = None, turn: int = 0, message: str = ""
     ) -> Case:
-        quoted = self._quoted if case_id == self.id else None
         said = {name: value for name, value in self.said(values).items() if name != withheld}
-        message = message or quoted or self._request(said, turn).text
-        args = {name: value.expected for name, value in values.items() if self.is_checked(name, value) and not quoted}
+        message = message or self._request(said, turn).text
+        args = {name: value.expected for name, value in values.items() if self.is_checked(name, value)}
         # An expectation may name only some of an object's fields, or a day without its year.
         facts = {
             name: message if self._is_repeated(name, value, message) else value.value
             for name, value in values.items()
             if name not in args or name == withheld or value.kind == "object" or self._wrapper
-            if name in self._required or not quoted
         }
         if self._wrapper:
             args = self._wrapper.around(args) if args and not matcher_of(args) else {}
@@ -261,11 +284,12 @@ class Draft:
     def _is_repeated(self, name: str, value: Value, message: str) -> bool:
         """Asked for a text that the agent should write itself, the customer can only repeat the request."""
         is_stated = value.kind == "reason" and self.intent.verb not in (HELP, TALK)
+        is_stated |= name in self.omitted
         if is_stated or re.search("title|description", label_of(name)):
             return False
         is_free = value.kind in FREE_TEXT or (value.source == "unknown" and name in self._agents)
-        is_unsaid = message == self._quoted or (name in self.unsaid and value.source != "real")
-        return is_free and is_unsaid and isinstance(value.value, str) and schema.fits(message, self._schemas[name])
+        is_unsaid = name in self.unsaid and value.source != "real"
+        return is_free and is_unsaid and isinstance(value.value, str) and schema.fits(message, self.schemas[name])
 
     def case_with(self, case_id: str, message: str, arguments: dict[str, Value]) -> Case:
         """For words and arguments that somebody else wrote."""
@@ -295,7 +319,7 @@ class Draft:
 
     def _referent(self) -> dict[str, Value]:
         """For a tool that is passed the customer's sentence, or whose parameters could not be read."""
-        thing, is_open = self.intent.thing, self._own or (self.tool.partial and not self._schemas)
+        thing, is_open = self.intent.thing, self._own or (self.tool.partial and not self.schemas)
         is_one = nouns.is_indefinite(thing) or self._goes_by_id
         is_one |= self.intent.action in {*verbs.TAKING, "cancel"}
         name = "file" if self.intent.noun == "file" else "id" if is_one and self.tool.partial else ""
@@ -309,7 +333,7 @@ class Draft:
 
     def is_checked(self, name: str, value: Value) -> bool:
         """An agent may rightly leave out a value that is the default."""
-        is_required = name in self._required
+        is_required = name in self.required
         return (
             value.expected is not None
             and name not in self.unsaid
@@ -317,10 +341,10 @@ class Draft:
         )
 
     def choices(self, name: str) -> list[Any]:
-        return schema.choices(self._schemas[name])
+        return schema.choices(self.schemas[name])
 
     def _shape(self, name: str) -> Json:
-        return schema.plain(self._schemas[name])
+        return schema.plain(self.schemas[name])
 
     def _is_default(self, name: str, value: Any) -> bool:
         shape = self._shape(name)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -11,19 +11,24 @@ from scanner.cases import words
 from scanner.cases.actions import Action, actions_of
 from scanner.cases.draft import Draft
 from scanner.cases.english import nouns, verbs
+from scanner.cases.intents.boilerplate import shared_sentences, without
+from scanner.cases.intents.descriptions import first_sentence
 from scanner.cases.intents.intent import Intent
 from scanner.cases.intents.names import intent_in_name
 from scanner.cases.intents.readings import readings_of
+from scanner.cases.material import NO_MATERIAL, Material, quotes
+from scanner.cases.material.quotes import Quote
 from scanner.cases.paths import stem
+from scanner.cases.quoted import quoted_case
 from scanner.cases.rivals import Rivalry
 from scanner.cases.values.examples import Examples
 from scanner.cases.values.value import Value, exactly
 from scanner.config.schema import Config
-from scanner.model.base import Json
 from scanner.model.case import Case
 from scanner.model.contract import Contract, Diff, Tool
 
 _GENERAL_VERBS = verbs.READS | verbs.CHANGING | {"mark"}
+_SAYS_NOTHING = {*words.terms("show see like list find give get read check recent current content details user")}
 _ENDING = words.wordset("cancel delete remove pause close return refund")
 
 
@@ -34,11 +39,10 @@ def plain_request(tool: Tool, config: Config) -> Case:
 
 class Generator:
     def __init__(
-        self, contract: Contract, config: Config, diff: Diff | None = None, calls: Iterable[tuple[str, Json]] = ()
+        self, contract: Contract, config: Config, diff: Diff | None = None, material: Material = NO_MATERIAL
     ) -> None:
-        """`calls` are pairs of a tool and arguments that are known to be real."""
-        self.contract = contract
-        self._examples = Examples(contract, config.fixtures, calls)
+        self.contract, self._material = contract, material
+        self._examples = Examples(contract, config.fixtures, material.calls)
         self._tools: dict[str, list[Tool]] = defaultdict(list)
         for tool in sorted(contract.tools, key=lambda tool: (-len(tool.required), tool.file)):
             if not any({*tool.required} <= {*other.required} for other in self._tools[tool.name]):
@@ -56,6 +60,24 @@ class Generator:
     def worded_as(self, tool: Tool) -> Tool:
         return self._before.get((tool.name, tool.file), tool)
 
+    def _trimmed(self, tool: Tool) -> Tool:
+        return tool.model_copy(update={"description": without(tool.description, self._boilerplate)})
+
+    @cached_property
+    def _boilerplate(self) -> set[str]:
+        return shared_sentences(tool.description for tool in self.contract.tools)
+
+    @cached_property
+    def _names(self) -> set[str]:
+        return set(self._tools)
+
+    @cached_property
+    def _quotes(self) -> dict[str, list[Quote]]:
+        found = defaultdict(list)
+        for quote in [*quotes.in_prose(self.contract.prompt, self._names), *self._material.quotes]:
+            found[quote.tool].append(quote)
+        return found
+
     def drafts(self, name: str) -> list[Draft]:
         """One for each action, of each agent's tool of this name."""
         if name not in self._drafts:
@@ -71,8 +93,7 @@ class Generator:
         # Interchangeable providers of one tool would otherwise each repeat the same cases.
         distinct: dict[tuple[str, str], Case] = {}
         for draft in self.drafts(name):
-            blunt = [draft.blunt().model_copy(update={"id": draft.id, "gap": draft.gap})] if draft.gap else []
-            for case in blunt or self._cases_of(draft):
+            for case in self._cases_of(draft):
                 distinct.setdefault((case.id, repr(case.expect)), case)
         found: dict[str, Case] = {}
         for case in distinct.values():
@@ -95,17 +116,32 @@ class Generator:
         return None
 
     def _drafts_of(self, tool: Tool) -> list[Draft]:
-        readings = readings_of(self.worded_as(tool))
+        tool, readings = self._trimmed(tool), readings_of(self._trimmed(self.worded_as(tool)))
         if actions := actions_of(tool, readings):
             return [self._best(tool, action.readings, action) for action in actions]
         return [self._best(tool, readings)]
 
     def _best(self, tool: Tool, readings: Sequence[Intent], action: Action | None = None) -> Draft:
-        drafts = [Draft(tool, intent, self._examples, action) for intent in dict.fromkeys(readings) or [None]]
-        return min(drafts, key=lambda draft: draft.cost)
+        return min(self._candidates(tool, readings, action), key=lambda draft: draft.cost)
+
+    def _candidates(self, tool: Tool, readings: Sequence[Intent], action: Action | None) -> Iterator[Draft]:
+        for intent in dict.fromkeys(readings) or [None]:
+            yield (draft := Draft(tool, intent, self._examples, action))
+            for withheld in draft.omissions:
+                yield Draft(tool, intent, self._examples, action, withheld)
 
     def _cases_of(self, draft: Draft) -> Iterator[Case]:
-        yield self._with_alternatives(draft.case(draft.id, draft.needed), draft)
+        quoted = self._quoted(draft)
+        if draft.gap:
+            yield quoted or draft.blunt().model_copy(update={"id": draft.id, "gap": draft.gap})
+            return
+        own = draft.case(draft.id, draft.needed)
+        # Ours is worth having beside theirs only for the arguments that it checks, and ids that can be made real.
+        if quoted and (own.expect.calls[0].args.keys() <= quoted.expect.calls[0].args.keys() or draft.cost[1] > 1):
+            own, quoted = quoted, None
+        yield self._with_alternatives(own, draft)
+        if quoted and not draft.action:
+            yield self._with_alternatives(quoted.model_copy(update={"id": "example"}), draft)
         if draft.action:
             return
         if option := _option(draft):
@@ -121,6 +157,11 @@ class Generator:
             yield self._with_alternatives(draft.case(case_id, draft.needed | choice, turn=1), draft)
         if withheld := self._id_to_withhold(draft):
             yield draft.case(f"missing-{words.slug(withheld) or 'value'}", draft.needed, withheld, turn=1)
+
+    def _quoted(self, draft: Draft) -> Case | None:
+        name = draft.tool.name
+        said = [*quotes.in_description(self.worded_as(draft.tool), self._names), *self._quotes.get(name, ())]
+        return quoted_case(draft, said, self.drafts(name), self.rivalry) if said and not draft.why_unasked else None
 
     def _id_to_withhold(self, draft: Draft) -> str | None:
         """An id that a write must ask for, since no tool could look it up."""
@@ -139,14 +180,33 @@ class Generator:
         case.expect.calls[0].alternatives = [
             rival.name
             for rival in self.rivalry.of(draft.tool)
-            if rival.effect == draft.tool.effect and _is_same_verb(intent_in_name(rival), draft.intent)
-            if (own < _subject_terms(rival) <= said | own and len(rival.required) <= len(draft.needed))
-            or self._is_asked_with(rival, case.turns[0])
+            if rival.known_effect == draft.tool.known_effect
+            or "unknown" in (rival.known_effect, draft.tool.known_effect)
+            if any(_are_twins(draft, other) for other in self.drafts(rival.name))
+            or (
+                rival.effect == draft.tool.effect
+                and _is_same_verb(intent_in_name(rival), draft.intent)
+                and own < _subject_terms(rival) <= said | own
+                and len(rival.required) <= len(draft.needed)
+            )
         ]
         return case
 
-    def _is_asked_with(self, tool: Tool, message: str) -> bool:
-        return any(not it.gap and it.case(it.id, it.needed).turns == [message] for it in self.drafts(tool.name))
+
+def _are_twins(one: Draft, other: Draft) -> bool:
+    """Both are given the same, and neither's request has a word that the other tool's own words lack."""
+    if other.why_unasked or not _is_same_verb(other.intent, one.intent):
+        return False
+    pair = (one, other)
+    given = [
+        {(it.kind, it.kind == "path" and it.text.rpartition(".")[2]) for it in draft.about.values()} for draft in pair
+    ]
+    asked = [{*words.terms(draft.frame)} - _SAYS_NOTHING for draft in pair]
+    told = [
+        {*words.terms(f"{draft.tool.name} {first_sentence(draft.tool.description)} {draft.frame}")} for draft in pair
+    ]
+    has_the_ids = {*other.made_up_ids, *other.required} <= {*one.made_up_ids, *one.required} or bool(one.about)
+    return given[0] == given[1] and has_the_ids and asked[0] <= told[1] and asked[1] <= told[0]
 
 
 def _subject_terms(tool: Tool) -> set[str]:
@@ -156,7 +216,7 @@ def _subject_terms(tool: Tool) -> set[str]:
 
 
 def _is_same_verb(one: Intent | None, other: Intent) -> bool:
-    groups = (verbs.READS, verbs.CHANGING | {"mark"}, {other.verb})
+    groups = (verbs.LOOKING, verbs.CHANGING | {"mark"}, {other.verb})
     return one is not None and any({one.verb, other.verb} <= group for group in groups)
 
 

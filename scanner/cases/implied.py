@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from scanner.cases import words
+from scanner.cases import schema, words
 from scanner.cases.english import nouns, verbs
 from scanner.cases.intents.intent import Intent
+from scanner.cases.values.examples import description_of, parameters_of
 from scanner.cases.values.value import Value
 from scanner.cases.wording.referents import fit
 from scanner.model.contract import Tool
@@ -14,6 +15,7 @@ _TAKES_TEXT = verbs.SENDING | words.wordset("write append log record remember ty
 _DATED = words.wordset("request booking reservation appointment event")
 _WRITTEN = words.wordset("note comment memory reminder message")
 _NARROWING = ("query", "label", "place", "date", "choice", "word", "person", "symbol", "email", "phone")
+_SPARED = re.compile(r"(?i)optional|filter|default|omit|restrict|only|leave|if ")
 _NEEDS_ONE = re.compile(
     r"(?i)\b(at least one|exactly one|one of .{3,60} (is required|must)|either|provide one|or both)\b"
 )
@@ -22,7 +24,7 @@ _NEEDS_ONE = re.compile(
 def implied(tool: Tool, intent: Intent, said: dict[str, Value], optional: dict[str, Value]) -> list[str]:
     """`said` are the values that the request carries in any case."""
     choice = _Choice(tool, intent, dict(said), dict(optional))
-    for step in (choice.key, choice.objects, choice.complement, choice.text, choice.purpose):
+    for step in (choice.key, choice.objects, choice.complement, choice.text, choice.purpose, choice.first):
         step()
     return [name for name in choice.said if name not in said]
 
@@ -87,6 +89,14 @@ class _Choice:
             self._take(self._of("query", "label"))
         elif self._needs_one and not self._has("place", "id"):
             self._take(self._of("place"))
+
+    def first(self) -> None:
+        """Where all are optional, one thing still needs what comes first, unless that is called a filter."""
+        name, parameter = next(iter(parameters_of(self._tool).items()), ("", {}))
+        is_one = not (nouns.is_plural(self._intent.thing) or self._intent.thing.startswith("my "))
+        is_spared = _SPARED.search(description_of(schema.plain(parameter))) or schema.plain(parameter).get("default")
+        if is_one and not (self.said or is_spared) and self._verb in verbs.EXAMINING | {"score"}:
+            self._take({name}.intersection(self._of("id", "place", "label", "symbol")))
 
     def _only_identifies(self, value: Value) -> bool:
         is_a_name = value.kind in ("id", "path") or (value.kind == "label" and value.label.endswith(" name"))

@@ -1,11 +1,13 @@
 """New cases for what the stored ones leave out."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 
 from scanner.cases import guardrails, store
 from scanner.cases.generate import Generator
 from scanner.cases.guardrails.shortlist import shortlist
+from scanner.cases.material import NO_MATERIAL, Material
 from scanner.cases.paths import CasePaths
 from scanner.cases.reachable import unreachable
 from scanner.cases.values.examples import MOST_USED
@@ -27,14 +29,14 @@ async def propose(
     models: Models | None = None,
     only: set[str] | None = None,
     diff: Diff | None = None,
-    calls: Iterable[tuple[str, Json]] = (),
+    material: Material = NO_MATERIAL,
 ) -> list[Case]:
     """For the tools in `only`, or all. With `diff`, a changed tool is asked for in the words that it had before.
 
-    `calls` are real calls to take values from. A case with a `gap` is there to be run, and is never stored.
+    A case with a `gap` is there to be run, and is never stored.
     """
     stored = _Stored(cases)
-    generator = Generator(contract, config, diff, [*_written_calls(cases), *calls])
+    generator = Generator(contract, config, diff, replace(material, calls=[*_written_calls(cases), *material.calls]))
     hidden = unreachable(contract, config)
     names = sorted({tool.name for tool in contract.tools if only is None or tool.name in only})
     drafts = {name: list(filter(stored.lacks, generator.cases(name))) for name in names if name not in hidden}
@@ -124,6 +126,7 @@ def _purpose(case: Case) -> list[str]:
         return [f"passes {case.tool} {' '.join(case.action)}"]
     return {
         "request": [f"calls {case.tool}"],
+        "example": [f"calls {case.tool}"],
         "missing": [f"asks {case.tool}"],
         "rival": [f"forbids {case.tool}"],
         "options": [f"passes {case.tool} {name}" for name in args],

@@ -90,10 +90,12 @@ def spoken(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def singular(phrase: str) -> str:
+    if phrase.endswith(("series", "species")):
+        return phrase
     if phrase.endswith(("people", "children")):
         return phrase.replace("people", "person").replace("children", "child")
     return re.sub(
-        r"(?<=ss|sh|ch)es$|(?<=x)es$|(?<=\w\w)(?<![sui])(?<!new)(?<!alia)(?<!canva)(?<!serie)s$",
+        r"(?<=ss|sh|ch)es$|(?<=x)es$|(?<=\w\w)(?<![sui])(?<!new)(?<!alia)(?<!canva)s$",
         "",
         re.sub(r"(?<=..[^aeiouv])ies$", "y", phrase),
     )

@@ -11,7 +11,7 @@ from scanner.pipeline.source import Source
 
 
 async def keyless(source: Source, config: Config) -> list[Case]:
-    return await propose(source.cases, source.diff.head, config, diff=source.diff, calls=source.real_calls)
+    return await propose(source.cases, source.diff.head, config, diff=source.diff, material=source.material)
 
 
 async def with_model(policy: Policy, source: Source, drafts: list[Case]) -> list[Case]:
@@ -22,7 +22,7 @@ async def with_model(policy: Policy, source: Source, drafts: list[Case]) -> list
             return drafts
         added = [case for edit in edits(source.head, config, cases + drafts) for case in edit.added]
         lacking = {case.tool for case in [*added, *gaps(source, config, drafts)] if case.tool and case.suite == "tools"}
-        written = await propose(cases, diff.head, config, models, lacking, diff, source.real_calls)
+        written = await propose(cases, diff.head, config, models, lacking, diff, source.material)
         new = [case for case in written if case.suite == "tools" and case.id != "rival"]
         new += [case for case in drafts if case.tool not in lacking or case.suite != "tools"]
         return new + await suites.propose(cases + new, diff.head, config, models, None)
@@ -70,5 +70,5 @@ async def with_fixtures(source: Source, config: Config, plain: dict[str, Case]) 
 
 async def _afresh(source: Source, config: Config, named: dict[str, Case]) -> dict[str, Case]:
     people = [case for case in source.cases if not case.generated]
-    cases = await propose(people, source.diff.head, config, diff=source.diff, calls=source.real_calls)
+    cases = await propose(people, source.diff.head, config, diff=source.diff, material=source.material)
     return {case.name: case for case in cases if case.name in named and not case.gap}

@@ -34,7 +34,7 @@ async def real_ids(agents: Agents, source: Source, wanted: set[str]) -> Json:
 
 def _reads(agents: Agents, source: Source, config: Config) -> list[Draft]:
     """Those that need no id that we lack, the ones that list things first."""
-    generator = Generator(source.diff.head, config, calls=source.real_calls)
+    generator = Generator(source.diff.head, config, material=source.material)
     drafts = (generator.draft(name) for name in sorted({tool.name for tool in source.diff.head.tools}))
     usable = [draft for draft in drafts if agents.effects.reads(draft.tool.name) and not draft.gap]
     return sorted((draft for draft in usable if not draft.made_up_ids), key=lambda draft: len(draft.needed))

@@ -43,7 +43,7 @@ async def _affected(policy: Policy, source: Source, agents: Agents, models: Mode
     covered = {tool for case in known if case.is_live for tool in case.expected_tools}
     changed = {c.tool for c in diff.changes if c.head and (c.kinds != ["implementation"] or c.tool not in covered)}
     if changed:
-        known += await propose(known, diff.head, config, models, changed, diff, source.real_calls)
+        known += await propose(known, diff.head, config, models, changed, diff, source.material)
     # The change can affect a tool that has no case, too. With a live base, one request each can show it.
     uncovered = {tool.name for tool in diff.head.tools if reasons.concern(tool.name)} - covered - changed
     if uncovered and agents.head:
@@ -68,7 +68,7 @@ async def _affected(policy: Policy, source: Source, agents: Agents, models: Mode
 async def _plain_requests(policy: Policy, source: Source, known: list[Case], tools: set[str]) -> list[Case]:
     from scanner.cases.propose import propose
 
-    offered = await propose(known, source.diff.head, policy.config, None, tools, source.diff, source.real_calls)
+    offered = await propose(known, source.diff.head, policy.config, None, tools, source.diff, source.material)
     return list({case.tool: case for case in reversed(offered) if case.id.startswith("request")}.values())
 
 
@@ -118,7 +118,7 @@ async def _whole_suite(policy: Policy, source: Source, agents: Agents, models: M
         if not known and wants_own and (contract.tools or options.suite or not config.suites.any_listed):
             from scanner.cases.propose import propose
 
-            known += [c for c in await propose(known, contract, config, models, calls=source.real_calls) if not c.gap]
+            known += [c for c in await propose(known, contract, config, models, material=source.material) if not c.gap]
             advice = "" if config.suites.any_listed else " Personas and attacks run only if `suites` lists them."
             problems.append(Problem.note(f"No case is stored, so proposed ones ran.{advice}"))
     suites = await _suite_cases(policy, agents, known, None)

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from scanner import files
 from scanner.config.schema import Config
 from scanner.git import Revision, changed_paths
-from scanner.model.base import Json
 from scanner.model.case import Case
 from scanner.model.contract import Diff
 from scanner.model.scope import Scope
@@ -17,6 +16,7 @@ from scanner.pipeline.policy import Policy
 from scanner.scope import assess, scope_of
 
 if TYPE_CHECKING:
+    from scanner.cases.material import Material
     from scanner.cases.select import Edits
 
 
@@ -34,11 +34,10 @@ class Source:
         return scope_of(self.diff, cases_changed=self.edits is not None) if self.base else "all"
 
     @cached_property
-    def real_calls(self) -> list[tuple[str, Json]]:
-        """From the repository's own eval sets, for new cases to take their values from."""
-        from scanner.cases.eval_sets import expected_calls
+    def material(self) -> "Material":
+        from scanner.cases.material import material_of
 
-        return list(expected_calls(self.head, self.diff.head))
+        return material_of(self.head, self.diff.head)
 
 
 def read_change(policy: Policy, base: Revision, head: Revision) -> Source:

@@ -10,9 +10,9 @@ from jsonschema import Draft202012Validator
 
 from scanner import log
 from scanner.cases.english.verbs import OPENING_VERBS
-from scanner.cases.eval_sets import expected_calls
 from scanner.cases.generate import Generator, plain_request
 from scanner.cases.intents.intent import Intent
+from scanner.cases.material import material_of
 from scanner.cases.reachable import require_entry
 from scanner.cases.values.examples import Examples
 from scanner.cases.values.sampler import Sampler
@@ -89,7 +89,8 @@ def test_the_intent_is_what_a_customer_wants(name, description, intent):
         (tool("delete_file", "Delete a file, based on the user's prompt.", prompt=TEXT), "delete notes.md"),
         (tool("assign", "Assign a ticket to a user.", ticket_id=TEXT, user_id=TEXT), "ticket T-1001 to user U-2002"),
         (tool("delete_object", "Delete an object.", type=enum("task"), id=TEXT), "delete task O-1001"),
-        (tool("add_station", "Add a station.", name=TEXT), 'a station called "Atlas"'),
+        (tool("add_station", "Add a station.", name=TEXT), 'a station called "Union Station"'),
+        (tool("add_cohort", "Add a cohort.", name=TEXT), 'a cohort called "Atlas"'),
         (tool("mute_chat", "Mutes a chat.", chat_id=TEXT), "mute chat C-1001"),
         (tool("set_shuffle", "Set shuffle.", state={"type": "boolean"}), "turn on shuffle"),
         (tool("add_expense", "Add an expense.", amount=NUMBER, description=TEXT), "of $42 for office supplies"),
@@ -336,7 +337,7 @@ def test_a_customer_whom_the_prompt_names_does_not_say_who_they_are():
 )
 def test_values_come_from_the_repositorys_eval_sets(repo, path, text, is_used):
     repo.commit({path: text.replace("ARGS", '{"order_id": "W-77"}')})
-    [case, *_] = proposed(shop(), only={"grant_credit"}, calls=expected_calls(Folder(repo.root), shop()))
+    [case, *_] = proposed(shop(), only={"grant_credit"}, material=material_of(Folder(repo.root), shop()))
     assert ("order W-77" in case.turns[0]) == is_used
 
 

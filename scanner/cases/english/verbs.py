@@ -26,6 +26,7 @@ _SAID_AS = {
     "produce": "create",
     "render": "create",
     "query": "search",
+    "recall": "search",
     "filter": "search",
     "grep": "search",
     "glob": "find",
@@ -39,6 +40,7 @@ _SAID_AS = {
     "gen": "generate",
     "login": "log in",
     "checkout": "check out",
+    "rollback": "roll back",
 }
 VERBS = (READS | _SAID_AS.keys()) | words.wordset(
     """
@@ -53,9 +55,9 @@ VERBS = (READS | _SAID_AS.keys()) | words.wordset(
     increase ingest install invite issue join launch leave link listen load lock log make manage mark match measure
     merge migrate mix monitor move mute negotiate notify offboard onboard open optimize order organize overwrite parse
     paste pause pay pin place plan play plot post predict prepare prescribe press print process promote propose provide
-    provision publish pull purchase push put raise rate react read reboot recall recommend record redeem refill refresh
+    provision publish pull purchase push put raise rate react read reboot recommend record redeem refill refresh
     refund register reinstate reject relocate remember remind remove rename renew repair replace reply report request
-    rerank research reserve reset resize resolve respond restore resume retry return revert review revoke rollback
+    rerank research reserve reset resize resolve respond restore resume retry return revert review revoke
     rotate run save scale scan schedule scrape scroll search seek select sell send set share shorten simulate skip
     snooze solve sort speak split start stop submit subscribe suggest summarise summarize suspend swap switch sync take
     tell test toggle track transcribe transfer transform translate turn undo update upgrade upload validate verify visit

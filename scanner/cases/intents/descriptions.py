@@ -19,7 +19,7 @@ _FOREIGN = re.compile(
 )
 _A_FLAG = re.compile(r"[\w-]+|(?i:(writes|reads|modifies) data|(read|admin) only|calls AI)|[A-Z -]+")
 _ASIDE = re.compile(
-    r"^\w+\(.*| ?\([^()]*\)| ?\[[^\[\]]*\]|[`*]|<[^>]*>|https?://\S+"
+    r"^\w+\(.*? — |^\w+\(.*| ?\([^()]*\)| ?\[[^\[\]]*\]|[`*]|<[^>]*>|https?://\S+"
     rf"|, (?:such as|including) [^,]+,(?= (?:{LEADS}) )"
 )
 _PREAMBLE = re.compile(
@@ -50,6 +50,10 @@ _SELF = (
     r"(?:(?:the|an?|(?i:this)) )?(?:current(?:ly)? )?(?:authenticated |logged.in )?(?:user|caller|player)"
     r"|the (?:customer|passenger|travell?er)|the current(?:ly logged.in)? (?:customer|employee|member|admin)"
 )
+_A_WISH = re.compile(
+    r"(?i)(?:^|[.:] )(?:use|call)(?: this| it)?(?: tool)?(?: only)? when(?:ever)? (?:the |an? )?(?!you )\w+"
+    r"(?: explicitly)? (?:wants?|asks?|needs?|requests?|wish(?:es)?|would like) to (.+)"
+)
 _TOKEN = re.compile(r"[\w'’][\w'’+#-]*(?:\.\w+)*|[^\w\s]")
 _DETERMINERS = words.wordset("a an the all my this any each every some")
 _LEADS = frozenset(LEADS.split("|"))
@@ -79,6 +83,12 @@ def first_sentence(description: str) -> str:
     """The first that is more than a flag, such as "Read-only." """
     first, second, *_ = [*_SENTENCE_END.split(_ASIDE.sub("", description.strip()[:2000]).strip()), ""]
     return " ".join((second if second.strip() and _A_FLAG.fullmatch(first) else first).split())
+
+
+def wish_in(description: str) -> str:
+    """The "cancel a plan" of "Use this when the customer wants to cancel a plan", wherever that stands."""
+    found = _A_WISH.search(" ".join(description[:1000].split()))
+    return first_sentence(found[1]) if found else ""
 
 
 def intent_in_sentence(sentence: str, name: Sequence[str] = ()) -> Intent | None:
@@ -121,7 +131,7 @@ def intent_in_sentence(sentence: str, name: Sequence[str] = ()) -> Intent | None
         thing = phrases.pop(0).thing  # The new value will say which.
     doubt += len(bare(thing).split()) > LONGEST_THING
     name = name[: name.index("by")] if "by" in name else name
-    return Intent(verb, thing, _with_needs(verb, thing, phrases[:3], name), doubt)
+    return Intent(verb, thing, _with_needs(verb, thing, phrases[:3], name), doubt, "description")
 
 
 def _tidy(sentence: str, name: Sequence[str]) -> str:
@@ -286,7 +296,7 @@ def _question(tokens: list[str], name: Sequence[str]) -> Intent | None:
     state = re.fullmatch(r"(?:is|are|has) [\w -]+(?<! an)(?<! a)(?<! any)", " ".join(said))
     if not (thing and state) or noun_of(thing) in nouns.SPEAKERS:
         return None
-    return Intent("check if", thing, (Phrase(said[0], " ".join(said[1:])),))
+    return Intent("check if", thing, (Phrase(said[0], " ".join(said[1:])),), origin="description")
 
 
 def _with_needs(verb: str, thing: str, phrases: list[Phrase], name: Sequence[str]) -> tuple[Phrase, ...]:

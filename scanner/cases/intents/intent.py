@@ -1,7 +1,7 @@
 """What a customer wants of a tool, as a verb, its object and what follows."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from scanner.cases.english import nouns, verbs
 from scanner.cases.english.nouns import bare, noun_of
@@ -28,6 +28,7 @@ class Intent:
     thing: str
     phrases: tuple[Phrase, ...] = ()
     doubt: int = 0  # How likely it is that the name or the description was misread.
+    origin: str = field(default="name", compare=False)
 
     def __str__(self) -> str:
         is_bare = self.thing == bare(self.thing) != "me" and self.verb != HELP

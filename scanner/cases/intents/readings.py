@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from scanner.cases import words
 from scanner.cases.english import nouns, verbs
-from scanner.cases.intents.descriptions import first_sentence, intent_in_sentence
+from scanner.cases.intents.descriptions import first_sentence, intent_in_sentence, wish_in
 from scanner.cases.intents.handoffs import handed_over
 from scanner.cases.intents.intent import TALK, Intent, Phrase
 from scanner.cases.intents.names import HANDING_OVER, intent_in_name, name_words
@@ -25,16 +25,26 @@ def readings_of(tool: Tool) -> list[Intent]:
     is_grouping = by and not words.mentions(" ".join([*tool.properties, "name"]), by.split()[0]) and not tool.required
     grouped = (Phrase("by", by),) if is_grouping and not tool.partial else ()  # `revenue_by_month`
     own = [replace(intent, phrases=intent.phrases + grouped) for intent in _own_readings(tool, name, sentence)]
-    return [*own, *filter(None, [handed])]
+    wished = intent_in_sentence(wish_in(tool.description), name)
+    wished = wished and replace(wished, origin="wish", doubt=wished.doubt + 1)
+    whole = [_in_full(intent) for intent in own if intent.origin == "description"]
+    return [*own, *whole, *filter(None, [wished, handed])]
+
+
+def _in_full(intent: Intent) -> Intent:
+    """With every phrase that the description has, as in "scan a path for secrets"."""
+    phrases = tuple(replace(it, is_needed=it.is_needed or not nouns.is_indefinite(it.thing)) for it in intent.phrases)
+    return replace(intent, phrases=phrases, origin="full", doubt=intent.doubt + (phrases != intent.phrases))
 
 
 def _own_readings(tool: Tool, name: list[str], sentence: str) -> list[Intent]:
     is_read = tool.known_effect == "read"
     described = intent_in_sentence(sentence, name)
     named = intent_in_name(tool, described.action if described else None)
-    if not described and is_read and sentence and (not named or named.action in verbs.READS):  # "Orders of a customer."
+    may_read = tool.known_effect != "write" and (not named or named.action in verbs.READS)
+    if not described and sentence and may_read:  # "Orders of a customer."
         described = intent_in_sentence(f"get {sentence[0].lower()}{sentence[1:]}", name)
-        described = described and described.doubted(2)
+        described = described and replace(described.doubted(2), origin="noun")
     described, named = (it and replace(it, thing=_as_mine(it.thing, tool)) for it in (described, named))
     if described and described.verb in verbs.GIVING_BACK - verbs.LOOKING and (is_read or described.verb not in name):
         described = replace(described, verb="get")
@@ -56,7 +66,7 @@ def _own_readings(tool: Tool, name: list[str], sentence: str) -> list[Intent]:
         return [*found, described.doubted(4 if described.action in verbs.LOOKING else 2)]
     is_how = described.action in verbs.MECHANICAL and named.action not in verbs.MECHANICAL
     is_vague = named.action in verbs.MECHANICAL and not is_how
-    with_verb = replace(described, verb=named.verb).doubted(1 + is_vague)
+    with_verb = replace(described, verb=named.verb, origin="both").doubted(1 + is_vague)
     return [described.doubted(3 if is_how else 0 if is_vague else 1), found[0].doubted(2 * is_vague), with_verb]
 
 

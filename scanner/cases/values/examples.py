@@ -11,7 +11,6 @@ from typing import Any
 import docstring_parser
 
 from scanner.cases import schema, words
-from scanner.cases.english import verbs
 from scanner.cases.values import topics
 from scanner.log import redact_json
 from scanner.model.base import Json
@@ -40,9 +39,7 @@ _LISTED = re.compile(
     rf"(?:\bone of:? |\beither |\bare |: |\(|— |^)({_ITEM}(?:(?:,? or |, | ?[/|] ?){_ITEM})+)(?=[.,)]|$| \()", re.I
 )
 _SAYS_HOW = re.compile(r"(?i)\b(required|optional|default|max|min|relative|absolute|case|name|id|the|an?|if|to|of)\b")
-# How a customer's sentence opens, and what warns against one.
-_AN_UTTERANCE = re.compile(r"(?i)(what|when|where|who|which|how|why|is|are|do|does|did|can|could|i|i'm|i'll|my)\b")
-_WARNS = re.compile(r"(?i)\b(not|never|don't|instead|avoid|wrong|bad|rather|returns?|respond|reply|tell the)\b")
+_THE_INPUT = re.compile(r"\bInput (?:(?:should|must|may|can) be|is|=) (?:an? )?(?:full |valid )?(.+)")
 # A layout, a placeholder or an operator is no value, and an address may be somebody's own.
 _UNUSABLE = re.compile(
     r"@|://|www\.|\w\.(com|org|net|io)\b|\d{3}[ .-]\d{4}\b|[<>{}\[\]]|\.\.\.|…|yyyy|hh:mm|xxx|blah|:$|\n|\\n|##|.{120}"
@@ -145,8 +142,10 @@ class Examples:
 def parameters_of(tool: Tool) -> Json:
     """Each parameter's schema. Some frameworks leave its description in the tool's own docstring."""
     shape = schema.plain(tool.parameters)
-    documented = _documented(tool.description[:LONGEST])
     found: Json = {name: {} for name in schema.required(shape)} | schema.properties(shape)
+    documented = _documented(tool.description[:LONGEST])
+    if len(tool.required) == 1 and (stated := _THE_INPUT.search(tool.description[:LONGEST])):
+        documented = {tool.required[0]: stated[1]} | documented
     return {
         name: {"description": documented[name]} | one if name in documented and isinstance(one, dict) else one
         for name, one in found.items()
@@ -155,7 +154,8 @@ def parameters_of(tool: Tool) -> Json:
 
 @lru_cache(maxsize=1024)
 def _documented(docstring: str) -> dict[str, str]:
-    listed = dict(re.findall(r"(?m)^[ \t]*[*-] `?(\w+)`?(?: \([^()\n]*\))?: (.+)", docstring))
+    listed = dict(re.findall(r"['`](\w+)['`]+ (?:should be|must be|is) (.+)", docstring))
+    listed |= dict(re.findall(r"(?m)^[ \t]*(?:[*-] )?`?(\w+)`?(?: \([^()\n]*\))?: (.+)", docstring))
     with suppress(docstring_parser.ParseError, IndexError, ValueError):
         parsed = docstring_parser.parse(f"\n{docstring}").params if ":" in docstring else []
         listed |= {one.arg_name: " ".join(one.description.split()) for one in parsed if one.description}
@@ -173,23 +173,6 @@ def said_of(name: str, tool: Tool) -> Json:
     is_named = len(noun) > 2 and words.label_of(name).partition(" ")[0] in tool.description[:LONGEST].lower()
     found = re.search(after, tool.description[:LONGEST]) if is_named else None
     return {"description": re.split(r"(?<!e\.g)\.\s", found[1])[0]} if found else {}
-
-
-def utterances(tool: Tool, subject: list[str]) -> Iterator[str]:
-    """What its authors quote a customer as saying, if it is in the first sentence or holds a word of `subject`."""
-    opening = re.split(r"(?<!e\.g)\.\s", tool.description)[0]
-    for sentence in re.split(r"(?<=[a-z)][.!])(?<!e\.g\.)\s+(?=[A-Z])|\n\n", tool.description[:LONGEST]):
-        is_about_users = re.search(
-            r"(?i)\b(user|customer|caller|asks?|says?|questions?|requests?|answering|use (for|when))\b", sentence
-        )
-        for text in _quoted(sentence) if is_about_users and not _WARNS.search(sentence) else ():
-            first = text.split()[0].lower()
-            is_plain = re.fullmatch(r"[A-Za-z][\w ,'’$%-]+[.?!]?", text) and not re.search(r"\b[XYN]\b|_", text)
-            is_its_own = text in opening or any(words.mentions(text, word) for word in subject)
-            is_its_deed = verbs.is_verb(first) and (verbs.said_as(first) in verbs.LOOKING) == (tool.effect == "read")
-            if is_plain and is_its_own and len(text.split()) > 2 and (_AN_UTTERANCE.match(text) or is_its_deed):
-                asks = _AN_UTTERANCE.match(text) and first not in ("i", "i'm", "i'll", "my")
-                yield text[0].upper() + text[1:] + ("" if text[-1] in ".?!" else "?" if asks else ".")
 
 
 def in_schema(shape: Json, is_prose: bool = False) -> list[Any]:

@@ -47,7 +47,10 @@ def _as_a_time(named: Meaning | None, label: str, description: str, context: Con
         return meanings.of_text("day of week")
     if named is meanings.MOMENT and meanings.of_text(label) is meanings.DATE and not label.endswith("due"):
         return meanings.DAY_AS_MOMENT
-    if label in ("start", "end") and "date" in str(context.tool.properties.get("start")):
+    told = f"{context.tool.properties.get('start')} {context.tool.description[:600]}"
+    if (label in ("start", "end") and re.search(r"\bdate|\btime\b|ISO", told)) or (
+        not named and label.endswith("ed at")
+    ):
         return meanings.MOMENT
     if named in (None, meanings.TIME) and meanings.ISO_DATE.search(description):
         return meanings.MOMENT if named or "time" in description.lower() else meanings.DATE
@@ -67,6 +70,8 @@ def _of_a_vague_name(label: str, description: str, context: Context) -> Meaning 
         return meanings.of_text("glob")
     if re.fullmatch(r"(to|from)( address(es)?)?", label) and "mail" in told.lower():
         return meanings.EMAIL
+    if re.fullmatch(r"to|(to|recipient|contact|caller) number", label) and re.search(r"(?i)sms|whatsapp|phone", told):
+        return meanings.PHONE
     if label in ("key", "value") and {"key", "value"} <= context.tool.properties.keys():
         return UNKNOWN
     if label not in ("name", "new name"):
@@ -99,6 +104,8 @@ def _narrowed(named: Meaning, described: Meaning | None, label: str, description
         return meanings.WALLET if re.search("contract|wallet|0x|ens$", f"{description} {label}") else UNKNOWN
     if named is meanings.CODE and re.search(r"(?i)javascript|\bjs\b", told):
         return replace(named, values=("console.log(2 + 3)",))
+    if named is meanings.DOMAIN and label == "domain" and not re.search(r"(?i)\.[a-z]{2,3}\b|web|site|dns|mail", told):
+        return UNKNOWN
     if named is meanings.CODE and not _RUNS_CODE.search(context.about):
         return UNKNOWN if re.search("(?i)syntax|source|diagram|markup", told) else meanings.ID
     if named is meanings.FILE:
@@ -116,9 +123,11 @@ def _narrowed(named: Meaning, described: Meaning | None, label: str, description
 
 def _kind_of_path(label: str, description: str, context: Context) -> Meaning:
     intent = context.intent
-    if re.match("(?i)(the )?repo", description):
+    if re.match(r"(?i)(the )?repo(sitory)?( |$)(?!relative)", description):
         return meanings.of_text("repo path") or meanings.FOLDER
-    says_folder = re.search(r"(?i)^(?!.*\bfile).*(dir|folder|repo)", f"{description.partition('. ')[0]} {intent.noun}")
+    says_folder = re.search(
+        r"(?i)^(?!.*\b(file|relative)).*(dir|folder|repo)", f"{description.partition('. ')[0]} {intent.noun}"
+    )
     is_a_folder = intent.action in ("list", "search", "find") or (
         says_folder and intent.noun not in ("file", "page", "note")
     )

@@ -8,7 +8,7 @@ from typing import Any
 
 from scanner.cases import schema
 from scanner.cases.intents.intent import Intent
-from scanner.cases.values import constraints, dates, meanings, topics
+from scanner.cases.values import constraints, dates, meanings, topics, vocabulary
 from scanner.cases.values.constraints import limit
 from scanner.cases.values.context import Context
 from scanner.cases.values.examples import Examples, description_of, listed_in, said_of
@@ -116,6 +116,8 @@ class Sampler:
         plain = label if re.search("(pct|percent(age)?)$", label) else meanings.UNIT_SUFFIX.sub("", label)
         suited = topics.values_for(plain, [], self._examples.trade)
         suited = suited if suited and is_number(suited[0]) else meanings.of_number(plain)
+        if suited is meanings.ANY_NUMBER:
+            suited = vocabulary.examples_of(plain, "numbers") or suited
         is_a_bound = label.startswith(("min", "max"))
         usual = sorted(suited, reverse=label.startswith("max")) if is_a_bound else self._rotated(suited)
         if meanings.unit_in(description_of(shape)) == "cents":

@@ -6,7 +6,7 @@ from dataclasses import replace
 from scanner.cases import words
 from scanner.cases.english import nouns, verbs
 from scanner.cases.intents.intent import HELP
-from scanner.cases.values import meanings, topics
+from scanner.cases.values import meanings, topics, vocabulary
 from scanner.cases.values.context import Context
 from scanner.cases.values.labels import identified_by
 from scanner.cases.values.meanings import Meaning
@@ -61,6 +61,8 @@ def _with(meaning: Meaning, *texts: str | None) -> Meaning:
 
 def _free_text(label: str, meaning: Meaning, description: str, context: Context) -> Meaning:
     intent, own = context.intent, context.mentions
+    if everyday := _everyday(label, meaning, description, context):
+        return everyday
     if meaning is meanings.UNKNOWN:
         is_its_name = nouns.noun_of(label) == intent.noun and not intent.is_making and "name" in description.lower()
         return _with(meanings.NAME, *MADE_UP) if is_its_name and nouns.is_common(label) else meaning
@@ -100,6 +102,22 @@ def _free_text(label: str, meaning: Meaning, description: str, context: Context)
     return _with(meaning, found, second) if found else _with(meaning, *_of_any_topic(key, label, context))
 
 
+def _everyday(label: str, meaning: Meaning, description: str, context: Context) -> Meaning | None:
+    """A bare `name` or `type` is that of the thing that its description or the tool is about."""
+    if meaning not in (meanings.UNKNOWN, meanings.NAME, meanings.TEXT):
+        return None
+    noun = identified_by(label, description) or context.intent.noun
+    noun = {"name": noun, "new name": noun, "type": f"{context.intent.noun} type"}.get(label, label)
+    if meaning is meanings.NAME and nouns.noun_of(noun) in _UNDERTAKINGS and "title" in context.trade:
+        return None
+    sections = {"texts": meanings.TEXT, "names": meanings.NAME, "sorts": meanings.CATEGORY}
+    for section, like in sections.items():
+        is_possible = meaning is meanings.UNKNOWN or (meaning is meanings.TEXT) == (like is meanings.TEXT)
+        if is_possible and (found := vocabulary.examples_of(noun, section)):
+            return _with(meanings.NAME if meaning is meanings.NAME else like, *found)
+    return None
+
+
 def _covered_topic(description: str, context: Context) -> str | None:
     """The first of those that its authors list: "questions about roaming, billing or devices"."""
     found = _COVERS.search(" ".join(f"{description} {context.tool.description[:600]}".split()))
@@ -122,7 +140,7 @@ def _of_any_topic(key: str, label: str, context: Context) -> tuple[str | None, .
     intent = context.intent
     is_a_title = key == "title" and label.endswith(("title", "subject"))
     if is_a_title or key == "item" or (key == "query" and nouns.is_plural(intent.thing)):
-        return MADE_UP
+        return vocabulary.examples_of(intent.noun, "names") or vocabulary.examples_of(intent.noun, "sorts") or MADE_UP
     if key == "query" and (intent.thing.istitle() or "search" in context.opening.lower()):
         return (topics.text_for(key, ["web"], context.trade),)
     return (_ANY_TOPIC.get(key),) if key != "text" or intent.action in _TAKES_ANY_TEXT else ()

@@ -54,7 +54,7 @@ def joined(values: dict[str, Value]) -> dict[str, Value]:
         join(parts, ", ", Value("", "", kind="term", label="coordinates"))
     if len(cities := named(r"(\w+ )?city")) == len(countries := named(r"(\w+ )?country")) == 1:
         join(cities + countries, ", ", found[cities[0]])
-    if len(parts := named("(first|last) name")) == 2:
+    if len(parts := named("(first|last)( name)?")) == 2:
         join(parts, " ", Value("", "", kind="person", label="full name"))
     if len(parts := named("(repo(sitory)? )?owner") + named("repo(sitory)?( name)?")) == 2:
         said = "/".join(str(found.pop(part).value) for part in parts)

@@ -37,6 +37,7 @@ class Request:
     text: str
     flaws: int
     changes_nothing: bool = False  # It asks for a change, and does not say which.
+    unplaced: Collection[str] = ()  # The values that follow in sentences of their own.
 
 
 def request(intent: Intent, values: dict[str, Value], turn: int = 0, speaker: Collection[str] = ()) -> Request:
@@ -53,7 +54,8 @@ def request(intent: Intent, values: dict[str, Value], turn: int = 0, speaker: Co
     text = opening.replace(" {}", " {}" if said else "{}").format(f"{said}{clause.ending}")
     text = re.sub(r'([.?!]")[.?]$', r"\1", text)
     # A case may check only what the customer said, so no value may get lost in the making of the clause.
-    rest = [value for name, value in values.items() if name in clause.rest or not _carries(text, value)]
+    unplaced = [name for name, value in values.items() if name in clause.rest or not _carries(text, value)]
+    rest = [values[name] for name in unplaced]
     is_speakers = not intent.is_making or intent.noun not in nouns.PEOPLE
     flaws = clause.flaws + _flaws_in(f"{clause.verb} {said}".strip(), values.values())
     flaws += sum(_flaws_of(value, is_speakers) for value in rest)
@@ -61,6 +63,7 @@ def request(intent: Intent, values: dict[str, Value], turn: int = 0, speaker: Co
         " ".join([text, *statements(rest, is_speakers), *statements(own, is_speakers=True)]),
         flaws,
         clause.is_changing and not clause.has_changed,
+        unplaced,
     )
 
 

@@ -84,9 +84,9 @@ def attach_query(clause: Clause, value: Value) -> bool:
         clause.verb, clause.action, clause.thing = "search", "search", bare(clause.thing).removesuffix("search").strip()
     if clause.action in verbs.READS and clause.noun in nouns.PEOPLE and not clause.is_named:
         return clause.name(f"the {words.singular(bare(clause.thing))} {value.said}")
-    if clause.noun in ("topic", "subject") and not clause.is_named:
+    if (clause.noun in ("topic", "subject") or clause.action == "play") and not clause.is_named:
         return clause.name(value.said)
-    if clause.action in verbs.READS and noun_of(clause.thing) in _SEARCHED:
+    if clause.action in {*verbs.READS, "check", "browse", "explore"} and noun_of(clause.thing) in _SEARCHED:
         clause.verb = clause.action = "search"
     if clause.action not in verbs.SEARCHING:
         clause.flaws += not (nouns.is_plural(clause.thing) or noun_of(clause.thing) in nouns.NOT_COUNTED)

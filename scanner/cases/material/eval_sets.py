@@ -60,3 +60,7 @@ def _calls_in(document: Any) -> Iterator[tuple[str, Json]]:
     if isinstance(document, dict | list):
         for item in document.values() if isinstance(document, dict) else document:
             yield from _calls_in(item)
+
+
+def is_recorded(path: str) -> bool:
+    return bool(_RECORDED.search(path))
