@@ -15,7 +15,7 @@ from scanner.sensitive.fields import shape
 
 MOST_CALLS, MOST_VALUES = 12, 6
 LONGEST_COMMAND = 1000
-UNQUOTED = "(not quoted, as the target is not sandboxed: see the saved report, or add --transcripts)"
+UNQUOTED = "(not quoted, as the target is not sandboxed: add --transcripts, or save a report with -o or --html)"
 
 _TITLES = {
     "missing_call": "{tool} is not called",

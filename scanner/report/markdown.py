@@ -8,6 +8,7 @@ from scanner.model.report import Report
 from scanner.report import definitions, evidence, summary, text
 
 _ICONS = {"passed": "✅", "skipped": "✅", "static": "ℹ️", "failed": "❌", "incomplete": "⚠️"}
+_FILES = "the JSON or HTML report (`-o`, `--html`)"  # `check` saves neither unless it is asked to.
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def render(report: Report, limit: int = 60_000, summary_url: str | None = None) 
     name = f" ({text.prose(report.name, 60)})" if report.name else ""
     icon = "🟡" if summary.has_reservations(report) else _ICONS[report.gate.status]
     heading = f"## {icon} agent-evals{name}: {summary.headline(report)}"
-    whole = f"[the job summary]({quote(summary_url, safe=':/?=&#%')})" if summary_url else "the saved report"
+    whole = f"[the job summary]({quote(summary_url, safe=':/?=&#%')})" if summary_url else _FILES
     groups = summary.grouped(report.results)
     blocking = summary.blocking(groups)
     rows = summary.rows(report)

@@ -104,6 +104,15 @@ def test_a_key_in_the_address_and_the_agents_own_are_in_no_output(repo, serve, o
     assert not [(kind, secret) for kind, text in texts.items() for secret in secrets if secret in text]
 
 
+def test_a_check_that_saves_no_report_says_how_to_save_one(repo, agent, cli):
+    live = agent(get_order=replying("I would rather talk about the weather."))
+    base = repo.commit(shop.files())
+    repo.commit(shop.tools(get_order="Find an order, and tell where it is."))
+    done = cli("check", "--base", base, "--target-url", live.url)
+    assert "not quoted" in done.output and "save a report with -o" in done.output, done.output
+    assert "saved report" not in done.output
+
+
 @pytest.mark.parametrize("advisory", [True, False])
 def test_a_real_customer_is_in_no_output(repo, agent, outputs, advisory):
     calls = [{"name": "get_order", "arguments": {"order_id": CUSTOMER["email"]}, "result": CUSTOMER}]

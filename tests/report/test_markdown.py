@@ -139,6 +139,10 @@ def test_transcripts_are_dropped_before_evidence():
     assert "Transcripts" not in comment
 
 
+def test_with_no_summary_it_says_how_to_get_the_rest():
+    assert "in the JSON or HTML report (`-o`, `--html`)." in markdown.render(examples.wide(), 5000)
+
+
 def test_the_limit_counts_bytes_of_huge_fields():
     report = examples.with_text(examples.everything(), lambda old: old + "語 @" * 2000)
     comment = markdown.render(report)
