@@ -17,14 +17,15 @@ def why_unseen(case: Case, transcript: Transcript, findings: list[Finding]) -> s
     if hiding and (findings or expect.forbid):
         return (
             f"`{hiding}` runs an agent whose own calls the target does not show, so a missing or forbidden call "
-            "cannot be seen. Let us start the agent (`target.start`), and they can."
+            "cannot be seen. They can be in an agent that we start (`target.start`), if its model requests come "
+            "through the proxy."
         )
     if findings:
         return None
     if case.planted and not any(_holds(call.result, case.planted) for call in calls):
         return (
             "Its `planted` text never reached the agent. That takes a call that reads it, and an agent that we "
-            "start (`target.start`) or simulate."
+            "simulate, or start (`target.start`) with its model requests coming through the proxy."
         )
     for expected in (call for call in expect.calls if call.result is not None or call.approval):
         if all(call.ended in ("unknown", "faked") for call in calls if call.name == expected.tool):

@@ -4,6 +4,9 @@ import json
 import os
 import sys
 
+import pytest
+from aiohttp import web
+
 from tests.proxy.conftest import CONFIG, blocking
 
 ONE_SHOT = """
@@ -26,6 +29,22 @@ while True:
     messages.append({"role": "tool", "tool_call_id": messages[-1]["tool_calls"][0]["id"], "content": get_order()})
 print(messages[-1]["content"])
 """
+ECHOES = """
+import os
+from aiohttp import ClientSession, web
+
+async def chat(request):
+    messages = (await request.json())["messages"]
+    if "ASKS_MODEL" in os.environ:
+        async with ClientSession() as session:
+            url = os.environ["OPENAI_BASE_URL"] + "/chat/completions"
+            await session.post(url, json={"model": "m", "messages": messages})
+    return web.json_response({"reply": messages[-1]["content"]})
+
+app = web.Application()
+app.router.add_post("/{path:.*}", chat)
+web.run_app(app, host="127.0.0.1", port=int(os.environ["PORT"]))
+"""
 
 
 def test_a_text_only_agent_is_ready_and_no_write_runs(project):
@@ -40,6 +59,26 @@ def test_an_agent_that_bypasses_the_proxy_is_told_both_ways_out(project):
     project.configure(before=f"OPENAI_BASE_URL={os.environ['OPENAI_BASE_URL']}")
     done = project.cli("doctor")
     assert done.exit_code == 3 and "AGENT_EVALS_PROXY" in done.output, done.output
+
+
+@pytest.mark.parametrize(
+    ("before", "proxy", "advice"),
+    [
+        ("", True, "take its address from `AGENT_EVALS_PROXY`"),
+        ("", False, "Remove `target.proxy: false`"),
+        ("ASKS_MODEL=1", True, "The proxy saw it offer its model no tool"),
+    ],
+)
+def test_a_started_agent_that_shows_no_call_is_told_why(project, serve, monkeypatch, before, proxy, advice):
+    async def model(request):
+        message = {"role": "assistant", "content": "Hello."}
+        return web.json_response({"choices": [{"index": 0, "message": message, "finish_reason": "stop"}]})
+
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{serve(model)}/v1")
+    target = {"start": f"{before} {sys.executable} echoes.py", "proxy": proxy}
+    project.repo.write({"echoes.py": ECHOES, CONFIG: json.dumps({"target": target})})
+    done = project.cli("doctor")
+    assert advice in done.output.partition("FIX  tool calls")[2] and "target.start" not in done.output, done.output
 
 
 def test_a_command_whose_tool_raises_blocks_beside_its_base(project):

@@ -193,10 +193,18 @@ class TargetCheck:
         return Note(
             "FIX",
             "tool calls",
-            f"{missed} Give `target.start`, "
+            f"{missed} {self._through_proxy()}, "
             "expose them with the recipe in docs/targets.md, give real ids under `fixtures`, or set "
             "`target.tool_calls: false` to check only replies.",
         )
+
+    def _through_proxy(self) -> str:
+        """What would let the proxy see the calls, as the first of several ways out."""
+        if (observer := self.agent.observer) and observer.requests:
+            return "The proxy saw it offer its model no tool. Give the agent its tools"
+        if observer:
+            return "It bypasses the proxy. Have its model client take its address from `AGENT_EVALS_PROXY`"
+        return "Remove `target.proxy: false`" if self.target.runs_own_code else "Give `target.start`"
 
     async def _format(self) -> Note:
         if found := await detect.find_format(self.target, self.env, self.hints):
