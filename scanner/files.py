@@ -220,6 +220,11 @@ def validate(model: type[M], value: Any, name: str, source: bytes = b"") -> M:
         raise UsageError("\n".join(faults)) from None
 
 
+def line_in(source: bytes, location: Sequence[int | str]) -> int:
+    root = yaml.compose(source, _Loader)
+    return line_of(root, location) if root else 1
+
+
 def line_of(node: yaml.Node, location: Sequence[int | str]) -> int:
     """The line of the deepest part of `location` that exists."""
     mark = node.start_mark

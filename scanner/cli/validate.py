@@ -8,6 +8,7 @@ import click
 from scanner import git
 from scanner.config.load import load_config
 from scanner.config.options import Options
+from scanner.config.target import TargetConfig
 from scanner.errors import UsageError
 from scanner.log import say
 from scanner.planner.validate import SCHEMAS, Validator, holds_cases, names
@@ -55,7 +56,7 @@ def command(
 
 
 def _from_repository(suite: Path | None, config_file: Path | None, validator: Validator) -> Path:
-    """Case files belong to a repository, which knows where they are and which tools exist."""
+    """Case files belong to a repository, which knows where they are, and which tools and routes exist."""
     from scanner.extract.contract import extract
 
     folder = git.Folder(git.project_root())
@@ -65,6 +66,7 @@ def _from_repository(suite: Path | None, config_file: Path | None, validator: Va
         raise UsageError(
             f"{config.cases_folder} does not exist. Name a suite, or write cases with `agent-evals update`."
         )
+    validator.target = config.target or TargetConfig()
     if not (validator.known or validator.bound or validator.has_no_tools):
         validator.known = [tool.name for tool in extract(folder, config).tools]
     return suite.relative_to(Path.cwd()) if suite.is_relative_to(Path.cwd()) else suite

@@ -189,6 +189,10 @@ class TargetConfig(Model):
             return error.errors()[0]["msg"].removeprefix("Value error, ") + "."
         return None
 
+    def permits_route(self, route: str) -> bool:
+        """A case file is the pull request's to write, and any path may do something real."""
+        return route in [*self.named_routes, *self.routes.values()] or self.is_sandboxed
+
     def assign_routes(self, by_tool: dict[str, str]) -> None:
         self._tool_routes = by_tool
 

@@ -8,6 +8,7 @@ from scanner import files
 from scanner.cases import store
 from scanner.cases.guardrails import row_format
 from scanner.cases.guardrails.row_format import Line, Row
+from scanner.config.target import TargetConfig
 from scanner.errors import UsageError
 from scanner.model.case import Case
 
@@ -35,6 +36,7 @@ class Validator:
     targets: list[str] = field(default_factory=list)
     suites: Collection[str] = ()
     schema: str = "auto"
+    target: TargetConfig | None = None  # Without it, routes are not checked.
     errors: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -105,13 +107,23 @@ class Validator:
         for file in found if path.is_dir() else [path]:
             data = files.read(file)
             try:
-                cases += store.parse(data, str(file))
+                parsed = store.parse(data, str(file))
             except UsageError as error:
                 self.errors += str(error).splitlines()
+                continue
+            cases += parsed
+            if self.target and parsed and (route := parsed[0].route):
+                self._route(f"{file}:{files.line_in(data, ['route'])}", route, self.target)
         if not cases and len(self.errors) == faults_before:
             self.errors.append(f"{path}: there are no cases, so none could fail. Write some with `agent-evals update`.")
         for case in cases:
             self._case(case)
+
+    def _route(self, place: str, route: str, target: TargetConfig) -> None:
+        if problem := target.route_problem(route):
+            self.errors.append(f"{place}: {problem}")
+        elif not target.permits_route(route):  # No error, since a flag or the workflow may declare the sandbox.
+            self.warnings.append(f"{place}: the route `{route}` is not under `target.routes`, so it needs a sandbox.")
 
     def _case(self, case: Case) -> None:
         place = f"{case.file}:{case.line}"

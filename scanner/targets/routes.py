@@ -27,8 +27,7 @@ class Routes:
         config = self._config
         if problem := config.route_problem(route):
             raise TargetError(f"A case file's `route` is wrong: {problem}")
-        # A case file is the pull request's to write, and any path may do something real.
-        if not (route in [*config.named_routes, *config.routes.values()] or config.is_sandboxed):
+        if not config.permits_route(route):
             raise TargetError(
                 f"The route `{faults.quoted(route)}` is not under `target.routes`. "
                 "Add it there: a case file chooses a path freely only on a sandbox."

@@ -68,3 +68,24 @@ def test_a_misspelt_route_is_a_config_error(shop):
     done, asked = shop(routes={"billing": "/billing"}, tools={"get_invoice": {"route": "biling"}})
     assert (done.exit_code, asked) == (2, set())
     assert "`tools.get_invoice.route`" in done.output and "Did you mean `billing`" in done.output
+
+
+@pytest.mark.parametrize(
+    ("route", "sandboxed", "exit_code", "said"),
+    [
+        ("billing", False, 0, "OK: "),
+        ("/billing", False, 0, "OK: "),
+        ("biling", True, 1, "get_invoice.yaml:2: `biling` is not under `target.routes`. Did you mean `billing`?"),
+        ("/other", False, 0, "warning: .agent-evals/cases/get_invoice.yaml:2: the route `/other`"),
+        ("/other", True, 0, "OK: "),
+    ],
+)
+def test_validate_checks_a_case_files_route(repo, cli, route, sandboxed, exit_code, said):
+    target = {"routes": {"billing": "/billing"}, "sandboxed": sandboxed}
+    cases = [{"id": name, "turns": ["Look it up."], "expect": {"calls": [{"tool": "get_invoice"}]}} for name in "ab"]
+    file = f"tool: get_invoice\nroute: {route}\ncases: {json.dumps(cases)}"
+    repo.commit(
+        {"tools.py": TOOLS, CONFIG: json.dumps({"target": target}), ".agent-evals/cases/get_invoice.yaml": file}
+    )
+    done = cli("validate")
+    assert (done.exit_code, done.output.count(said)) == (exit_code, 1), done.output
