@@ -25,14 +25,13 @@ class PromptFiles:
     def __init__(self, config: Config, scanned: ScannedFiles) -> None:
         self._scanned = scanned
         self._is_named = matcher(config.scan.prompts, "scan.prompts")
-        self._is_usual = matcher(_USUAL, "defaults")
         simulated = config.target and config.target.system_prompt_file
         self._simulated = beside(config, simulated) if simulated else None
 
     def __contains__(self, path: str) -> bool:
         if path == self._simulated or self._is_named(path):
             return True
-        return "prompt" in path.lower() and self._is_usual(path.lower()) and path in self._scanned
+        return "prompt" in path.lower() and matcher(_USUAL, "defaults")(path.lower()) and path in self._scanned
 
     def read(self, revision: Revision) -> dict[str, Contract]:
         return {path: _read(revision, path) for path in sorted(revision.paths) if path in self}

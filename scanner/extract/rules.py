@@ -55,6 +55,8 @@ class Rule:
 
 def load_rules(config: Config) -> list[Rule]:
     own = [rule for name in config.scan.rules for rule in _parse(config.attached[name], name)]
+    for rule in own:
+        _check_regexes(rule)
     return [*_built_in(), *own]
 
 
@@ -96,7 +98,7 @@ def _parse(data: bytes, file: str) -> Iterator[Rule]:
             )
         metadata = body.get("metadata") or {}
         markers = tuple(_words(metadata.get("markers"))) or (_longest_name(body.get("pattern")),)
-        patterns = _regexes(metadata.get("file_matches"), f"{file}: `file_matches` of rule `{body['id']}`")
+        patterns = tuple(_words(metadata.get("file_matches")))
         installed_as = tuple(_words(metadata.get("installed_as", metadata.get("packages"))))
         metadata = {key: value for key, value in metadata.items() if key not in {*FILE_KEYS, *_SEMGREP_KEYS}}
         for language in sorted(languages):
@@ -107,13 +109,13 @@ def _words(value: Any) -> list[str]:
     return [str(word) for word in (value if isinstance(value, list) else [value]) if word is not None]
 
 
-def _regexes(value: Any, place: str) -> tuple[str, ...]:
-    for pattern in _words(value):
+def _check_regexes(rule: Rule) -> None:
+    for pattern in rule.file_matches:
         try:
             re.compile(pattern.encode())
         except re.error as error:
+            place = f"{rule.file}: `file_matches` of rule `{rule.id}`"
             raise UsageError(f"{place} is not a regular expression: {error}.") from None
-    return tuple(_words(value))
 
 
 def _longest_name(pattern: Any) -> str:

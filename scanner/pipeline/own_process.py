@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from scanner.config.target import TargetConfig
@@ -13,10 +14,11 @@ from scanner.git import Revision
 from scanner.log import excerpt, say
 from scanner.model.transcript import Turn
 from scanner.pipeline.host import Host
-from scanner.processes.child import Child, Launch
-from scanner.processes.server import StartError, start_server
-from scanner.processes.workspace import Workspace, open_workspace
 from scanner.targets.base import Session, Target
+
+if TYPE_CHECKING:
+    from scanner.processes.child import Child, Launch
+    from scanner.processes.workspace import Workspace
 
 QUOTED_LINES = 3
 _EXCEPTION = re.compile(r"\b\w*(Error|Exception)\b:|^panic:")
@@ -32,12 +34,12 @@ class OwnProcess:
     host: Host
     seconds: float
     is_head: bool = True
-    redirect: Callable[[Workspace], Launch] | None = None  # To the proxy.
+    redirect: "Callable[[Workspace], Launch] | None" = None  # To the proxy.
 
-    launch: Launch | None = None  # Once started.
+    launch: "Launch | None" = None  # Once started.
     _failure: str | None = None
-    _workspace: Workspace | None = None
-    _server: Child | None = None
+    _workspace: "Workspace | None" = None
+    _server: "Child | None" = None
     _starting: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     async def start(self) -> None:
@@ -51,7 +53,10 @@ class OwnProcess:
         if self._failure:
             raise TargetError(self._failure)
 
-    async def _start(self) -> Launch:
+    async def _start(self) -> "Launch":
+        from scanner.processes.server import StartError, start_server
+        from scanner.processes.workspace import open_workspace
+
         if self.host.permit_start:
             self.host.permit_start()
         self._workspace = self.stack.enter_context(open_workspace(self.revision, self.host.env, is_head=self.is_head))
@@ -95,7 +100,7 @@ class OnDemand:
     """A Target that starts its process when it is first spoken to."""
 
     process: OwnProcess
-    open: Callable[[TargetConfig, Launch | None], AbstractAsyncContextManager[Target]]
+    open: Callable[[TargetConfig, "Launch | None"], AbstractAsyncContextManager[Target]]
     _target: Target | None = None
     _opening: asyncio.Lock = field(default_factory=asyncio.Lock)
 

@@ -12,7 +12,7 @@ KEPT_IF_SHORTER = 0.6  # The share of the expected words that must be there when
 KEPT_IF_REWORDED = 0.8  # And when other words stand in their place.
 MOST_WORDS = 400  # Of a longer text, only equal words are paired.
 
-_TOKEN = re.compile(rf"[{UNSPACED}]|\d+(?:\.\d+)?|[^\W\d_{UNSPACED}]+(?:[+#]+(?!\w))?|[<>=*/^+]|(?<![\w-])-(?=\d)")
+_TOKEN = rf"[{UNSPACED}]|\d+(?:\.\d+)?|[^\W\d_{UNSPACED}]+(?:[+#]+(?!\w))?|[<>=*/^+]|(?<![\w-])-(?=\d)"
 _INITIALS = re.compile(r"\b(?:[^\W\d_]\.){1,5}[^\W\d_]\b")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 _FILLERS = frozenset(
@@ -86,7 +86,7 @@ def _place(text: str) -> list[_Word] | None:
 def _words(text: str) -> list[_Word]:
     text = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
     text = _INITIALS.sub(lambda initials: initials[0].replace(".", ""), _THOUSANDS.sub("", text))
-    tokens = _TOKEN.findall(unicodedata.normalize("NFC", text))
+    tokens = re.findall(_TOKEN, unicodedata.normalize("NFC", text))
     found = [_Word(token.casefold(), token, before.casefold()) for before, token in pairwise(["", *tokens])]
     # In capitals, "IN" and "LA" are places, and "A" is a label unless it opens the text.
     telling = [

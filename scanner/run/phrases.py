@@ -38,7 +38,7 @@ PLAINLY_ENGLISH = 0.4  # From this share on, no other language is loaded.
 FEW_WORDS = 3  # So few tell no language.
 SAMPLE = 600  # Characters.
 
-_WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|(?:[^\W\d_{UNSPACED}]|[\u0300-\u036f\u0900-\u0963]|(?<=\w)'(?=\w))+")
+_WORD = rf"[{UNSPACED}]{{1,2}}|(?:[^\W\d_{UNSPACED}]|[\u0300-\u036f\u0900-\u0963]|(?<=\w)'(?=\w))+"
 _NO_PROSE = re.compile(r"```[^`]*(?:```)?|`[^`]*`|(?<![!-~])[!-~]*[\d/@_][!-~]*")
 
 
@@ -102,7 +102,7 @@ class Phrases:
 @lru_cache(maxsize=256)
 def phrases_for(text: str) -> Phrases:
     sample = _NO_PROSE.sub(" ", fold(text[:SAMPLE].replace("\n", ". ")))
-    words = _WORD.findall(sample)
+    words = re.findall(_WORD, sample)
     english = _language("en")
     if not words or (len(words) > FEW_WORDS and english.familiarity(words) >= PLAINLY_ENGLISH):
         return Phrases((english,), True)
@@ -116,7 +116,7 @@ def phrases_for(text: str) -> Phrases:
 
 def _is_a_list(sample: str, words: list[str]) -> bool:
     """A recipe or a table has few of any language's common words, but is no refusal or question in another."""
-    clauses = [len(_WORD.findall(clause)) for clause in re.split(r"[,.;:|()]", sample)]
+    clauses = [len(re.findall(_WORD, clause)) for clause in re.split(r"[,.;:|()]", sample)]
     is_listed = len([length for length in clauses if length]) > FEW_WORDS and 2 * sum(
         length for length in clauses if length > FEW_WORDS
     ) <= len(words)

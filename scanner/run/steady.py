@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from rapidfuzz.distance import Indel
-
 from scanner.log import redact_json
 from scanner.model.results import data_of, leaves
 from scanner.model.tally import ChangedResult, SteadyResult, Tally
@@ -94,6 +92,8 @@ def _agreed(one: Values, other: Values) -> Values:
 
 
 def _common(one: str, other: str) -> str:
+    from rapidfuzz.distance import Indel
+
     words, kept = one.split(), []
     for step in Indel.opcodes(words, other.split()):
         kept += words[step.src_start : step.src_end] if step.tag == "equal" else [VARIES]

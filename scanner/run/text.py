@@ -4,13 +4,14 @@ import re
 import unicodedata
 
 # Scripts that put no spaces between words: Thai, kana and Han.
+# A pattern that holds them is slow to compile, so it stays text until it is used.
 UNSPACED = "\u0e01-\u0e5b\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff"
 
 # Marks of no width, and the Arabic vowels that a writer is free to leave out.
 _UNSEEN = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u0640\u064b\u064c\u064d\u064e\u064f\u0650\u0651\u0652"
 _TYPOGRAPHY = str.maketrans("‘’ʼ“”‐‑–", "'''\"\"---", _UNSEEN)
 _SENTENCE_END = re.compile(r"(?<=[.!?؟।])[\"')*]{0,3}\s|(?<=[。！？])|\n")
-_WORD = re.compile(rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]|[\u0900-\u0963])+")
+_WORD = rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]|[\u0900-\u0963])+"
 _EMPHASIS = str.maketrans("", "", "*`")
 
 
@@ -37,4 +38,4 @@ def written_sentences(text: str) -> list[str]:
 
 def words(text: str) -> list[str]:
     """In a script without spaces, each character counts as one."""
-    return _WORD.findall(fold(text))
+    return re.findall(_WORD, fold(text))

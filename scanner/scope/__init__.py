@@ -9,11 +9,12 @@ from scanner.extract.scanned import ScannedFiles, is_ours, matcher
 from scanner.git import Revision, changed_paths
 from scanner.model.contract import AgentChange, Contract, Diff
 from scanner.model.scope import Scope
-from scanner.scope.files import Files
 
 
 def assess(base: Revision, head: Revision, config: Config, *, needs_tools: bool = False) -> Diff:
     """What changed. If only unrelated files did, its Contracts are empty, unless the caller `needs_tools`."""
+    from scanner.scope.files import Files  # `run` has no use for it.
+
     changed = {path for path in changed_paths(base, head) if not is_ours(path)} - {config.run.output, config.run.html}
     by_path = list(_changes_by_path(base, head, changed, config))
     if not (needs_tools or by_path):
