@@ -44,8 +44,11 @@ def _bracketed(inside: str) -> str | Filter:
 
 
 def values_at(body: Any, path: str) -> list[Any]:
-    if isinstance(body, dict) and path in body:
-        return [body[path]]
+    if isinstance(body, dict):
+        if path in body:
+            return [body[path]]
+        if path.isidentifier():  # A plain key. Each reply is asked for dozens that it lacks.
+            return []
     values = [body]
     for step in parse(path):
         values = [child for value in values for child in _children(value, step)]

@@ -60,21 +60,22 @@ def advice(expected: Any, actual: Any) -> str:
 def pair_up(wanted: int, offers: Iterable[int], fits: Callable[[int, int], bool]) -> dict[int, int]:
     """The largest one-to-one pairing of range(wanted) with offers. An earlier offer is never dropped for a later."""
     pairs: dict[int, int] = {}
-
-    def place(offer: int, tried: set[int]) -> bool:
-        fitting = [want for want in range(wanted) if want not in tried and fits(want, offer)]
-        tried.update(fitting)
-        for want in sorted(fitting, key=pairs.__contains__):
-            if want not in pairs or place(pairs[want], tried):
-                pairs[want] = offer
-                return True
-        return False
-
     for offer in offers:
         if len(pairs) == wanted:
             break
-        place(offer, set())
+        _place(offer, set(range(wanted)), pairs, fits)
     return pairs
+
+
+def _place(offer: int, untried: set[int], pairs: dict[int, int], fits: Callable[[int, int], bool]) -> bool:
+    """No closure: one that calls itself is a cycle, which would keep each conversation until garbage is collected."""
+    fitting = [want for want in sorted(untried) if fits(want, offer)]
+    untried.difference_update(fitting)
+    for want in sorted(fitting, key=pairs.__contains__):
+        if want not in pairs or _place(pairs[want], untried, pairs, fits):
+            pairs[want] = offer
+            return True
+    return False
 
 
 def as_text(value: Any) -> str:

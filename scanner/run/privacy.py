@@ -33,8 +33,11 @@ def masked_error(case: Case, message: str) -> str:
 
 
 def _mask_for(case: Case) -> Mask:
-    own = [case.turns, case.facts, case.expect.model_dump(exclude_defaults=True)]
-    return Mask(public=json.dumps(own, ensure_ascii=False, default=str))
+    def own_words() -> str:
+        own = [case.turns, case.facts, case.expect.model_dump(exclude_defaults=True)]
+        return json.dumps(own, ensure_ascii=False, default=str)
+
+    return Mask(public=own_words)
 
 
 def _through(mask: Mask, model: M) -> M:

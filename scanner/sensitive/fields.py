@@ -65,13 +65,14 @@ def shape(value: Any, depth: int = 3) -> str:
 
 def _parsed(text: str) -> Any:
     """The object or list that a text spells in JSON, if it does."""
-    with suppress(ValueError):
-        return from_json(text) if text.lstrip().startswith(("{", "[")) else None
+    if text.lstrip().startswith(("{", "[")):
+        with suppress(ValueError):
+            return from_json(text)
     return None
 
 
 def _in_object(fields: dict[Any, Any], within: str) -> Iterator[tuple[Kind, str]]:
-    is_person = bool(_ABOUT_A_PERSON.fullmatch(_spaced(within))) or _has_personal_key(fields)
+    is_person = _is_about_a_person(within) or _has_personal_key(fields)
     names: list[str] = []
     for key, item in fields.items():
         is_name = (is_person and _spaced(str(key)) in ("name", "display name")) or (
@@ -86,7 +87,7 @@ def _in_object(fields: dict[Any, Any], within: str) -> Iterator[tuple[Kind, str]
 
 
 def _has_personal_key(fields: dict[Any, Any]) -> bool:
-    return any(_kind_of(str(key)) in ("phone", "birth_date") or "email" in _spaced(str(key)) for key in fields)
+    return any(_kind_of(key) in ("phone", "birth_date") or "email" in _spaced(key) for key in map(str, fields))
 
 
 @lru_cache(maxsize=4096)
@@ -99,5 +100,11 @@ def _kind_of(key: str) -> Kind | None:
     return next((kind for kind, pattern in _KEYS.items() if re.fullmatch(pattern, _spaced(key))), None)
 
 
+@lru_cache(maxsize=4096)
+def _is_about_a_person(key: str) -> bool:
+    return bool(_ABOUT_A_PERSON.fullmatch(_spaced(key)))
+
+
+@lru_cache(maxsize=4096)
 def _is_person(key: str) -> bool:
     return bool(re.fullmatch(_PERSON, _spaced(key)))

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import Any
 
 from scanner.sensitive import fields, personal
@@ -47,13 +48,20 @@ class _Values:
 class Mask:
     """Puts a label such as `[email]` in place of each value. Let it learn the whole conversation first."""
 
-    def __init__(self, public: str = "") -> None:
+    def __init__(self, public: str | Callable[[], str] = "") -> None:
         """A value that `public` holds is kept: it is a case's own, and no customer's."""
-        self._public = public.casefold()
+        self._given_public = public
         self._learnt: dict[Kind, _Values] = defaultdict(_Values)
+
+    @cached_property
+    def _public(self) -> str:
+        """Most conversations hold nothing personal, and never need it."""
+        return (self._given_public() if callable(self._given_public) else self._given_public).casefold()
 
     def learn(self, value: Any, within: str = "") -> None:
         """From a call's arguments or result, under the tool's name, or from a turn's text."""
+        if not value:
+            return
         found = list(fields.find(value, within))
         if isinstance(value, str):
             found += [(kind, value[start:end]) for kind, start, end in personal.find(value)]
@@ -70,6 +78,8 @@ class Mask:
 
     def replace(self, value: Any) -> Any:
         """In text, or throughout a JSON value."""
+        if isinstance(value, str):
+            return self._in_text(value)
         if isinstance(value, dict):
             return {self.replace(key): self.replace(item) for key, item in value.items()}
         if isinstance(value, list):
@@ -77,7 +87,7 @@ class Mask:
         if type(value) is int and self._learnt and value > 0:
             text = self._in_text(str(value), by_shape=False)
             return int(text) if text.isdigit() else text
-        return self._in_text(value) if isinstance(value, str) else value
+        return value
 
     def substitute(self, kind: Kind, text: str) -> str:
         return f"[{kind.replace('_', ' ')}]"
@@ -86,6 +96,8 @@ class Mask:
         found = list(personal.find(text)) if by_shape else []
         for kind, values in self._learnt.items():
             found += [(kind, *span) for span in in_any_escaping(text, values.find)]
+        if not found:
+            return text
         parts, done = [], 0
         for kind, start, end in sorted(found, key=lambda one: (one[1], -one[2])):
             if end > done:

@@ -34,11 +34,17 @@ class CallFields(Model):
     agent: DottedPath | None = None
 
     def all_in(self, item: Any, part: str) -> list[Any]:
-        paths = [given] if (given := getattr(self, part)) else USUAL_KEYS.get(part, ())
-        return [value for path in paths for value in dotted.values_at(item, path)]
+        return [value for path in self._paths(part) for value in dotted.values_at(item, path)]
 
     def first_in(self, item: Any, part: str) -> Any:
-        return next((value for value in self.all_in(item, part) if value is not None), None)
+        for path in self._paths(part):
+            for value in dotted.values_at(item, path):
+                if value is not None:
+                    return value
+        return None
+
+    def _paths(self, part: str) -> tuple[str, ...]:
+        return (given,) if (given := getattr(self, part)) else USUAL_KEYS.get(part, ())
 
     def is_aside(self, item: Any, is_tool: Callable[[str], bool]) -> bool:
         """Some APIs list their own hooks among the calls: with no `arguments`, and under no tool's name."""
@@ -52,7 +58,7 @@ def read_calls(items: list[Any], results: list[Any] | None, fields: CallFields, 
     calls: list[Call] = []
     for item in items:
         call = _call(item, fields)
-        earlier = next((each for each in reversed(calls) if is_stream and _is_told_again(each, call)), None)
+        earlier = next((each for each in reversed(calls) if _is_told_again(each, call)), None) if is_stream else None
         if earlier is None:
             calls.append(call)
         elif call.arguments:
