@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 
 LEAST_SHARERS = 3
-_SENTENCE = re.compile(r"\s*[^\n]{1,400}?(?:[.!](?=\s)|(?=\n))")
+_SENTENCE = re.compile(r"\s*+[^\n]{1,400}?(?:[.!](?=\s)|(?=\n))")
 
 
 def shared_sentences(descriptions: Iterable[str]) -> set[str]:
