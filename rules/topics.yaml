@@ -7,6 +7,7 @@
 #   status    a state that such a thing can be in   subject   what they have made for them
 #   values    for parameters, by how their names end
 #   file      of a trade: the files that it works on
+#   is_broad  of a trade: many others share its words, and come before it
 #   in_any_trade  the kinds for which the trade's words come before this topic's
 topics:
   - about: crypto\w*|coin|token|mint|nft|wallet|blockchain|on-?chain|solana|ethereum|usdc|defi|dex|erc-?20|staking
@@ -135,12 +136,12 @@ topics:
     title: Moby Dick
     item: Moby Dick
   - about: recipe|meal|dish|menu|food|restaurant|pizza|ingredient|cuisine
-    query: lasagna
+    query: vegetarian
     question: Do you have vegetarian dishes?
     title: Vegetable lasagna
     item: vegetable lasagna
     text: vegetable lasagna and a salad
-    values: {meal|food: [vegetable lasagna]}
+    values: {meal|food: [vegetable lasagna], preference: [vegetarian]}
     category: Italian
   - about: (?<!scheduled )(?<!export )(?<!cron )job|candidate|resume|vacanc(y|ies)|recruit\w*
     in_any_trade: [query]
@@ -178,7 +179,7 @@ topics:
     title: Weekend in Chicago
     item: Architecture boat tour
   - about: product|catalog(ue)?|inventory|shop|webshop|cart|order|refund
-    in_any_trade: [item, category]
+    in_any_trade: [item, title, category]
     query: desk lamp
     question: Do you sell desk lamps?
     title: Desk lamp
@@ -187,6 +188,8 @@ topics:
     reason: it arrived damaged
     status: shipped
     values: {handle: [desk-lamp]}
+  - about: symbol|definition
+    query: parse_config
   - about: code|coding|github|repositor(y|ies)|programming
     query: rate limiting
     question: How do I read a CSV file in Python?
@@ -224,7 +227,7 @@ topics:
     text: Our new solar panels went live today.
     subject: solar power
     category: technology
-  - about: customer|contact|people|user|client|member|lead|collaborator|colleague|assignee
+  - about: customer|contact|people|user(?!'|’| (asks|wants|needs))|client|member|lead|collaborator|colleague|assignee
     query: Dana Reyes
   - about: knowledge|documentation|kb|docs|manual|guide
     in_any_trade: [query, question, title, text]
@@ -252,7 +255,7 @@ trades:
     question: How do staking rewards work?
     text: I prefer stablecoins for savings.
     values: *on_a_chain
-  - about: code|codebase|coding|repo(sitory)?|git|commit|shell|bash|director(y|ies)|grep|lint|diff|compile|terminal|programming
+  - about: code|codebase|coding|repo(sitory)?|git|commit|shell|bash|director(y|ies)|grep|lint|diff|compile|terminal|programming|debug
     query: rate limiting
     question: How does the login route check passwords?
     title: Add rate limiting
@@ -270,6 +273,7 @@ trades:
     text: I was charged twice.
     values: {branch( name)?: [Downtown]}
   - about: budget|spending|transaction|expense|income|debt|savings|bank|net worth|financ(e|ial)|invoice|payment
+    is_broad: true
     query: groceries
     question: How much did I spend on groceries last month?
     title: Emergency fund
@@ -298,10 +302,12 @@ trades:
     title: Blood pressure check
     text: I am allergic to penicillin.
   - about: appointment|booking|reservation|slot|availability
+    is_broad: true
     query: opening hours
     question: What are your opening hours?
     values: {service( name| type)?: [consultation], branch: [Downtown]}
   - about: product|cart|refund|shipping|catalog(ue)?|store|shop|sku|inventory
+    is_broad: true
     query: return policy
     question: What is your return policy?
     item: desk lamp
@@ -312,7 +318,8 @@ trades:
     question: How many bags can I bring?
     title: Weekend in Chicago
     text: I prefer window seats.
-  - about: propert(y|ies)|listing|real estate|mortgage|apartment|neighbou?rhood
+    values: {preference|interest: [museums], (?<!flight )price|price per night: [200]}
+  - about: propert(y|ies)|listing|real estate|rental|mortgage|apartment|neighbou?rhood
     query: two-bedroom apartments in Chicago
     text: I am looking for a two-bedroom apartment with a balcony.
     values: {price|budget|offer( amount)?: [450000, 600000], deposit: [20000]}
@@ -331,10 +338,28 @@ trades:
     query: algebra
     title: Week 1 reading
     text: The essay is due on Friday.
-  - about: menu|dish|restaurant|meal|food|pizza
-    query: pizza
+  - about: wedding|bride|groom|rsvp|venue|catering|bridal|guest
+    query: florists
+    title: Book the florist
+    text: We want an outdoor ceremony.
+    purpose: flowers
+    category: decoration
+    values: {guest count|guests: [120], budget: [15000]}
+  - about: legal|law|lawyer|attorney|contract|clause|court|statute|intake
+    query: security deposit
+    question: Can my landlord keep my deposit?
+    title: Lease dispute
+    text: My landlord refuses to return the deposit.
+  - about: compliance|audit|risk|regulat\w+|certificat\w+
+    query: data retention
+    title: Annual policy review
+    text: The annual review is overdue.
+  - about: menu|dish|restaurant|meal|food|pizza|bistro|waiter|kitchen|party size|dining
+    query: vegetarian
+    values: {time: ["19:00"], preference: [vegetarian]}
     question: Do you have vegetarian dishes?
     item: Margherita pizza
+    title: Margherita pizza
     category: desserts
     text: No onions, please.
   - about: claim|insurance|insurer|coverage|premium
@@ -343,5 +368,4 @@ trades:
     text: A pipe burst and flooded my kitchen.
   - about: job|resume|career|interview|candidate|cv
     query: data analyst
-    title: Update my resume
     text: I am looking for a remote data analyst role.

@@ -287,7 +287,9 @@ class Draft:
         is_stated |= name in self.omitted
         if is_stated or re.search("title|description", label_of(name)):
             return False
-        is_free = value.kind in FREE_TEXT or (value.source == "unknown" and name in self._agents)
+        if value.kind == "text" and value.source == "typical" and self.intent.is_making:
+            return False
+        is_free = value.kind in FREE_TEXT and name not in self._agents
         is_unsaid = name in self.unsaid and value.source != "real"
         return is_free and is_unsaid and isinstance(value.value, str) and schema.fits(message, self.schemas[name])
 
@@ -322,6 +324,8 @@ class Draft:
         thing, is_open = self.intent.thing, self._own or (self.tool.partial and not self.schemas)
         is_one = nouns.is_indefinite(thing) or self._goes_by_id
         is_one |= self.intent.action in {*verbs.TAKING, "cancel"}
+        if self.intent.action == "search" and not self.schemas and self.intent.noun in ("web", "internet", "search"):
+            return {"query": Sampler(self.tool, self._examples, self.intent).value("query", {})}
         name = "file" if self.intent.noun == "file" else "id" if is_one and self.tool.partial else ""
         if not (is_open and name) or self.intent.is_making or nouns.is_plural(thing):
             return {}
@@ -337,6 +341,7 @@ class Draft:
         return (
             value.expected is not None
             and name not in self.unsaid
+            and (bool(self._wrapper) or self._examples.is_always_taken(self.tool.name, name))
             and (is_required or not self._is_default(name, value.value))
         )
 

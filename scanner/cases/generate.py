@@ -183,6 +183,7 @@ class Generator:
             if rival.known_effect == draft.tool.known_effect
             or "unknown" in (rival.known_effect, draft.tool.known_effect)
             if any(_are_twins(draft, other) for other in self.drafts(rival.name))
+            or (len(rival.description) > 20 and rival.description == draft.tool.description)
             or (
                 rival.effect == draft.tool.effect
                 and _is_same_verb(intent_in_name(rival), draft.intent)

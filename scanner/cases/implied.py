@@ -113,7 +113,8 @@ class _Choice:
         if routes := [name for name in self._of("place") if optional[name].is_a_start]:
             return routes
         if verb in verbs.SEARCHING:
-            return self._of("query", "place", "symbol", "person", *["id"] * self._needs_one)
+            is_one = self._needs_one or (verb == "find" and not nouns.is_plural(intent.thing))
+            return self._of("query", "place", "symbol", "person", *["id", "email", "phone"] * is_one)
         if verb in ("scrape", "crawl", "run"):
             return self._of("code") if verb == "run" else self._of("url", "query")
         if verb == "list" or (nouns.is_plural(intent.thing) and verb in verbs.READS):

@@ -1,5 +1,6 @@
 """A case in the words that an agent's authors quote a customer as saying."""
 
+import calendar
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -83,7 +84,7 @@ def _given(draft: Draft, name: str, text: str, wanted: list[Value]) -> Value | N
     is_a_number = isinstance(value.value, int | float) and not isinstance(value.value, bool)
     alike = [it for it in wanted if (isinstance(it.value, int | float) if is_a_number else it.kind in _NAMED)]
     found = (_A_NUMBER if is_a_number else _A_NAME).findall(text)
-    if alike != [value] or len(found) != 1:
+    if alike != [value] or len(found) != 1 or value.kind == "id" or found[0] in calendar.month_name:
         return None
     # Not checked: an agent may rightly pass "Apple" as AAPL, and 2 hours as 120.
     told = int(found[0]) if is_a_number else found if isinstance(value.value, list) else found[0]

@@ -25,7 +25,7 @@ _TECHNICAL = re.compile(
     r"\b(page token|next token|cursor|marker|offset|page|ctx|context|kwargs|args|headers|thread ts|timeout|limit"
     r"|(?<!\w )model|action name|timestamp|callback|metadata|debug|verbose|idempotency key|confirm(ed|ation)?|force"
     r"|config|icon|reasoning|rationale|explanation|thoughts?|dummy|sid|on behalf of|top [kn]|page size"
-    r"|(max|num) results)$(?<!credit limit)(?<!new limit)"
+    r"|(max|num) results|current index)$(?<!credit limit)(?<!new limit)"
 )
 _NEVER_VOLUNTEERED = re.compile(r"\b(token|api key|secret|password)$|^(lat(itude)?|lon(g|gitude)?|lng)$")
 _TENANT = re.compile(
@@ -47,13 +47,16 @@ _SAYS_WHAT_TO_PASS = re.compile(
 _SETTLED = re.compile(r"(?i)\binfer\b|\bdefault|\binitially\b")
 _THE_CUSTOMERS = re.compile(r"(?i)\b(of (the )?(user|customer|caller)|(user|customer|caller|guest)'s|your)\b")
 _OWN_STEP = re.compile(
-    r"^(think\w*|reflect|reason$|done|finish|final|noop|question$|exit loop|complete or escalate"
+    r"^(format (response|output)|agent filler|suggest follow|greet|notice|tell plan|notify task|authorize write)"
+    r"|^(think\w*|reflect|reason$|done|finish|final|noop|question$|exit loop|complete or escalate"
     r"|task (done|complete))\b|\b(ask (user|human)|notify user|to user|clarif\w+|noop|think)\b|thinking|^emit "
     r"|^classify .*intent|^json$|^agent completion|^wait$|^return .*results?$"
     r"|(?<!mark )(?<!as )(?<!get )\b(completed|detected)$"
 )
 _TO_ITSELF = re.compile(
-    r"(?i)^(signal|decide whether|return (the|your) final)|when you (have )?(completed|finished)|when you are done"
+    r"(?i)^(signal|decide whether|classify the (message|intent)|return (the|your) final)"
+    r"|(ask|prompt) (the user a question|a question to (the )?user)"
+    r"|when you (have )?(completed|finished)|when you are done"
 )
 
 
@@ -102,6 +105,10 @@ class Roles:
         is_a_tenant = _TENANT.fullmatch(label) and self.examples.is_ambient(name)
         if is_a_tenant and not words.mentions(str(self.intent), label.split()[0]):
             return True
+        if self.intent.verb == TALK and self.needed[name].kind == "id" and not IDENTITY.fullmatch(label):
+            return True
+        if label == "tenant id" or (label == "thread id" and not words.mentions(self.description[:200], "thread")):
+            return self.intent.noun not in ("tenant", "thread", "message", "email", "reply")
         if self.intent.action in ("approve", "reject") and re.fullmatch("(manager|approver|reviewer) id", label):
             return True  # Whoever is signed in.
         if re.fullmatch(r"(auth |access |bearer |slot |hold |confirmation )?token|session id", label):

@@ -8,7 +8,7 @@ SPEAKERS = words.wordset("user customer passenger guest caller patient traveler 
 PEOPLE = SPEAKERS | words.wordset(
     "contact member employee client lead person candidate student recipient assignee agent owner author friend "
     "collaborator attendee participant sender manager mentor doctor influencer colleague teammate beneficiary "
-    "payee hire lawyer"
+    "payee hire lawyer staff moderator creator teacher tutor therapist stylist driver dentist nurse coach worker"
 )
 # These say little without what follows them: "the status of an order".
 ASPECTS = words.wordset(
@@ -120,7 +120,7 @@ def definite(thing: str, may_be_mine: bool = True) -> str:
     said = [noun_of(word) for word in thing.split()]
     head = next((word for word in reversed(said) if word not in ASPECTS), "")
     is_anybodys = (
-        re.search(r"\b(available|public|similar|matching|nearest|trending|latest|popular|other|all)\b", thing)
+        re.search(r"\b(available|public|world|similar|matching|nearest|trending|latest|popular|other|all)\b", thing)
         or said[0] in PEOPLE
     )
     return f"{'my' if may_be_mine and head in OWNED and not is_anybodys else 'the'} {thing}"

@@ -31,7 +31,8 @@ _PREAMBLE = re.compile(
     r"|function|useful|used|semantic|batch|bulk|(?!apply|reply|multiply|supply)[a-z]{3,}ly"
     r"|that|which|will|(?:can|should)(?: be)?|is(?: designed| meant)?|for|to|only|always|start(?= \w+ing an? )"
     r"|(?:allows?|enables?|lets|helps?)(?: (?:you|(?:the |an? )?(?:user|customer|agent)s?))(?= to)"
-    r"|helps? (?:the )?(?:user|customer)s?(?! with)"
+    r"|helps? (?:the )?(?:user|customer)s?(?! with)|(?:asks?|prompts?) (?:the )?(?:user|customer)(?= to)"
+    r"|(?:submits?|sends?|makes?) an? request(?= to \w+ \w)"
     r"|(?:when(?:ever)?|if) (?:you|(?:the |an? )?(?:user|customer|caller)s?)"
     r" (?:needs?|wants?|asks?|requests?|wish(?:es)?|would like)(?= to))[ ,]+",
     re.IGNORECASE,
@@ -42,6 +43,8 @@ _FILLER = re.compile(
     r"|full|authoritative|mock|simulated|sample|previously|markdown|clickable|different|various|unique|basic|simple"
     r"|arbitrary|generic|individual|optional|professional|concise|brief|aggregated?|real-time|own|small|target|rich"
     r"|end-to-end|plain-text|utf-8|focused|fast(?! food)|durable|configured|bounded|mutable|authenticated|core|real"
+    r"|(?:live|compact|base|general|numerical|persistent|unified|advanced|custom|enhanced|internal)"
+    r"(?= [a-z]+ \w| [A-Z]| \w+s\b)(?! (?:chat|agent|stream|event|session|ledger))"
     r"|actual|\d+-\d+|up to \d+|(?<=top )n|multiple|several|one or (?:more|multiple)"
     r"|(?:an? |the )?(?:[\w-]+ )?(?:list|batch|set|array) of),? (?=\w)",
     re.IGNORECASE,
@@ -62,7 +65,7 @@ _ENDS_A_THING = _LEADS | words.wordset(
     "that which who whose where when what how if whether unless so while after before without using via based such "
     "like including given is are was were has have can will should must may be it its them they you not no only but "
     "then than through per according along matching containing showing allowing returning providing supporting "
-    "related associated you're e.g i.e etc up out off down back once now until also together"
+    "belonging related associated you're e.g i.e etc up out off down back once now until also together"
 )
 # After these, a phrase says how the tool finds its object or what it gives back.
 _HOW = re.compile(
@@ -73,6 +76,10 @@ _HOW = re.compile(
 _BOUNDS = _ENDS_A_THING | _DETERMINERS | _JOINS
 _ADVERB = re.compile(r"(?!family|anomaly|assembly)[a-z]{2,}[^p]ly|online|again|aloud")
 _DESCRIBES = re.compile(r"(?:\w+ )?(?:\w+(?:[^e]ed|ing|ual|ive|ous)|\w+-[\w-]+)")
+_AN_ASIDE = re.compile(
+    r"(?!saved|scheduled|booked|completed|closed|starred|pinned|archived|deleted|failed|recommended|un|estimated)"
+    r"[a-z-]{2,}[^e]ed|found|[a-z]{2,}-(?!(?:up|in|out|off|do|day|term|time|way|trip)$)[a-z-]+"
+)
 _NOUNS_IN_ING = re.compile(
     r"(book|meet|sett|list|rat|record|train|bill|shipp|pric|fil|spend|track|roam|seat|call|warn"
     r"|draw|build|park|shar|hold|earn|sav|find|open|onboard|market|account|rout)ing"
@@ -149,7 +156,9 @@ def _tidy(sentence: str, name: Sequence[str]) -> str:
     )
     while (shorter := _PREAMBLE.sub("", text)) != text:
         text = shorter
-    first, _, rest = text.partition(" ")
+    first, _, rest = re.sub(r"(?i)^presents? (?:the )?user with", "show", text).partition(" ")
+    rest = re.sub(r"(?<=s) per (?=[a-z])", " by ", rest)
+    rest = re.sub(rf"(?<=\w) (live|right now)\b(?=$|,| (?:{LEADS}) )", "", rest)
     rest = re.sub(r" side.by.side", "", re.sub(r"\b(from|in|to|on) (?:the )?user (?=[a-z])", r"\1 my ", rest))
     rest = re.sub(r"\b[a-z]+-(?:safe|only|level|based|backed|keyed|specific|aware|ready|friendly|style)\b ", "", rest)
     rest = re.sub(rf"(?:{_SELF})['’]s\b|\b(?:your|their|his|her(?= \w))\b", "my", _FILLER.sub("", rest))
@@ -178,7 +187,9 @@ def _opening(tokens: list[str], name: Sequence[str]) -> tuple[str | None, list[s
         found, at = [verb], 1
     # "Issues assigned to me", "Purchases by channel".
     after = " ".join(tokens[at : at + 3])
-    is_a_noun = re.match(rf"\w+ed ({LEADS}) ", after) or ({*found} <= verbs.NOUNS_TOO and re.match("(by|per) ", after))
+    is_a_noun = re.match(rf"\w+ed ({LEADS}) ", after) or (
+        {*found} <= {*verbs.NOUNS_TOO, "count"} and re.match("(by|per) ", after)
+    )
     if not found or is_a_noun or tokens[at : at + 1] in (["of"], ["when"], ["only"], [":"], ["tool"]):
         return None, tokens
     return next((verb for verb in found if verb in name), found[0]), tokens[at:]
@@ -217,6 +228,7 @@ def _thing(tokens: list[str], name: Sequence[str]) -> tuple[str, list[str]]:
     joins = set()
     while True:
         said, tokens = _plain_thing(tokens)
+        said = _without_asides(said, name)
         options += [said] * bool(said)
         skipped = next((at for at, token in enumerate(tokens) if token not in _JOINS), len(tokens))
         after = tokens[skipped : skipped + 3]
@@ -228,6 +240,17 @@ def _thing(tokens: list[str], name: Sequence[str]) -> tuple[str, list[str]]:
         joins.update(tokens[:skipped])
         tokens = tokens[skipped:]
     return _one_of([" ".join(said) for said in options], joins == {"and"}, name) if options else "", tokens
+
+
+def _without_asides(said: list[str], name: Sequence[str]) -> list[str]:
+    """ "The stored chat memories" are the chat memories, unless the name makes a point of their being stored."""
+    kept = [
+        word
+        for word in said[:-1]
+        if not _AN_ASIDE.fullmatch(word) or any(words.mentions(word, part) for part in name if len(part) > 2)
+    ]
+    text = " ".join([*kept, *said[-1:]])
+    return (nouns.indefinite(text) if nouns.is_indefinite(text) else text).split()
 
 
 def _is_a_clause(tokens: list[str]) -> bool:

@@ -13,7 +13,8 @@ from scanner.model.words import words_of
 
 _NOISE = words.wordset(
     "tool api fn func function mcp handler processor bulk batch global id ids async op impl semantic hybrid vector "
-    "fuzzy safe unsafe smart intelligent quick raw simple basic advanced multi multiple dense str ripgrep online"
+    "fuzzy safe unsafe smart intelligent quick raw simple basic advanced multi multiple dense str ripgrep online "
+    "enhanced detailed"
 )
 _DOERS = {
     "calculator": "calculate", "converter": "convert", "generator": "generate", "finder": "find", "reader": "read",
@@ -30,7 +31,7 @@ _REWORDINGS = (
     (r"\bknowledge$", "knowledge base"),
     (r"(?<=\w) user(?= (?!id)\w)", ""),
     (r"^(\w+) (recent|latest|current|upcoming)$", r"\2 \1"),
-    (r"\btodays\b", "today's"),
+    (r"\btodays\b|^today(?= \w)", "today's"),
     (r"^(\w+) today$", r"today's \1"),
 )
 _LEAD = re.compile(rf"(?:^| )({LEADS}) ")
@@ -76,7 +77,8 @@ def intent_in_name(tool: Tool, hint: str | None = None) -> Intent | None:
     parts = name_words(tool.name)
     at = _verb_at(parts, tool, hint)
     if at is None:
-        is_question = hint in verbs.GIVING_BACK if hint else tool.known_effect == "read"
+        is_a_noun = tool.known_effect != "write" and len(parts) > 1 and bool(tool.description)
+        is_question = hint in verbs.GIVING_BACK if hint else tool.known_effect == "read" or is_a_noun
         if not parts or not (is_question or nouns.is_aspect(parts[-1])) or {"to", "from", "into"} & {*parts}:
             return None
         is_a_doer = re.search("[^b]er$|or$", parts[-1]) and not nouns.is_common(parts[-1]) and parts[-1] != "weather"
@@ -115,6 +117,7 @@ def _whole_verb(verb: str, after: list[str]) -> tuple[str, list[str]]:
 def _verb_at(parts: list[str], tool: Tool, hint: str | None) -> int | None:
     places = [0, len(parts) - 1, *range(1, len(parts) - 1)] if parts else []
     found = [at for at in places if verbs.is_verb(parts[at], verbs.VERBS if at or hint else verbs.OPENING_VERBS)]
+    found = [at for at in found if not (at and parts[at - 1] in ("top", "recent", "latest"))]
     found = [at for at in found if not (hint and at and parts[at] in verbs.NOUNS_TOO)]
     if not hint and tool.known_effect != "write":  # "A sales report for one month" describes no deed.
         opening = words.split(first_sentence(tool.description))[1:6]
@@ -180,5 +183,12 @@ def spelled(parts: list[str], tool: Tool) -> str:
     """As the description writes names such as GitHub and QR."""
     written = re.findall(r"(?<=[a-z,] )\w+", tool.description[:300])
     proper = {word.lower(): word for word in written if word.lower() not in written and not nouns.is_common(word)}
+    # Capitals also stress a plain word, and a plain word may look like an acronym, as "pins" does.
+    proper = {
+        word: it for word, it in proper.items() if not (it.isupper() and re.search("[aeiou].*[aeiou].|.{6}", word))
+    }
+    proper |= {word: word for word in written if word in ("pin", "pins")}
+    acronyms = {word.lower(): word for word in re.findall(r"\b[A-Z]{2,3}\b", tool.description[:300])}
+    proper = {word: it for word, it in acronyms.items() if words.terms(word) and word not in ("new", "one")} | proper
     said = " ".join(proper.get(word) or words.spoken(word) for word in parts)
     return re.sub(r"(?i)\b(\d+) ([a-z])\b", lambda found: found[1] + found[2].upper(), re.sub(r" \d+$", "", said))

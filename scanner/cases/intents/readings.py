@@ -39,10 +39,13 @@ def _in_full(intent: Intent) -> Intent:
 
 def _own_readings(tool: Tool, name: list[str], sentence: str) -> list[Intent]:
     is_read = tool.known_effect == "read"
+    sentence = sentence if " " in sentence else ""
     described = intent_in_sentence(sentence, name)
     named = intent_in_name(tool, described.action if described else None)
     may_read = tool.known_effect != "write" and (not named or named.action in verbs.READS)
-    if not described and sentence and may_read:  # "Orders of a customer."
+    if (
+        not described and sentence and may_read and not re.match(r"(?i)(use|call)\b", sentence)
+    ):  # "Orders of a customer."
         described = intent_in_sentence(f"get {sentence[0].lower()}{sentence[1:]}", name)
         described = described and replace(described.doubted(2), origin="noun")
     described, named = (it and replace(it, thing=_as_mine(it.thing, tool)) for it in (described, named))

@@ -16,7 +16,10 @@ from scanner.model.base import Json
 PAST_YEAR, FUTURE_YEAR = 2024, 2031
 # Not strftime, whose names follow the locale.
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
-_AHEAD = re.compile(r"(?i)weather|flight|\bbook|reservation|availab|upcoming|appointment|schedul|calendar|hotel|rental")
+_AHEAD = re.compile(
+    r"(?i)weather|flight|\bbook|reservation|availab|upcoming|appointment|schedul|calendar|hotel|rental"
+    r"|meeting time|slot|conflict"
+)
 
 
 def spellings(day: str, meaning: Meaning, shape: Json, context: Context) -> Iterator[Value]:

@@ -31,7 +31,7 @@ _QUOTED = re.compile(
 )
 _BARE = re.compile(
     r"^[\s,:]*([\w#/][\w #/+:-]{0,30}?(?:\.\w+)*)"
-    r"(?=\s*(?:[,;)\n、，）]|\.(?:\s|$)|$| or | and | etc|(?<=[A-Z]{2}) for ))"
+    r"(?=\s*(?:[,;)\n、，）]|\.(?:\s|$)|$| or | and | etc|(?<=[A-Z\d]{2}) for |(?<=\.\d) for ))"
 )
 # "One of create, patch or edit", "the button (left, right, middle)" and "frequency: annual/quarterly".
 _ITEM = r"(?!or |etc)[\w-]+(?: (?!or |etc)[\w-]+)?"
@@ -64,6 +64,19 @@ class Examples:
     def has_singular(self, tool: Tool) -> bool:
         """`delete_issues` has, beside `delete_issue`."""
         return tool.name != words.singular(tool.name) and self._contract.tool(words.singular(tool.name)) is not None
+
+    def is_always_taken(self, tool: str, name: str) -> bool:
+        """A server and an agent may each define the tool, and only one of them take the customer's id."""
+        signatures = self._signatures[tool]
+        return not any(one < other for one in signatures for other in signatures if name in other - one)
+
+    @cached_property
+    def _signatures(self) -> dict[str, set[frozenset[str]]]:
+        found = defaultdict(set)
+        for tool in self._contract.tools:
+            if not tool.partial:
+                found[tool.name].add(frozenset(tool.properties))
+        return found
 
     def is_ambient(self, name: str) -> bool:
         """So many tools need it that the agent must know it beforehand, as it does its own organization."""
@@ -199,7 +212,8 @@ def listed_in(shape: Json) -> list[str]:
     """Bare words that a description lists. They may as well be the parts of the value, so they count least."""
     for listed in _LISTED.finditer(description_of(shape)):
         items = [item for item in re.split(r",? or |, | ?[/|] ?", listed[1]) if not _UNUSABLE.search(item)]
-        if not any(map(_SAYS_HOW.search, items)) and (listed.start(1) or len(items) > 2):
+        are_letters = items and len(items[0]) == 1 and items[0].isalpha() and len(items[-1]) > 1  # "A/T/G/C only"
+        if not (any(map(_SAYS_HOW.search, items)) or are_letters) and (listed.start(1) or len(items) > 2):
             return items
     return []
 

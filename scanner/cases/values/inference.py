@@ -23,6 +23,7 @@ _POSTAL = re.compile(
 )
 _RUNS_CODE = re.compile(r"(?i)\b(run|exec|python|script|interpret|sandbox|program|snippet)")
 _OF_ONE_PROGRAM = re.compile(r"\w CLI|start with|kubectl|\b(git|docker|npm|aws) ")
+_A_BUSINESS = "(?i)company|vendor|supplier|business|organi[sz]ation"
 _ENDS_OF_A_COPY = ("source", "destination", "target", "from", "to", "src", "dst")
 
 
@@ -72,10 +73,26 @@ def _of_a_vague_name(label: str, description: str, context: Context) -> Meaning 
         return meanings.EMAIL
     if re.fullmatch(r"to|(to|recipient|contact|caller) number", label) and re.search(r"(?i)sms|whatsapp|phone", told):
         return meanings.PHONE
-    if label in ("key", "value") and {"key", "value"} <= context.tool.properties.keys():
+    labels = {*map(label_of, context.tool.properties)}
+    if (
+        re.fullmatch(r"(\w+ )?(key|value)", label)
+        and {re.sub(r"\w+$", end, label) for end in ("key", "value")} <= labels
+    ):
         return UNKNOWN
+    if label == "state" and not re.search(r"(?i)city|zip|address|\bUS\b|\bU\.S|tax|two-letter", f"{labels} {told}"):
+        return UNKNOWN
+    if label in ("input", "arg") and context.intent.action in verbs.SEARCHING and not re.search("JSON|format", told):
+        return meanings.QUERY
+    if label in ("search", "search string") and any(other.startswith("replace") for other in labels):
+        return meanings.OLD_TEXT
+    if label in ("to", "target") and context.intent.action == "translate":
+        return meanings.of_text("language")
+    if re.search(r"(?i)(?<!and )\bfirst name(?! and| or)", description) and label.endswith("name"):
+        return meanings.of_text("first name")
     if label not in ("name", "new name"):
         return None
+    if any(re.fullmatch("phone( number)?|email", other) for other in labels) and not re.search(_A_BUSINESS, told):
+        return meanings.PERSON
     noun = identified_by("name", description) or context.intent.noun
     if noun in {*nouns.SPEAKERS, "booking", "reservation"} or re.search(
         r"(?i)(person|user|customer|caller)['’]s|for the user", description
@@ -110,7 +127,7 @@ def _narrowed(named: Meaning, described: Meaning | None, label: str, description
         return UNKNOWN if re.search("(?i)syntax|source|diagram|markup", told) else meanings.ID
     if named is meanings.FILE:
         return _kind_of_path(label, description, context)
-    if named is meanings.QUERY and re.search(r"\bSQL\b|(?i:explain)", told):
+    if named is meanings.QUERY and re.search(r"SQL\b|(?i:explain)", told) and not re.search("(?i)natural", told):
         return meanings.SQL
     if named is meanings.QUERY and described and described.kind in ("id", "place", "person"):
         return replace(described, kind="query")

@@ -58,6 +58,7 @@ INSTRUCTION = _meaning("instruction", "free")
 ITEM = _meaning("label", "alike")
 CATEGORY = _meaning("word", "alike")
 STATUS = _meaning("word", "free")
+OLD_TEXT = _meaning("word", "alike", "Tuesday")
 QUERY = _meaning("query", "alike")
 UNKNOWN = _meaning("word", "free")
 
@@ -112,6 +113,7 @@ _TEXTS: dict[str, Meaning] = {
     "uuid|guid|uid": UUID,
     "zip( ?code)?|post(al)? ?code": _meaning("term", "same", "60614|80202"),
     "currency( code)?": _meaning("currency", "free", "USD|EUR|GBP"),
+    "^word": _meaning("label", "alike", "serendipity"),
     "country code": _meaning("term", "free", "CA|JP"),
     "lang(uage)?( code| name)?|locale": _meaning("language", "free", "French|Spanish"),
     "(airport|iata)( code)?": _meaning("place", "free", "ORD|DEN"),
@@ -136,12 +138,15 @@ _TEXTS: dict[str, Meaning] = {
     "button( name| text| label)?": _meaning("label", "alike", "Sign in"),
     "isbn": _meaning("id", "same", "9780142437247|9780141439518"),
     "version": _meaning("term", "same", "2.4.1|2.5.0"),
+    "(old|original) (text|str|string|content|snippet|code)|^find( text)?": OLD_TEXT,
+    "(new|replace(ment)?) (text|str|string|snippet|code)|replacement|^replace": _meaning("word", "alike", "Thursday"),
     "sql( query| statement)?": SQL,
     "^(source |python )?code|(java)?script|snippet": CODE,
     "command|cmd": _meaning("code", "alike", "echo hello"),
     "expression|equation|formula": _meaning("code", "free", "(17 + 25) * 3"),
     "id|identifier|number|num|no|code|key|ref(erence)?|sku|token|account": ID,
     "date ?time|timestamp|(start|end|due|created|updated|scheduled|\\w+bound|return|departure|arrival) (time|at)"
+    "|^(new |time )?slot"
     "|time (min|max)": MOMENT,
     "birth ?(date|day)?|dob": _meaning("term", "free", "1988-06-02"),
     "date|day|deadline|due|since|until|before|after|check ?(in|out)|^date (?!format|range)\\w+"
@@ -192,11 +197,9 @@ _TEXTS: dict[str, Meaning] = {
     "table( ?name)?|collection( name)?": _meaning("label", "same", "users|events"),
     "password|secret|passphrase": _meaning("word", "same", "Example-Only-2468"),
     "question|prompt": QUESTION,
-    "query|q|search( string| text)?|keyword|term|topic|phrase|^request": QUERY,
+    "query( text)?|q|search( string| text| term)?|keyword|^term|topic|phrase|^request": QUERY,
     "reason|justification": _meaning("reason", "free"),
     "title|subject|summary|headline|task|goal|todo|objective|reminder": _meaning("title", "alike"),
-    "(old|original) (text|str|string|content)": _meaning("word", "alike", "Tuesday"),
-    "(new|replace(ment)?) (text|str|string)|replacement": _meaning("word", "alike", "Thursday"),
     "description|text|body|content|message|msg|html|note|comment|detail|feedback|instruction|memo|narration"
     "|complaint|problem|concern|fact|memory|entry|caption|reply|response|information|observation": TEXT,
     "name|slug|alias": NAME,
@@ -216,6 +219,14 @@ _NUMBERS: dict[str, tuple[float, ...]] = {
     "adjustment|delta": (10,),
     "temperature": (21, 19),
     "age": (34, 8),
+    "monthly (income|salary|revenue)": (5000,),
+    "(monthly )?(debt|expense|saving)": (600,),
+    "(property|home|house) (value|price)": (300000,),
+    "credit score": (720,),
+    "(guest|passenger|attendee|people) count": (4,),
+    "(flight|hotel|ticket)s? (price|cost)": (300, 450),
+    "budget": (1500,),
+    "height cm": (175,),
     "income|salary|revenue|principal|(coverage|loan|mortgage) amount|sum insured": (60000, 75000),
     "(credit|daily|spending|new) limit|(target|goal) amount": (5000,),
     "(weekly|monthly) (limit|budget)": (500,),
@@ -230,7 +241,7 @@ _NUMBERS: dict[str, tuple[float, ...]] = {
         1,
         3,
     ),
-    "amount|price|cost|total|fee|balance|budget|(deal|new|estimated) value": (42, 65, 90),
+    "amount|price|cost|total|fee|balance|(deal|new|estimated) value": (42, 65, 90),
     "radius|distance": (500, 200),
     "x|y|width|height": (400, 300),
     "line|row|slide|page number": (3, 12),
@@ -243,23 +254,24 @@ _NUMBERS: dict[str, tuple[float, ...]] = {
 }
 ANY_NUMBER = (6, 8, 10, 12)
 MONEY = re.compile(
-    r"(?<!gb )(?<!data )\b(amount|price|cost|fee|budget|(deal|estimated) value|income|salary"
+    r"(?<!gb )(?<!data )\b(amount|price|cost|fee|budget|(deal|estimated|property) value|income|salary|principal|debt"
     r"|(credit|daily|weekly|monthly|spending) limit)$"
 )
 ISO_DATE = re.compile(r"(?i)yyyy-mm-dd|iso.?8601|rfc.?3339")
 STARTS = re.compile(
-    r"\b(from|start(ing|s)?|origins?|source|sender|depart(ure)?|outbound|pickup|begin|since|after|min(imum)?|old"
-    r"|check ?in)\b"
+    r"\b(from|base(?= currency)|start(ing|s)?|origins?|source|sender|depart(ure)?|outbound|pickup|begin|since|after"
+    r"|min(imum)?|old|check ?in)\b"
 )
 ENDS = re.compile(
-    r"\b(to|end(ing|s)?|destinations?|target|receiver|arrival|return|dropoff|until|stop|before|max(imum)?|new"
-    r"|check ?out)\b"
+    r"\b(to|end(ing|s)?|destinations?|quote(?= currency)|target|receiver|arrival|return|dropoff|until|stop|before"
+    r"|max(imum)?|new|check ?out)\b"
 )
 _UNIT = re.compile(
     r"\bin ((?:milli)?seconds|minutes|hours|days|weeks|months|years|cents|meters|km|miles|kg"
     r"|lbs|ml|oz|ounces|grams)\b",
     re.I,
 )
+_CURRENCY = re.compile(r"\b(?:EUR|GBP|INR|PKR|JPY|CAD|AUD|SGD|AED|NGN|KES|LKR|BRL|MXN|CHF|IDR|PHP|VND|USDC)\b")
 UNIT_SUFFIX = re.compile(r"(?<=\w) (kg|lbs?|km|cm|mm|cbm|gb|mb|sqft|ms|pct|percent(age)?|usd)$")
 
 
@@ -289,3 +301,8 @@ def _at_the_end(ending: str) -> re.Pattern[str]:
 def unit_in(description: str) -> str:
     found = _UNIT.search(description)
     return found[1] if found else ""
+
+
+def currency_in(description: str) -> str:
+    found = _CURRENCY.search(description)
+    return found[0] if found and "USD " not in description else ""

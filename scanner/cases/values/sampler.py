@@ -16,7 +16,7 @@ from scanner.cases.values.inference import meaning_of
 from scanner.cases.values.labels import identified_by, labelled, plain_label
 from scanner.cases.values.meanings import Meaning
 from scanner.cases.values.typical import typical
-from scanner.cases.values.value import Source, Value, exactly, of_fields, of_items, of_number, of_text
+from scanner.cases.values.value import Source, Value, exactly, is_a_percentage, of_fields, of_items, of_number, of_text
 from scanner.cases.words import label_of
 from scanner.model.base import Json
 from scanner.model.contract import Tool
@@ -27,6 +27,7 @@ MOST_ITEMS = 10
 PLACEHOLDER = "up to you"  # What the customer answers when asked for a value that nothing suggests.
 
 _STATED_RANGE = re.compile(r"(?:between|from|range:?|\() ?(-?\d+(?:\.\d+)?) ?(?:and|to|-) ?(-?\d+(?:\.\d+)?)")
+_SMALL_CURRENCIES = ("INR", "PKR", "JPY", "NGN", "KES", "LKR", "IDR", "PHP", "VND")
 _PAIR = re.compile(r"coord|point|location|position|range|interval|bounds|pair")
 # Quoted beside a parameter of this kind, these are no examples of it.
 _MISFITS = {"id": "[A-Z]+(_[A-Z]+)+|[a-z]+ [a-z ]+", "path": r".* .*|\W*", "label": "[A-Z]+(_[A-Z]+)+"}
@@ -84,6 +85,8 @@ class Sampler:
         shown = self._examples.of(self._tool, name, shape, is_prose=meaning.kind in ("text", "reason", "question"))
         if meaning.kind in meanings.RESERVED and shown and not re.search(r"\.|\d", str(shown[0])):
             meaning = meanings.UNKNOWN  # A `domain` such as "light".
+        if label_of(name).startswith("is ") and shape["type"] != "boolean":
+            return meanings.UNKNOWN, shown or ["yes"]
         if meaning is meanings.ID and not shown and len(listed_in(shape)) > 2:  # A `leave_type_code`.
             meaning = meanings.UNKNOWN
         if meaning in (meanings.UNKNOWN, meanings.CATEGORY, meanings.STATUS):
@@ -112,12 +115,16 @@ class Sampler:
 
     def _numbers(self, label: str, shape: Json, shown: list[Any]) -> Iterator[Value]:
         real = [float(text) for text in map(str, shown) if re.fullmatch(r"-?\d{1,12}(\.\d+)?", text)][:1]
-        label = label.partition(" per ")[0] if label.startswith(("price", "cost", "rate")) else label
-        plain = label if re.search("(pct|percent(age)?)$", label) else meanings.UNIT_SUFFIX.sub("", label)
+        label = re.sub(r"(?<=price) per .*|(?<=cost) per .*|(?<=rate) per .*", "", label)
+        plain = label if re.search("(pct|percent(age)?|height cm)$", label) else meanings.UNIT_SUFFIX.sub("", label)
         suited = topics.values_for(plain, [], self._examples.trade)
         suited = suited if suited and is_number(suited[0]) else meanings.of_number(plain)
         if suited is meanings.ANY_NUMBER:
             suited = vocabulary.examples_of(plain, "numbers") or suited
+        if plain.endswith("rate") and suited[0] < 1 and is_a_percentage(label, shape):
+            suited = (6.5, 4.5)
+        if meanings.currency_in(description_of(shape)) in _SMALL_CURRENCIES and suited[0] < 10000:
+            suited = tuple(100 * number for number in suited)
         is_a_bound = label.startswith(("min", "max"))
         usual = sorted(suited, reverse=label.startswith("max")) if is_a_bound else self._rotated(suited)
         if meanings.unit_in(description_of(shape)) == "cents":
@@ -157,12 +164,22 @@ class Sampler:
     def _examples_of(self, label: str, meaning: Meaning, shown: list[str]) -> Iterator[Value]:
         misfit = r".*[*:|=].*" if meaning is meanings.QUERY else _MISFITS.get(meaning.kind, "")
         has_a_name = label.endswith(" id") and any("name" in name.lower() for name in self._tool.properties)
+        shown = [text for text in shown if len(text) > 1 or text.isdigit()]
         shown = [text for text in shown if not (re.fullmatch(misfit, text) or (has_a_name and text.isalpha()))]
         if meaning.kind == "id" and shown:  # An old item and a new one must differ, though their examples do not.
             shown = [shown[0], re.sub(r"\d(?=\D*$)", lambda digit: str((int(digit[0]) + 1) % 10), shown[0])]
         if meaning.kind not in ("id", "time", "text", "reason", "code", "question"):
             meaning = replace(meaning, check="alike")
-        return (of_text(text, meaning, "real") for text in self._rotated(shown))
+        if meaning.kind == "path" and self._writes_prose:
+            shown = [text for text in shown if text.endswith((".md", ".txt")) or "." not in text]
+        for text in sorted(self._rotated(shown), key=self._used.__getitem__):
+            self._used[text] += 1
+            yield of_text(text, meaning, "real")
+
+    @property
+    def _writes_prose(self) -> bool:
+        """Our texts suit no source file."""
+        return any(label_of(name).endswith("content") for name in self._tool.required)
 
     def _list(self, name: str, shape: Json, depth: int) -> Value:
         fixed = shape.get("prefixItems", shape.get("items"))
@@ -186,7 +203,7 @@ class Sampler:
 
     def _object(self, shape: Json, depth: int) -> Value:
         properties = schema.properties(shape)
-        by_worth = sorted(properties, key=lambda name: meanings.of_text(label_of(name)) is None)
+        by_worth = sorted(properties, key=lambda name: meanings.of_text(label_of(name)) in (None, meanings.ID))
         names = schema.required(shape) or by_worth[: int(max(1, limit(shape, "minProperties", 0)))]
         if not properties and not names and shape.get("additionalProperties") is not False:
             names = ["details"]

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from scanner import files
+from scanner.cases.words import singular
 from scanner.model.base import Json
 from scanner.resources import RULES
 
@@ -25,11 +26,21 @@ def values_for(label: str, mentions: Iterable[str], trade: Json) -> tuple[Any, .
 
 
 def trade_of(tools: list[str], prompt: str) -> Json:
-    """What most of an agent's tools speak of, by their names and first sentences. The prompt counts as three."""
-    texts = [*tools, *[prompt[:600]] * 3]
-    counts = [(sum(bool(about.search(text)) for text in texts), trade) for about, trade in _read("trades")]
-    count, trade = max(counts, key=lambda counted: counted[0])
-    return trade if count >= max(2, LEAST_SHARE * len(tools)) else {}
+    """What an agent speaks of most, in its tools' names and first sentences and in the opening of its prompt."""
+    scores = [(_score(about, tools, prompt[:400]), trade) for about, trade in _read("trades")]
+    scores = [(score, trade) for score, trade in scores if score >= max(3, LEAST_SHARE * len(tools))]
+    # Clinics and restaurants both take bookings, so such a trade counts half beside another.
+    return max(scores, key=lambda it: it[0] / (2 if it[1].get("is_broad") else 1), default=(0, {}))[1]
+
+
+def _score(about: re.Pattern[str], tools: list[str], prompt: str) -> int:
+    """One word alone, however often it is used, may mean something else here."""
+    in_tools, in_prompt = (
+        [{singular(found[0].lower()) for found in about.finditer(text)} for text in texts]
+        for texts in (tools, [prompt])
+    )
+    is_sure = len(set().union(*in_tools, *in_prompt)) > 1
+    return is_sure * (sum(map(bool, in_tools)) + 2 * len(in_prompt[0]))
 
 
 def _likeliest(mentions: Iterable[str], trade: Json) -> Iterator[Json]:

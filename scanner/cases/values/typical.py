@@ -47,7 +47,7 @@ def typical(label: str, meaning: Meaning, description: str, context: Context) ->
 def _of_topic(label: str, meaning: Meaning, text: str) -> Meaning:
     if text.startswith("the "):
         return meanings.CITY
-    if re.fullmatch(r"\S*\d\S*", text) or meaning.kind == "id":
+    if (re.fullmatch(r"\S*\d\S*", text) and meaning.kind != "time") or meaning.kind == "id":
         return meanings.WALLET
     if meaning is not meanings.UNKNOWN and meaning.kind != "address":
         return meaning
@@ -73,7 +73,8 @@ def _free_text(label: str, meaning: Meaning, description: str, context: Context)
             meaning, known, *MADE_UP * bool(known or intent.is_making or intent.is_changing or nouns.is_common(noun))
         )
     subject = topics.text_for("subject", own, context.trade)
-    if meaning is meanings.TEXT and intent.is_changing and re.search("changes|edits? |instruction", description):
+    is_an_instruction = re.search("changes|edits? |instruction", description) and not label.endswith("content")
+    if meaning is meanings.TEXT and intent.is_changing and is_an_instruction:
         return _with(meanings.INSTRUCTION, "Make the introduction shorter.")
     if meaning is meanings.TEXT and (intent.is_making or label == "description") and not intent.is_changing:
         if purpose := topics.text_for("purpose", own[:2], {}):
@@ -122,7 +123,11 @@ def _covered_topic(description: str, context: Context) -> str | None:
     """The first of those that its authors list: "questions about roaming, billing or devices"."""
     found = _COVERS.search(" ".join(f"{description} {context.tool.description[:600]}".split()))
     is_plain = found and not {*found[1].split()} & {*nouns.JARGON, "the", "their", "your", "any", "what", "how"}
-    return found[1] if found and is_plain else None
+    # "Asks about products, items or prices" lists kinds of question, and nothing to search the products for.
+    is_a_kind = found and (
+        found[1].endswith(("policies", "content")) or re.search(r"asks? $", found.string[: found.start()])
+    )
+    return found[1] if found and is_plain and not (is_a_kind or words.mentions(context.about[:40], found[1])) else None
 
 
 def _is_a_question(description: str, mentions: list[str], context: Context) -> bool:

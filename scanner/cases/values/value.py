@@ -104,9 +104,17 @@ def of_number(number: float, label: str, shape: Json) -> Value:
     if suffix and suffix != "usd":
         return Value(number, f"{number}%" if suffix.startswith("p") else f"{number} {suffix}", number, "number")
     if unit == "cents" or suffix or (meanings.MONEY.search(label) and not (unit or " unit" in description_of(shape))):
-        return Value(number, f"${number / 100 if unit else number:.12g}", number, "money")
+        amount, currency = f"{number / 100 if unit else number:.12g}", meanings.currency_in(description_of(shape))
+        return Value(number, f"{amount} {currency}" if currency else f"${amount}", number, "money")
+    if label.endswith("rate") and number >= 1 and is_a_percentage(label, shape):
+        return Value(number, f"{number}%", number, "number")
     is_said = unit and (unit.lower() not in label or " in " in label)
     return Value(number, f"{number} {unit}" if is_said else str(number), number, "number")
+
+
+def is_a_percentage(label: str, shape: Json) -> bool:
+    told = f"{label} {description_of(shape)}"
+    return bool(re.search("(?i)%|percent|interest", told)) and not re.search(r"(?i)decimal|fraction|\b0\.\d", told)
 
 
 def of_items(items: list[Value]) -> Value:

@@ -62,6 +62,8 @@ def _with_article(clause: Clause) -> str:
     is_every_one = is_plural and not (clause.phrases or nouns.is_aspect(thing) or " " in bare(thing))
     if clause.action in verbs.READS and is_every_one:
         return f"all {'my ' * ('my' in f'{thing} {nouns.definite(thing)}'.split())}{bare(thing)}"
+    if clause.verb == "check for" or (clause.action in ("recommend", "suggest") and is_plural):
+        return bare(thing)
     if _ANY_ONE.search(thing) and not clause.filled:
         return nouns.indefinite(thing)
     is_somebodys = has_an_owner and any(noun_of(value.noun) in nouns.PEOPLE for value in clause.given.values())

@@ -19,6 +19,12 @@ _ORDER = (
 )
 _RANKS = {kind: rank for rank, kind in enumerate(_ORDER.split())}
 _PARENTS = words.wordset("order booking reservation account device line subscription invoice store")
+_TRAVELS = re.compile(
+    r"\b(flight|trip|booking|route|direction|train|bus|ticket|ride|distance|shipment|fare"
+    r"|transport|go|ship|send|move|fly)(e?s)?\b"
+)
+_MET = words.wordset("doctor provider vendor staff therapist stylist participant attendee person")
+_MEETINGS = words.wordset("appointment booking meeting consultation time session")
 _DATE_LEADS = {"due": "due", "deadline": "due", "current": "as of", "since": "since", "until": "until"}
 
 
@@ -68,6 +74,7 @@ def _attach(clause: Clause, value: Value) -> bool:
         case "symbol" | "host":
             return clause.add("for", said)
         case "language":
+            clause.drop_open("between")
             return clause.add("from" if value.is_a_start else "to" if verb == "translate" else "in", said)
         case "currency":
             return clause.add("in", said, again=True)
@@ -75,10 +82,14 @@ def _attach(clause: Clause, value: Value) -> bool:
             return clause.add("to" if re.match("ship|deliver", label) or verb in verbs.GIVING else "at", said)
         case "term" if label == "coordinates" or said.endswith("day") or label.startswith(("time", "airline")):
             return clause.add("at" if label == "coordinates" else "in" if label.startswith("time") else "on", said)
+        case "term" if label == "month":
+            return clause.add("for", said, again=True)
         case "place":
-            is_a_goal = value.is_an_end and clause.noun not in ("hotel", "weather", "activity")
+            is_a_goal = value.is_an_end and bool(_TRAVELS.search(f"{verb} {clause.thing}"))
             lead = "from" if value.is_a_start else "to" if is_a_goal else "in"
-            lead = "for" if lead == "in" and nouns.is_aspect(clause.thing) and not clause.has_filled("for") else lead
+            is_its_topic = nouns.is_aspect(clause.thing) or clause.noun in ("itinerary", "requirement", "guide")
+            lead = "for" if lead == "in" and is_its_topic and not clause.has_filled("for") else lead
+            said = f"the {said}" if said in ("US", "USA", "UK", "United States") else said
             return clause.add(lead, said, again=lead == "in")
         case "date" if not re.search("expir|valid|birth|issue|hire", label):
             return _attach_date(clause, value)
@@ -111,7 +122,7 @@ def _attach_name(clause: Clause, value: Value) -> bool:
         is_swapped = value.is_new and clause.action in ("exchange", "swap", "replace")
         is_what_for = is_swapped or not (value.noun or clause.is_making)
         return is_what_for and clause.add("for", clause.referred(value), again=is_swapped)
-    if label == "subject":
+    if label.endswith("subject"):
         return clause.add("with the subject", value.said)
     return clause.is_making and not clause.is_named and (value.kind == "title" or not value.noun) and clause.call(value)
 
@@ -123,6 +134,10 @@ def attach_id(clause: Clause, value: Value) -> bool:
         return clause.add("from" if value.is_a_start else "to", said)
     if value.kind == "label" and value.noun in ("branch", "store", "clinic", "office") and value.text[:1].isupper():
         return clause.add("at", f"the {value.text} {value.noun}")
+    if verb == "compare" and clause.is_named:
+        return clause.add("with", said.removeprefix("other "))
+    if noun == "table" and value.kind == "id":
+        return clause.add("for", said, again=True)
     is_a_tag = value.kind == "label" and clause.is_making and noun in ("tag", "label")
     if is_a_tag or (verb == "share" and noun in nouns.PEOPLE):
         return clause.add("with", said)
@@ -136,7 +151,10 @@ def attach_id(clause: Clause, value: Value) -> bool:
         return clause.add("in", said, again=True)
     is_for_an_id = any(phrase.lead == "for" and re.search(r"\d", phrase.thing) for phrase in clause.filled)
     is_a_part = noun in _PARENTS and clause.is_identified
-    if not is_a_part and clause.add("for", said, again=noun in nouns.PEOPLE and not is_for_an_id):
+    if noun in _MET and clause.noun in _MEETINGS and clause.add("with", said):
+        return True
+    is_for_a_count = any(phrase.lead == "for" and phrase.thing[:1].isdigit() for phrase in clause.filled)
+    if not is_a_part and clause.add("for", said, again=(noun in nouns.PEOPLE and not is_for_an_id) or is_for_a_count):
         return True
     return noun in _PARENTS and clause.add("in" if value.noun in ("order", "store") else "on", said)
 
@@ -147,7 +165,7 @@ def _attach_person(clause: Clause, value: Value) -> bool:
         return False
     if verb == "invite" and not clause.is_named:
         return clause.name(said)
-    if re.search("attendee|participant|invitee|doctor", label) or verb == "share":
+    if re.search("attendee|participant|invitee|doctor|stylist|therapist", label) or verb == "share":
         return clause.add("with", said)
     if re.search(r"\b(from|sender|author)", label):
         return clause.add("by" if "author" in label else "from", said)
@@ -187,8 +205,6 @@ def _attach_path(clause: Clause, value: Value) -> bool:
     verb, said = clause.action, clause.referred(value)
     if verb in {*verbs.SENDING, "upload", "import"}:
         return clause.add("from", said)
-    if verb == "list" and clause.noun in ("directory", "folder", "dir") and not nouns.is_plural(clause.thing):
-        clause.thing = "the files"
     if verb in verbs.GIVING or value.is_an_end:
         return clause.add("to", said)
     return clause.add("for" if verb in verbs.READS and "." in value.said else "in", said, again=True)

@@ -72,7 +72,9 @@ class Clause:
         thing, text = nouns.indefinite(words.singular(self.thing)), value.text
         if self.noun == "reminder" and verbs.is_verb(text.partition(" ")[0].lower()):
             return self.name(f"{thing} to {text[0].lower()}{text[1:]}")
-        return self.name(f"{thing} named {text}" if value.kind == "person" else f'{thing} called "{text}"')
+        if value.kind == "person":
+            return self.name(f"{thing} {'named' if self.noun in nouns.PEOPLE else 'for'} {text}")
+        return self.name(f'{thing} called "{text}"')
 
     def add(self, lead: str, said: str, again: bool = False) -> bool:
         """Not twice with one preposition."""
@@ -107,6 +109,8 @@ class Clause:
             case "word" | "choice":
                 is_a_name = noun_of(noun) in nouns.PEOPLE
                 return f"{noun} {value.said.title()}" if is_a_name else f'the "{value.said}" {noun}'
+        if value.kind == "id" and noun in ("coin", "cryptocurrency", "token", "asset") and value.said.isalpha():
+            return value.said
         if re.search(r"\blast ?(4|four)", value.label):
             return f"the card ending in {value.said}"
         if value.kind not in ("id", "number") and not re.fullmatch(r"\d+[A-Z]", value.said):

@@ -2,23 +2,37 @@
 
 import re
 
-from scanner.cases.english import verbs
-from scanner.cases.english.nouns import noun_of
+from scanner.cases.english import nouns, verbs
+from scanner.cases.english.nouns import bare, noun_of
 from scanner.cases.intents.intent import Phrase
 from scanner.cases.wording.clause import Clause
 from scanner.model.words import listed
 
+_OLD = "old|original|find|search"
+
 
 def use_idiom(clause: Clause) -> bool:
-    return _replace(clause) or _convert(clause) or _remember(clause) or _calculate(clause)
+    return _replace(clause) or _convert(clause) or _remember(clause) or _calculate(clause) or _list(clause)
 
 
 def _replace(clause: Clause) -> bool:
-    old, new = (clause.find("word", "text", label=f"^({start})") for start in ("old|original", "new|replace"))
+    old, new = (clause.find("word", "text", "title", label=f"^({start})") for start in (_OLD, "new|replace"))
     if not (old and new):
         return False
     clause.has_changed = True
-    return clause.restate("replace", f'"{clause.rest.pop(old).text}"', Phrase("with", f'"{clause.rest.pop(new).text}"'))
+    before, after = (f'"{clause.rest.pop(name).text}"' for name in (old, new))
+    if clause.given[old].kind == "title":
+        return clause.restate("rename", f"the {bare(clause.thing)} {before}", Phrase("to", after))
+    clause.restate("replace", before, Phrase("with", after))
+    if where := clause.take("id"):
+        clause.add("in", clause.referred(where, where.noun or clause.noun))
+    return True
+
+
+def _list(clause: Clause) -> bool:
+    is_a_folder = clause.noun in ("directory", "folder", "dir") and not nouns.is_plural(clause.thing)
+    folder = clause.action == "list" and is_a_folder and clause.take("path")
+    return bool(folder and clause.restate("list", "the files", Phrase("in", clause.referred(folder))))
 
 
 def _convert(clause: Clause) -> bool:
@@ -36,12 +50,12 @@ def _remember(clause: Clause) -> bool:
     is_about_memory = "memory" in (clause.noun, *map(noun_of, clause.thing.split()))
     is_kept = (
         clause.action == "remember"
-        or (clause.action == "save" and clause.noun in ("fact", "preference"))
+        or (clause.action in ("save", "set") and clause.noun in ("fact", "preference"))
         or (is_about_memory and clause.action not in {*verbs.LOOKING, *verbs.TAKING, "forget"})
     )
     if not is_kept or clause.is_given("id", "path"):
         return False
-    if (key := clause.find("label", label="^key$")) and (value := clause.find("label", label="^value$")):
+    if (key := clause.find("label", label=r"\bkey$")) and (value := clause.find("label", label=r"\bvalue$")):
         return clause.restate("remember that", f"my {clause.rest.pop(key).text} is {clause.rest.pop(value).text}")
     text = clause.take("text")
     said = text and re.sub(r"^(The|My|We|Our|An?) ", lambda opening: opening[0].lower(), text.text.rstrip("."))

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from scanner.cases import words
 from scanner.cases.values.value import Value, of_items
+from scanner.cases.wording.amounts import counted
 from scanner.cases.words import label_of
 from scanner.model.words import listed
 
@@ -21,7 +22,7 @@ def _order_lines(value: Value) -> str | None:
         if len(counts) != 1 or len(named) != 1 or len(fields) != 2 + len(prices[:1]):
             return None
         called = f"{named[0].noun or 'item'} {named[0].said}" if named[0].kind == "id" else named[0].said
-        lines.append(f"{counts[0].said} of {called}" + "".join(f" at {price} each" for price in prices))
+        lines.append(counted(counts[0].said, called) + "".join(f" at {price} each" for price in prices))
     return listed(lines)
 
 
@@ -54,6 +55,10 @@ def joined(values: dict[str, Value]) -> dict[str, Value]:
         join(parts, ", ", Value("", "", kind="term", label="coordinates"))
     if len(cities := named(r"(\w+ )?city")) == len(countries := named(r"(\w+ )?country")) == 1:
         join(cities + countries, ", ", found[cities[0]])
+    if len(parts := named("month") + named("year")) == 2 and found[parts[0]].said.isalpha():
+        if days := named("day"):
+            found[parts[0]] = replace(found[parts[0]], said=f"{found[parts[0]].said} {found.pop(days[0]).said},")
+        join(parts, " ", Value("", "", kind="date" if days else "term", label="date" if days else "month"))
     if len(parts := named("(first|last)( name)?")) == 2:
         join(parts, " ", Value("", "", kind="person", label="full name"))
     if len(parts := named("(repo(sitory)? )?owner") + named("repo(sitory)?( name)?")) == 2:

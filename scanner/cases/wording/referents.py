@@ -98,7 +98,7 @@ def _suits_object(clause: Clause, value: Value) -> bool:
             return False
     is_where = clause.action in ("list", "search", "find") and (value.kind in ("path", "place") or clause.noun == "web")
     is_a_sort = value.kind in ("word", "choice") and value.label.endswith("type")
-    is_a_subject = value.label == "subject" and clause.noun in ("email", "mail", "message", "draft", "reply")
+    is_a_subject = value.label.endswith("subject") and clause.noun in ("email", "mail", "message", "draft", "reply")
     return not (is_where or is_a_sort or is_a_subject)
 
 

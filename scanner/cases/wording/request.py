@@ -21,7 +21,7 @@ _SHOWING = ("Can you show me {}?", "Show me {}.", "I'd like to see {}.")
 _DOING = ("Can you {}?", "Please {}.", "Could you {}?")
 _WANTED = words.wordset("book reserve buy purchase order report request return exchange apply pay dispute sell confirm")
 _ASKED_ABOUT = re.compile(
-    r"(?:the|my) (?:[\w-]+ ){0,3}?(status|weather|forecast|balances?|prices?|rates?|time|temperature|score|total)"
+    r"(?:the|my) (?:[\w-]+ ){0,3}?(status|weather|forecast|balances?|prices?|rates?|time|temperature|score|total|name)"
     r"(?= (?:of|for|in|on|at) |$)"
 )
 _SMALL = f"and|or|the|an?|my|{LEADS}"

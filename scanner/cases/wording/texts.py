@@ -17,6 +17,9 @@ _CURRENT = {"day": "today", "week": "this week", "month": "this month", "year": 
 _PERIODIC = {"day": "daily", "week": "weekly", "month": "monthly", "quarter": "quarterly", "year": "yearly"}
 _FOUND_BY = {"name": "named", "title": "titled", "content": "containing", "text": "containing", "tag": "tagged"}
 _TEXTS = words.wordset("text message note code snippet command query content reminder task script entry comment todo")
+_WRITTEN = re.compile(
+    r"(?i)\b(news|article|paper|post|tweet|video|info\w*|detail|doc\w*|note|memor\w+|email|message|fact|headline)s?$"
+)
 _OF_A_PERSON = re.compile(f"^(new|{'|'.join(sorted(nouns.PEOPLE))}) (?!called|named)")
 
 
@@ -40,6 +43,8 @@ def attach_word(clause: Clause, value: Value) -> bool:
         return clause.add(
             "for", said if said.startswith(("t", "y")) or said.count(" ") < 2 else f"the {said}", again=True
         )
+    if is_plain and label in ("mode", "view") and clause.action in verbs.READS and nouns.is_aspect(said):
+        return clause.name(f"{nouns.indefinite(said)} of {nouns.definite(clause.thing)}")
     if label == "direction":
         return clause.add("", said)
     if label.startswith("service") and clause.noun == "availability":
@@ -90,7 +95,13 @@ def attach_query(clause: Clause, value: Value) -> bool:
         clause.verb = clause.action = "search"
     if clause.action not in verbs.SEARCHING:
         clause.flaws += not (nouns.is_plural(clause.thing) or noun_of(clause.thing) in nouns.NOT_COUNTED)
-        return clause.add("matching" if "pattern" in value.label else "about", value.said)
+        is_written = re.search(_WRITTEN, clause.thing) or clause.action not in verbs.LOOKING
+        lead = "matching" if "pattern" in value.label else "about" if is_written else "for"
+        lead = "of" if clause.noun in ("image", "photo", "picture") else lead
+        return clause.add(lead, value.said)
+    clause.thing = "the web" if re.search(r"\b(web|internet)( search)?( results?)?$", clause.thing) else clause.thing
+    clause.thing = re.sub(r"\bknowledge$", "knowledge base", clause.thing)
+    clause.thing = "" if clause.noun in ("pattern", "expression", "regex", "query") else clause.thing
     if clause.noun in nouns.ASPECTS | {"keyword", "pattern", "query", "regex"} and " " not in bare(clause.thing):
         clause.thing = ""
     if clause.is_sought or by in _FOUND_BY or clause.action == "find":
