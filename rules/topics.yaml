@@ -10,6 +10,12 @@
 #   is_broad  of a trade: many others share its words, and come before it
 #   in_any_trade  the kinds for which the trade's words come before this topic's
 topics:
+  - about: solana|mint|spl
+    values: &on_solana
+      symbol|ticker: [SOL, USDC]
+      (?<!email )(?<!ip )address|mint|wallet: [Examp1eWa11etAddress1111111111111111111111, Examp1eWa11etAddress2222222222222222222222]
+  - about: confirmation
+    text: The appointment on March 14 is confirmed.
   - about: crypto\w*|coin|token|mint|nft|wallet|blockchain|on-?chain|solana|ethereum|usdc|defi|dex|erc-?20|staking
     query: Bitcoin
     item: Bitcoin
@@ -126,6 +132,7 @@ topics:
     title: Road trip
     item: Yellow Submarine
     category: jazz
+    values: {genre|tag: [jazz]}
   - about: movie|film|tv|cinema
     query: Casablanca
     title: Casablanca
@@ -146,6 +153,9 @@ topics:
   - about: (?<!scheduled )(?<!export )(?<!cron )job|candidate|resume|vacanc(y|ies)|recruit\w*
     in_any_trade: [query]
     query: data analyst
+  - about: (clinic|business|store|company|restaurant|hotel) info\w*
+    query: opening hours
+    question: What are your opening hours?
   - about: doctor|patient|medical|symptom|medication|drug|clinic
     query: migraine
     question: What are the common side effects of ibuprofen?
@@ -241,6 +251,7 @@ topics:
   - about: comment|reply
     text: Thanks, this looks good to me.
   - about: review|feedback|rating
+    query: delivery
     title: Quick and friendly
     text: The service was quick and friendly.
   - about: item
@@ -250,7 +261,11 @@ topics:
     item: desk lamp
     category: electronics
 trades:
+  - about: solana|sol|mint|jupiter|pump\.?fun
+    query: Bonk
+    values: *on_solana
   - about: crypto\w*|coin|mint|nft|wallet|blockchain|on-?chain|solana|ethereum|defi|dex|staking|apy|tvl|swap
+    is_broad: true
     query: staking rewards
     question: How do staking rewards work?
     text: I prefer stablecoins for savings.
@@ -267,8 +282,8 @@ trades:
     title: Tech stocks
     text: I prefer dividend stocks.
   - about: bank(ing)?|loan|credit (card|score)|account balance
-    query: overdraft fees
-    question: What are the fees for an overdraft?
+    query: late fees
+    question: What is the fee for a late payment?
     title: Emergency fund
     text: I was charged twice.
     values: {branch( name)?: [Downtown]}
@@ -301,6 +316,8 @@ trades:
     question: What is a healthy blood pressure?
     title: Blood pressure check
     text: I am allergic to penicillin.
+    reason: I have had a headache for three days
+    values: {department( name)?: [Cardiology], patient (status|type): [new]}
   - about: appointment|booking|reservation|slot|availability
     is_broad: true
     query: opening hours

@@ -176,6 +176,7 @@ names:
   subscription: Netflix
   survey: Customer satisfaction
   template: Welcome
+  term: Fall semester
   test: test_login
   timer: Pasta
   tour: City walking tour
@@ -279,8 +280,10 @@ sorts:
   instrument: guitar
   insurance type: health
   intensity: moderate
+  interaction type: meeting
   interest: museums
   investment type: index fund
+  issue type: billing
   jurisdiction: California
   leave type: vacation
   loan type: personal
@@ -303,6 +306,7 @@ sorts:
   period: last month
   pet: dog
   pet type: dog
+  plan: premium
   plant: basil
   plant type: tomato
   policy type: auto

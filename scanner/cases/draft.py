@@ -30,6 +30,9 @@ from scanner.model.words import backticked
 
 MOST_SAID = 6  # Values. With more, the customer opens with a few and tells the rest when asked.
 _TOPICS = ("id", "label", "title", "query", "question", "path", "symbol", "person")
+_TAKE_NO_TEXT = words.wordset("pause resume stop list clear mute unmute")
+# A value of one of these kinds says as much as these words would.
+_GOES_WITHOUT_SAYING = {"url": "web page website URL link", "path": "file", "code": "code Python", "query": "search"}
 _IS_EARLIER = re.compile(r"(?i)(prev(ious)?|prior)_?(start|end|period|date)")
 _DEPRECATED = re.compile(r"(?i)(?:^|[\[(]|\. )\W*deprecated\b(?! \w+s\b)|^(an )?alias (for|of) ")
 
@@ -126,6 +129,8 @@ class Draft:
         is_alone = len(names) - len(self._speaker) < 2
         self._agents = {name for name in names if roles.is_agents(name)}
         self._own = self._agents | {name for name in names if roles.is_incidental(name, is_alone)}
+        if self.action and self.intent.action in _TAKE_NO_TEXT:  # What its other actions need, it may require of all.
+            self._own |= {name for name in names if self.needed[name].kind in FREE_TEXT}
         self._unknown = [name for name in names if self.needed[name].source == "unknown" and name not in self._own]
         self.unsaid = {*self._own, *self._unknown, *self._speaker[0 if self._examples.knows_customer else 2 :]}
         texts = [name for name, value in self.said(self.needed).items() if value.kind in ("text", "instruction")]
@@ -221,7 +226,8 @@ class Draft:
     @cached_property
     def _lost(self) -> list[str]:
         """The words of the name that the request leaves out, though they tell this tool from the next."""
-        text = self._request(self.said(self.needed)).text
+        said = self.said(self.needed)
+        text = " ".join([self._request(said).text, *(_GOES_WITHOUT_SAYING.get(it.kind, "") for it in said.values())])
         return [word for word in self.subject if not words.mentions(text, word)]
 
     def _is_meant(self, word: str) -> bool:

@@ -14,7 +14,7 @@ from scanner.cases.english import nouns, verbs
 from scanner.cases.intents.boilerplate import shared_sentences, without
 from scanner.cases.intents.descriptions import first_sentence
 from scanner.cases.intents.intent import Intent
-from scanner.cases.intents.names import intent_in_name
+from scanner.cases.intents.names import intent_in_name, name_words
 from scanner.cases.intents.readings import readings_of
 from scanner.cases.material import NO_MATERIAL, Material, quotes
 from scanner.cases.material.quotes import Quote
@@ -42,7 +42,7 @@ class Generator:
         self, contract: Contract, config: Config, diff: Diff | None = None, material: Material = NO_MATERIAL
     ) -> None:
         self.contract, self._material = contract, material
-        self._examples = Examples(contract, config.fixtures, material.calls)
+        self._examples = Examples(contract, config.fixtures, material)
         self._tools: dict[str, list[Tool]] = defaultdict(list)
         for tool in sorted(contract.tools, key=lambda tool: (-len(tool.required), tool.file)):
             if not any({*tool.required} <= {*other.required} for other in self._tools[tool.name]):
@@ -183,6 +183,7 @@ class Generator:
             if rival.known_effect == draft.tool.known_effect
             or "unknown" in (rival.known_effect, draft.tool.known_effect)
             if any(_are_twins(draft, other) for other in self.drafts(rival.name))
+            or (name_words(rival.name) == name_words(draft.tool.name) and rival.required == draft.tool.required)
             or (len(rival.description) > 20 and rival.description == draft.tool.description)
             or (
                 rival.effect == draft.tool.effect

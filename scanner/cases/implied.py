@@ -93,9 +93,15 @@ class _Choice:
     def first(self) -> None:
         """Where all are optional, one thing still needs what comes first, unless that is called a filter."""
         name, parameter = next(iter(parameters_of(self._tool).items()), ("", {}))
-        is_one = not (nouns.is_plural(self._intent.thing) or self._intent.thing.startswith("my "))
+        thing = self._intent.thing
+        is_one = nouns.is_aspect(thing) or not (nouns.is_plural(thing) or thing.startswith("my "))
         is_spared = _SPARED.search(description_of(schema.plain(parameter))) or schema.plain(parameter).get("default")
-        if is_one and not (self.said or is_spared) and self._verb in verbs.EXAMINING | {"score"}:
+        is_spared = is_spared and not (self._verb == "check" and words.label_of(name).endswith(" id"))
+        if (
+            is_one
+            and not (self.said or is_spared or thing.startswith("my "))
+            and self._verb in verbs.EXAMINING | {"score"}
+        ):
             self._take({name}.intersection(self._of("id", "place", "label", "symbol")))
 
     def _only_identifies(self, value: Value) -> bool:

@@ -17,6 +17,14 @@ from scanner.model.case import Case
 
 AS_SAID = "as I said"  # What the customer answers when asked for a value that the quote holds in other words.
 _NAMED = ("place", "person", "symbol", "label", "word", "query")
+_SAYS_NOTHING = "want need how where who why many much good there"
+# A quote holds a value of such a kind only if it matches.
+_FOLLOW_WHEN_ASKED = {
+    "reason": r"because|,|\. ",
+    "text": r"( \S+){4}",
+    "date": r"\d|day\b|tomorrow|tonight|week|month|year",
+    "time": r"\d|noon|morning|evening",
+}
 _KNOWN_ONLY_TO_THEM = ("id", "email", "phone")
 _A_NAME = re.compile(r"(?<=[a-z'’] )(?!I\b)[A-Z][\w&]+(?: [A-Z][\w&]+)*")
 _A_NUMBER = re.compile(r"(?<![\w.:-])\d+(?![\w:-]|\.\d)")
@@ -59,7 +67,7 @@ def _leads_to(quote: Quote, draft: Draft, rivalry: Rivalry) -> bool:
 def _values(draft: Draft, text: str) -> dict[str, Value] | None:
     """What the call needs, checked only where the quote plainly gives it. None if a value would contradict it."""
     wanted = {name: value for name, value in draft.said(draft.needed).items() if name in draft.required}
-    own = words.terms(f"{draft.tool.name} {first_sentence(draft.tool.description)} {verb_of(text)} want need")
+    own = words.terms(f"{draft.tool.name} {first_sentence(draft.tool.description)} {verb_of(text)} {_SAYS_NOTHING}")
     is_particular = not {*words.terms(text)} <= {*own}
     found = {name: replace(value, expected=None) for name, value in draft.needed.items() if name in draft.required}
     for name, value in wanted.items():
@@ -68,6 +76,8 @@ def _values(draft: Draft, text: str) -> dict[str, Value] | None:
         elif value.kind in _KNOWN_ONLY_TO_THEM or value.kind in ("choice", "flag"):
             if value.kind == "id" and re.search(r"\d", text):
                 return None
+        elif value.kind in _FOLLOW_WHEN_ASKED and not re.search(_FOLLOW_WHEN_ASKED[value.kind], text):
+            continue
         elif is_particular or re.search(r"\d", text):
             told = [AS_SAID] if isinstance(value.value, list) else AS_SAID
             if not schema.fits(told, draft.schemas[name]):

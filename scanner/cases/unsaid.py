@@ -41,16 +41,17 @@ _AGENT_WRITES = re.compile(
     r"|^(the |a )?title (of|for) (the (chart|code|plot|step)|what)\b|logged.in user|current user's|\(optional\)",
     re.IGNORECASE,
 )
+_MADE_BY_THE_AGENT = re.compile(r"data|slides|sections|sheets|rows|svg|xml|thesis|\w+ json|[xy] ?(keys?|label|axis)")
 _SAYS_WHAT_TO_PASS = re.compile(
     r"(?i)(?<!no )(?<!optional )\b(input|payload|format|pass|provide)\b(?! is ignored)|e\.g\.|`"
 )
 _SETTLED = re.compile(r"(?i)\binfer\b|\bdefault|\binitially\b")
 _THE_CUSTOMERS = re.compile(r"(?i)\b(of (the )?(user|customer|caller)|(user|customer|caller|guest)'s|your)\b")
 _OWN_STEP = re.compile(
-    r"^(format (response|output)|agent filler|suggest follow|greet|notice|tell plan|notify task|authorize write)"
+    r"^(format (response|output)|agent filler|suggest follow ups|greet|notice|tell plan|notify task|authorize write)"
     r"|^(think\w*|reflect|reason$|done|finish|final|noop|question$|exit loop|complete or escalate"
     r"|task (done|complete))\b|\b(ask (user|human)|notify user|to user|clarif\w+|noop|think)\b|thinking|^emit "
-    r"|^classify .*intent|^json$|^agent completion|^wait$|^return .*results?$"
+    r"|^ask for confirm|^classify .*intent|^json$|^agent completion|^wait$|^return .*results?$"
     r"|(?<!mark )(?<!as )(?<!get )\b(completed|detected)$"
 )
 _TO_ITSELF = re.compile(
@@ -113,6 +114,8 @@ class Roles:
             return True  # Whoever is signed in.
         if re.fullmatch(r"(auth |access |bearer |slot |hold |confirmation )?token|session id", label):
             return self.intent.noun not in ("token", "session")
+        if self.needed[name].source != "real" and _MADE_BY_THE_AGENT.fullmatch(label):
+            return self.intent.action in {*verbs.CREATING, "export", "render", "plot", "draw", "recommend"}
         is_a_choice = name == "model" and schema.choices(self.schemas[name])
         return not is_a_choice and bool(_TECHNICAL.search(label) or _AGENT_WRITES.search(self._description(name)[:300]))
 
@@ -152,7 +155,8 @@ class Roles:
         if value.kind == "question":
             return (is_unknown and intent.action not in ("ask", "answer")) or (not is_alone and value.text[-1:] == "?")
         if value.kind == "title":
-            return label.endswith("summary") and not intent.is_making and not intent.is_changing
+            is_a_title = intent.is_making and intent.action not in verbs.SENDING
+            return label.endswith("summary") and not (is_a_title or intent.is_changing)
         is_an_aside = label.endswith(("summary", "details", "notes", "description")) and not intent.is_changing
         return value.kind == "text" and (intent.action in verbs.READS or (not is_alone and (is_an_aside or is_unknown)))
 

@@ -8,7 +8,7 @@ SPEAKERS = words.wordset("user customer passenger guest caller patient traveler 
 PEOPLE = SPEAKERS | words.wordset(
     "contact member employee client lead person candidate student recipient assignee agent owner author friend "
     "collaborator attendee participant sender manager mentor doctor influencer colleague teammate beneficiary "
-    "payee hire lawyer staff moderator creator teacher tutor therapist stylist driver dentist nurse coach worker"
+    "payee hire lawyer staff moderator creator teacher tutor therapist stylist driver dentist nurse coach worker hcp"
 )
 # These say little without what follows them: "the status of an order".
 ASPECTS = words.wordset(
@@ -56,6 +56,9 @@ _SYNONYMS = [
     )
 ]  # fmt: skip
 _A_CODE = re.compile(r"(?i)\b(qr|promo\w*|discount|verification|coupon|invite|referral|access) code$")
+_STATE = re.compile(
+    r"\w+(ed|ing|ly|al)|recent|current|active|open|past|next|last|unread|overdue|new|net|credit|debit|bank|support"
+)
 _DETERMINER = re.compile(r"^(?:(?:all|an?|the|some|any|each|every|my|this) )*")
 
 
@@ -122,5 +125,11 @@ def definite(thing: str, may_be_mine: bool = True) -> str:
     is_anybodys = (
         re.search(r"\b(available|public|world|similar|matching|nearest|trending|latest|popular|other|all)\b", thing)
         or said[0] in PEOPLE
+        or not all(map(_may_be_ones_own, thing.split()[:-1]))
     )
     return f"{'my' if may_be_mine and head in OWNED and not is_anybodys else 'the'} {thing}"
+
+
+def _may_be_ones_own(word: str) -> bool:
+    """Recent positions are the customer's, and whale positions need not be."""
+    return is_common(word) or not word.islower() or bool(_STATE.fullmatch(word))

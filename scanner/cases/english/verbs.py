@@ -22,6 +22,7 @@ _SAID_AS = {
     "enumerate": "list",
     "setup": "set up",
     "init": "set up",
+    "initialise": "set up",
     "initialize": "set up",
     "produce": "create",
     "render": "create",
@@ -101,7 +102,7 @@ SWITCHING = words.wordset("set toggle turn switch enable")
 # A description that opens with one of these tells how the tool works, and not what anybody wants of it.
 MECHANICAL = words.wordset(
     "manage handle process run use take call capture record log simulate determine prepare put make apply control "
-    "provide return load select resolve parse collect propose"
+    "provide return load select resolve parse collect propose toggle"
 )
 # The verb after one of these is the deed.
 LEADING_IN = words.wordset("propose suggest start try request auto handle")
@@ -144,5 +145,7 @@ def of_participle(word: str) -> str | None:
 def is_verb(word: str, among: frozenset[str] = VERBS) -> bool:
     """Also one that undoes or repeats another, as `unmute` and `reassign` do."""
     return word in among or (
-        word[:2] in ("un", "re") and word[2:] in OPENING_VERBS and word not in ("unread", "recall")
+        word[:2] in ("un", "re")
+        and word[2:] in OPENING_VERBS
+        and word not in ("unread", "recall", "resort", "remark", "unlike")
     )

@@ -19,7 +19,7 @@ _FOREIGN = re.compile(
 )
 _A_FLAG = re.compile(r"[\w-]+|(?i:(writes|reads|modifies) data|(read|admin) only|calls AI)|[A-Z -]+")
 _ASIDE = re.compile(
-    r"^\w+\(.*? — |^\w+\(.*| ?\([^()]*\)| ?\[[^\[\]]*\]|[`*]|<[^>]*>|https?://\S+"
+    r"^\w+\n\s*-{3,}|^\w+\(.*? — |^\w+\(.*| ?\([^()]*\)| ?\[[^\[\]]*\]|[`*]|<[^>]*>|https?://\S+"
     rf"|, (?:such as|including) [^,]+,(?= (?:{LEADS}) )"
 )
 _PREAMBLE = re.compile(
@@ -43,7 +43,7 @@ _FILLER = re.compile(
     r"|full|authoritative|mock|simulated|sample|previously|markdown|clickable|different|various|unique|basic|simple"
     r"|arbitrary|generic|individual|optional|professional|concise|brief|aggregated?|real-time|own|small|target|rich"
     r"|end-to-end|plain-text|utf-8|focused|fast(?! food)|durable|configured|bounded|mutable|authenticated|core|real"
-    r"|(?:live|compact|base|general|numerical|persistent|unified|advanced|custom|enhanced|internal)"
+    r"|(?:live|compact|base|general|numerical|persistent|unified|future|advanced|custom|enhanced|internal)"
     r"(?= [a-z]+ \w| [A-Z]| \w+s\b)(?! (?:chat|agent|stream|event|session|ledger))"
     r"|actual|\d+-\d+|up to \d+|(?<=top )n|multiple|several|one or (?:more|multiple)"
     r"|(?:an? |the )?(?:[\w-]+ )?(?:list|batch|set|array) of),? (?=\w)",
@@ -65,7 +65,7 @@ _ENDS_A_THING = _LEADS | words.wordset(
     "that which who whose where when what how if whether unless so while after before without using via based such "
     "like including given is are was were has have can will should must may be it its them they you not no only but "
     "then than through per according along matching containing showing allowing returning providing supporting "
-    "belonging related associated you're e.g i.e etc up out off down back once now until also together"
+    "belonging upon comparing related associated you're e.g i.e etc up out off down back once now until also together"
 )
 # After these, a phrase says how the tool finds its object or what it gives back.
 _HOW = re.compile(
@@ -143,6 +143,7 @@ def intent_in_sentence(sentence: str, name: Sequence[str] = ()) -> Intent | None
 
 def _tidy(sentence: str, name: Sequence[str]) -> str:
     text = re.sub(r"^(?:[\w.]+|[A-Z -]+) ?[:-] |^\w+_\w+ (?=\w+s )|^\W+", "", sentence)
+    text = re.sub(r"^\w+ \w+: (?=[a-z]+ (?:an?|the) )", "", text)
     text = re.sub(r"\b[a-z]+(?:_[a-z]+)+\b", lambda match: match[0].replace("_", " "), text)
     text = re.sub(
         r"\b[A-Z]{4,}\b",

@@ -14,7 +14,7 @@ from scanner.model.words import words_of
 _NOISE = words.wordset(
     "tool api fn func function mcp handler processor bulk batch global id ids async op impl semantic hybrid vector "
     "fuzzy safe unsafe smart intelligent quick raw simple basic advanced multi multiple dense str ripgrep online "
-    "enhanced detailed"
+    "enhanced detailed now parallel merged"
 )
 _DOERS = {
     "calculator": "calculate", "converter": "convert", "generator": "generate", "finder": "find", "reader": "read",
@@ -28,6 +28,8 @@ _ENDS_AS_A_WORD = re.compile(r"(tion|ment|ity|ing|[ae]nce|able|ory|ary|ive|er|ed
 _REWORDINGS = (
     (rf"(?i)^(all )?(?:my|(?:current )?users?) (?=\w)(?!(?:{LEADS}) )", r"\1my "),
     (r"\b(opt|check|sign|follow|pick|drop|wake|top) (in|out|up|off)\b", r"\1-\2"),
+    (r"(?<=\w{3}[^siu])s (?=(details|info|list|status)$)", " "),
+    (r"\bfear greed\b", "Fear & Greed"),
     (r"\bknowledge$", "knowledge base"),
     (r"(?<=\w) user(?= (?!id)\w)", ""),
     (r"^(\w+) (recent|latest|current|upcoming)$", r"\2 \1"),
@@ -41,7 +43,10 @@ HANDING_OVER = words.wordset("transfer back to hand off over handoff delegate as
 
 def name_words(name: str) -> list[str]:
     parts = [_DOERS.get(word, word) for word in words_of(name) if not re.fullmatch(r"v\d+|\d{3,}", word)]
-    parts = parts[:-1] if is_an_agent(name) else parts
+    is_a_backend = (
+        len(parts) > 2 and re.fullmatch("[b-df-hj-np-tv-xz]{2}", words.spoken(parts[-1])) and parts[-1] != "tv"
+    )
+    parts = parts[:-1] if is_an_agent(name) or is_a_backend else parts
     return [word for word in parts if word not in _NOISE] or parts
 
 
@@ -187,6 +192,7 @@ def spelled(parts: list[str], tool: Tool) -> str:
     proper = {
         word: it for word, it in proper.items() if not (it.isupper() and re.search("[aeiou].*[aeiou].|.{6}", word))
     }
+    proper |= {word.lower(): word for word in re.findall(r"\(([A-Z]{2,6})\)", tool.description[:300])}
     proper |= {word: word for word in written if word in ("pin", "pins")}
     acronyms = {word.lower(): word for word in re.findall(r"\b[A-Z]{2,3}\b", tool.description[:300])}
     proper = {word: it for word, it in acronyms.items() if words.terms(word) and word not in ("new", "one")} | proper

@@ -21,6 +21,8 @@ def readings_of(tool: Tool) -> list[Intent]:
     handed = handed_over(tool, name, sentence)
     if handed and (handed.verb == TALK or is_handoff(tool.name) or name[0] in HANDING_OVER or not handed.doubt):
         return [handed]
+    if re.fullmatch("(login|log in|sign in|authenticate)( user)?|user login", " ".join(name)):
+        return [Intent("log me in", "")]
     by = " ".join(name).partition(" by ")[2]
     is_grouping = by and not words.mentions(" ".join([*tool.properties, "name"]), by.split()[0]) and not tool.required
     grouped = (Phrase("by", by),) if is_grouping and not tool.partial else ()  # `revenue_by_month`

@@ -1,11 +1,12 @@
-"""What people wrote in a repository that a case can use: calls in its eval sets, and what its customers say."""
+"""What people wrote in a repository that a case can use: calls in its eval sets, what its customers say, and values."""
 
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
-from scanner.cases.material import eval_sets, quotes
+from scanner.cases.material import eval_sets, literals, quotes
 from scanner.cases.material.quotes import Quote
 from scanner.errors import UsageError
 from scanner.git import Revision
@@ -21,13 +22,15 @@ _A_SET = re.compile(r"(?i)eval|bench|golden|scenario|dataset|cases")
 class Material:
     calls: list[tuple[str, Json]] = field(default_factory=list)  # Pairs of a tool and arguments that are real.
     quotes: list[Quote] = field(default_factory=list)
+    literals: dict[str, list[Any]] = field(default_factory=dict)
 
 
 NO_MATERIAL = Material()
 
 
 def material_of(revision: Revision, contract: Contract) -> Material:
-    return Material(list(eval_sets.expected_calls(revision, contract)), list(_quotes(revision, contract)))
+    calls = list(eval_sets.expected_calls(revision, contract))
+    return Material(calls, list(_quotes(revision, contract)), literals.assigned(revision, contract))
 
 
 def _quotes(revision: Revision, contract: Contract) -> Iterator[Quote]:

@@ -28,6 +28,14 @@ def numbers(shape: Json, usual: float) -> Iterator[float]:
             yield from rounded
 
 
+def in_stated_format(label: str, description: str) -> str | None:
+    """An id with so many digits, or of a shape such as CUSTXXXX."""
+    if count := re.search(r"\b(\d\d?)[ -]digit", f"{description} {label}"):
+        return ("1001" * 25)[: int(count[1])]
+    shape = re.search(r"\b([A-WYZ]{1,6}-?)(X{3,12})\b", description)
+    return shape and shape[1] + ("1001" * 3)[: len(shape[2])]
+
+
 def texts(shape: Json, usual: str) -> Iterator[str]:
     least = int(min(limit(shape, "minLength", 0), LONGEST_TEXT))
     most = int(min(limit(shape, "maxLength", LONGEST_TEXT), LONGEST_TEXT))

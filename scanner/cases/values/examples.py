@@ -3,7 +3,7 @@
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Any
@@ -11,6 +11,7 @@ from typing import Any
 import docstring_parser
 
 from scanner.cases import schema, words
+from scanner.cases.material import NO_MATERIAL, Material
 from scanner.cases.values import topics
 from scanner.log import redact_json
 from scanner.model.base import Json
@@ -39,6 +40,7 @@ _LISTED = re.compile(
     rf"(?:\bone of:? |\beither |\bare |: |\(|— |^)({_ITEM}(?:(?:,? or |, | ?[/|] ?){_ITEM})+)(?=[.,)]|$| \()", re.I
 )
 _SAYS_HOW = re.compile(r"(?i)\b(required|optional|default|max|min|relative|absolute|case|name|id|the|an?|if|to|of)\b")
+_OPENING_EXAMPLE = re.compile(r"[^.\n(]{1,120}\((e\.g[^()]{1,200})\)")
 _THE_INPUT = re.compile(r"\bInput (?:(?:should|must|may|can) be|is|=) (?:an? )?(?:full |valid )?(.+)")
 # A layout, a placeholder or an operator is no value, and an address may be somebody's own.
 _UNUSABLE = re.compile(
@@ -49,9 +51,9 @@ _UNUSABLE = re.compile(
 
 
 class Examples:
-    def __init__(self, contract: Contract, fixtures: Json, calls: Iterable[tuple[str, Json]] = ()) -> None:
-        """`calls` are pairs of a tool and arguments that people wrote: in cases, or in the repository's eval sets."""
-        self._contract, self._fixtures, self._calls = contract, fixtures, list(calls)
+    def __init__(self, contract: Contract, fixtures: Json, material: Material = NO_MATERIAL) -> None:
+        self._contract, self._fixtures = contract, fixtures
+        self._calls, self.literals = material.calls, material.literals
 
     @cached_property
     def trade(self) -> Json:
@@ -77,6 +79,13 @@ class Examples:
             if not tool.partial:
                 found[tool.name].add(frozenset(tool.properties))
         return found
+
+    @cached_property
+    def table(self) -> str | None:
+        """One that the authors' own SQL reads."""
+        texts = (self._contract.prompt, *(f"{tool.description} {tool.properties}" for tool in self._contract.tools))
+        found = (re.search(r"\bFROM ([a-z][\w.]*\w)|\b[Tt]ables?(?: are)?: `?([a-z]\w+)", text) for text in texts)
+        return next((one[1] or one[2] for one in found if one), None)
 
     def is_ambient(self, name: str) -> bool:
         """So many tools need it that the agent must know it beforehand, as it does its own organization."""
@@ -114,6 +123,8 @@ class Examples:
         """The best first. Another tool's value serves only under a name that means one thing, such as `order_id`."""
         own = [*self._used.get((tool.name, name), ()), *in_schema(shape, is_prose), *_assigned(name, tool.description)]
         own = own or in_schema(said_of(name, tool), is_prose)
+        if not (own or is_prose) and tool.required == [name] and (shown := _OPENING_EXAMPLE.match(tool.description)):
+            own = [text for text in _quoted(shown[1]) if text.count(" ") < 3]
         is_specific = len(words.split(name)) > 1 and not re.search("query|term|text|keyword|pattern|path", name.lower())
         found = own or (self._shared.get(name, []) if is_specific and not is_prose else [])
         usable = [value for value in found if not isinstance(value, str) or self._is_a_value(value, tool)]
@@ -182,7 +193,7 @@ def description_of(shape: Json) -> str:
 def said_of(name: str, tool: Tool) -> Json:
     """What the tool's description says straight after a parameter's noun, as in "a city (e.g. 'Perth')"."""
     noun = re.escape(words.label_of(name).removesuffix(" name")).replace(r"\ ", "[ _]")
-    after = rf"(?i)\b{noun}s?\b`?((?: \((?=e\.g|such|like)|:| can be|(?: [a-z]+){{0,2}} are)[^\n]{{3,160}})"
+    after = rf"(?i)\b{noun}s?\b`?((?: \((?=e\.g|such|like)|:| can be| must be|(?: [a-z]+){{0,2}} are)[^\n]{{3,160}})"
     is_named = len(noun) > 2 and words.label_of(name).partition(" ")[0] in tool.description[:LONGEST].lower()
     found = re.search(after, tool.description[:LONGEST]) if is_named else None
     return {"description": re.split(r"(?<!e\.g)\.\s", found[1])[0]} if found else {}

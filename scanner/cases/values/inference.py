@@ -16,6 +16,12 @@ from scanner.model.base import Json
 _ANY_LINK = re.compile(
     r"(?i)\b(web|website|webpage|webhook|site|(?<!wiki )page|browser|bookmark|scrape|crawl|http)s?\b"
 )
+_LINKS = {
+    r"^(repo|repository|git|clone) url|\b[Cc]lone": "https://example.com/acme/website.git",
+    r"^(image|photo|picture) url": "https://example.com/photo.png",
+    r"^(document|pdf|file|report) url": "https://example.com/report.pdf",
+    r"^url .*\bJSON file": "https://example.com/data.json",
+}
 _A_SITE = re.compile(r"(?<=[a-z,] )[A-Z][a-z]")
 _POSTAL = re.compile(
     r"((new|shipping|delivery|billing|home|mailing|street|pickup|property|customer|full|destination) )*(address|street)"
@@ -67,7 +73,9 @@ def _of_a_vague_name(label: str, description: str, context: Context) -> Meaning 
         return UNKNOWN
     if label in _ENDS_OF_A_COPY and re.search("file|path", told):
         return _kind_of_path(label, description, context)
-    if label == "pattern" and re.search(r"(?i)glob|wildcard", told):
+    if label in ("from", "to") and re.search(r"\bunit", told) and context.intent.action == "convert":
+        return meanings.of_text("unit of measure")
+    if label == "pattern" and re.search(r"(?i)glob|wildcard|\*\.\w", told):
         return meanings.of_text("glob")
     if re.fullmatch(r"(to|from)( address(es)?)?", label) and "mail" in told.lower():
         return meanings.EMAIL
@@ -95,7 +103,7 @@ def _of_a_vague_name(label: str, description: str, context: Context) -> Meaning 
         return meanings.PERSON
     noun = identified_by("name", description) or context.intent.noun
     if noun in {*nouns.SPEAKERS, "booking", "reservation"} or re.search(
-        r"(?i)(person|user|customer|caller)['’]s|for the user", description
+        r"(?i)(person|user|customer|caller)['’]s|for the user|^(the )?(full|user|customer) name", description
     ):
         return meanings.PERSON
     by_noun = meanings.of_text(f"{noun} name")
@@ -114,7 +122,10 @@ def _narrowed(named: Meaning, described: Meaning | None, label: str, description
             map(_A_SITE.search, (context.opening, description[:80]))
         )
         is_any = not is_special or _ANY_LINK.search(f"{label} {context.about}")
-        return named if is_any else replace(named, values=())
+        to_a_file = next((link for about, link in _LINKS.items() if re.search(about, f"{label} {context.about}")), "")
+        return replace(named, values=(to_a_file,)) if to_a_file else named if is_any else replace(named, values=())
+    if named is meanings.NAME and described and described.kind == "path":
+        return _kind_of_path(label, description, context)
     if named is meanings.CITY and label.endswith("destination") and context.intent.action in verbs.SENDING:
         return UNKNOWN
     if named is meanings.ADDRESS and not _POSTAL.fullmatch(label):
@@ -150,6 +161,8 @@ def _kind_of_path(label: str, description: str, context: Context) -> Meaning:
     )
     if is_a_folder and "file" not in label:
         return meanings.FOLDER
-    kinds = re.findall(r"\w+", f"{intent} {description[:100]}".lower())
+    if stated := re.search(r"(?<=[ `])\.([a-z]{2,7})`? file", f" {context.opening} {description[:100]}"):
+        return replace(meanings.FILE, values=(f"data.{stated[1]}",))
+    kinds = re.findall(r"\w+", f"{intent} {description[:100]} {label_of(context.tool.name)}".lower())
     found = (meanings.of_text(f"{kind} file") for kind in kinds if kind not in ("data", "file", "code"))
     return next((kind for kind in found if kind and kind.kind == "path" and kind is not meanings.FILE), meanings.FILE)

@@ -57,7 +57,7 @@ def labelled(value: Value, name: str, parameter: Any) -> Value:
 
 def identified_by(label: str, description: str) -> str:
     """`order` for an `order id`, or for an `id` that is described as the order's."""
-    noun = words.singular(_ONLY_AN_IDENTIFIER.sub("", _ROLES.sub("", label)))
+    noun = words.singular(_ONLY_AN_IDENTIFIER.sub("", _ROLES.sub("", label))) or "source" * (label == "source id")
     if noun in ("", "user") and (found := _IDENTIFIES.match(description.lower())):
         stated = found[1] or found[2]
         if not noun or stated in nouns.PEOPLE:

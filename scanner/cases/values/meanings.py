@@ -50,7 +50,7 @@ FOLDER = _meaning("path", "alike", "reports|archive")
 FILE = _meaning("path", "alike", "notes.md|archive/notes.md")
 WALLET = _meaning("id", "same", f"0x{'4f2a9c1b' * 5}|0x{'b81d3e70' * 5}")
 HANDLE = _meaning("id", "same", "dreyes|sokafor")
-SQL = _meaning("code", "free", "SELECT count(*) FROM users")
+SQL = _meaning("code", "free", "SELECT CURRENT_DATE")
 CODE = _meaning("code", "free", "print(2 + 3)")
 QUESTION = _meaning("question", "free")
 TEXT = _meaning("text", "free")
@@ -113,9 +113,11 @@ _TEXTS: dict[str, Meaning] = {
     "uuid|guid|uid": UUID,
     "zip( ?code)?|post(al)? ?code": _meaning("term", "same", "60614|80202"),
     "currency( code)?": _meaning("currency", "free", "USD|EUR|GBP"),
+    "(from|to|source|target) unit|unit of measure": _meaning("word", "free", "miles|kilometers"),
     "^word": _meaning("label", "alike", "serendipity"),
     "country code": _meaning("term", "free", "CA|JP"),
     "lang(uage)?( code| name)?|locale": _meaning("language", "free", "French|Spanish"),
+    "city code": _meaning("place", "free", "CHI|DEN"),
     "(airport|iata)( code)?": _meaning("place", "free", "ORD|DEN"),
     "flight (number|no|code)": _meaning("id", "same", "UA123|UA456"),
     "seat( number)?": _meaning("term", "same", "14C|22A"),
@@ -164,6 +166,11 @@ _TEXTS: dict[str, Meaning] = {
     "(image|photo|picture)( path| file)?": _meaning("path", "alike", "photo.png|logo.png"),
     "notebook (file|path)": _meaning("path", "alike", "analysis.ipynb"),
     "sql file": _meaning("path", "alike", "report.sql"),
+    "(excel|xlsx|spreadsheet) file": _meaning("path", "alike", "sales.xlsx"),
+    "(powerpoint|pptx?) file": _meaning("path", "alike", "review.pptx"),
+    "(ya?ml|playbook) (file|path)": _meaning("path", "alike", "deploy.yml"),
+    "json (file|path)": _meaning("path", "alike", "data.json"),
+    "parquet (file|path)": _meaning("path", "alike", "sales.parquet"),
     "(csv|data) (file|path)": _meaning("path", "alike", "sales.csv"),
     "zip (file|path)( name| path)?": _meaning("path", "alike", "reports.zip"),
     "(python|script|code) (file|path)": _meaning("path", "alike", "main.py"),
@@ -172,7 +179,7 @@ _TEXTS: dict[str, Meaning] = {
     "pattern|regex": _meaning("query", "alike", "TODO"),
     "first name|given name|^first": _meaning("person", "same", "Dana|Sam"),
     "last name|surname|family name|^last": _meaning("person", "same", "Reyes|Okafor"),
-    "user( ?name)?|login|handle|owner|assignee|reviewer": HANDLE,
+    "user( ?name)?|login|handle|owner|assignee|assigned to|reviewer": HANDLE,
     "doctor( name)?|physician": _meaning("person", "alike", "Dr. Okafor"),
     f"({'|'.join(sorted(PEOPLE - {'agent'}))})( full)?( name)?|^full name|holder name": PERSON,
     "artist( name)?": _meaning("person", "alike", "The Beatles"),
@@ -201,7 +208,7 @@ _TEXTS: dict[str, Meaning] = {
     "reason|justification": _meaning("reason", "free"),
     "title|subject|summary|headline|task|goal|todo|objective|reminder": _meaning("title", "alike"),
     "description|text|body|content|message|msg|html|note|comment|detail|feedback|instruction|memo|narration"
-    "|complaint|problem|concern|fact|memory|entry|caption|reply|response|information|observation": TEXT,
+    "|complaint|problem|concern|fact|memory|entry|caption|reply|response|^info|information|observation": TEXT,
     "name|slug|alias": NAME,
     "[a-z]+[^aeioulrbm ]id": ID,
     "amount|price|cost|budget|salary|quantity|qty|lat(itude)?|lon(gitude)?|lng": QUANTITY,

@@ -82,16 +82,30 @@ class Sampler:
         """The authors' examples, which may show that the name misleads."""
         if meaning.kind == "code" and not label_of(name).endswith("expression") and meaning is not meanings.SQL:
             return meaning, []  # An example of a command may do harm.
+        if meaning is meanings.SQL and self._examples.table:
+            meaning = replace(meaning, values=(f"SELECT count(*) FROM {self._examples.table}",))
         shown = self._examples.of(self._tool, name, shape, is_prose=meaning.kind in ("text", "reason", "question"))
         if meaning.kind in meanings.RESERVED and shown and not re.search(r"\.|\d", str(shown[0])):
             meaning = meanings.UNKNOWN  # A `domain` such as "light".
         if label_of(name).startswith("is ") and shape["type"] != "boolean":
             return meanings.UNKNOWN, shown or ["yes"]
-        if meaning is meanings.ID and not shown and len(listed_in(shape)) > 2:  # A `leave_type_code`.
+        listed = listed_in(shape) or listed_in(said_of(name, self._tool))
+        if meaning is meanings.ID and not shown and len(listed) > 2:  # A `leave_type_code`.
             meaning = meanings.UNKNOWN
         if meaning in (meanings.UNKNOWN, meanings.CATEGORY, meanings.STATUS):
-            shown = shown or listed_in(shape) or listed_in(said_of(name, self._tool))
-        return meaning, shown
+            shown = shown or listed
+        if meaning.kind == "id" and (shaped := constraints.in_stated_format(label_of(name), description_of(shape))):
+            shown = [*(one for one in shown if len(str(one)) == len(shaped)), shaped]
+        return meaning, shown or self._literals(label_of(name), shape, meaning)
+
+    def _literals(self, label: str, shape: Json, meaning: Meaning) -> list[Any]:
+        """They may be about something else of that name, so they serve only where our own value is a guess."""
+        found = self._examples.literals.get(label, [])
+        if shape["type"] in ("integer", "number"):
+            is_a_guess = meanings.of_number(label) is meanings.ANY_NUMBER
+            return [one for one in found if isinstance(one, float) and is_a_guess]
+        form = {"label": ".*", "word": ".*", "place": "[A-Z].*", "path": r".*[./].*"}.get(meaning.kind)
+        return [one for one in found if form and isinstance(one, str) and re.fullmatch(form, one)]
 
     def _rotated(self, values: Sequence[Any]) -> list[Any]:
         key = repr(values)
@@ -117,6 +131,8 @@ class Sampler:
         real = [float(text) for text in map(str, shown) if re.fullmatch(r"-?\d{1,12}(\.\d+)?", text)][:1]
         label = re.sub(r"(?<=price) per .*|(?<=cost) per .*|(?<=rate) per .*", "", label)
         plain = label if re.search("(pct|percent(age)?|height cm)$", label) else meanings.UNIT_SUFFIX.sub("", label)
+        if plain in ("income", "salary") and "monthly" in description_of(shape).lower():
+            plain = f"monthly {plain}"
         suited = topics.values_for(plain, [], self._examples.trade)
         suited = suited if suited and is_number(suited[0]) else meanings.of_number(plain)
         if suited is meanings.ANY_NUMBER:

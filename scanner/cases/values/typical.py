@@ -90,6 +90,8 @@ def _free_text(label: str, meaning: Meaning, description: str, context: Context)
         return _with(meaning, *meanings.PERSON.values)
     if meaning in (meanings.QUERY, meanings.QUESTION) and (covered := _covered_topic(description, context)):
         return _with(meaning, covered if meaning is meanings.QUERY else f"What can you tell me about {covered}?")
+    if meaning.kind == "reason" and intent.action in ("cancel", "reschedule"):
+        return _with(meaning, _ANY_TOPIC["reason"])
     key = _TOPIC_KEYS.get(meaning, meaning.kind)
     mentions = {"item": [description[:60], label, *own]} | dict.fromkeys(("query", "question", "reason"), wider)
     # One searches for a thing by its title.

@@ -13,7 +13,7 @@ _UNITS = re.compile(r"\b(?:(second|minute|hour|day|week|month|year)|(night|adult
 def attach_money(clause: Clause, value: Value) -> bool:
     if re.match("max|min|budget", value.label) and clause.action in verbs.LOOKING:
         return clause.add("over" if value.label.startswith("min") else "under", value.said)
-    if clause.noun in ("money", "fund", "amount", "currency") or not clause.thing:
+    if clause.noun in ("money", "fund", "amount", "currency", "token") or not clause.thing:
         return clause.name(value.said)
     if re.search("principal|loan amount", value.label) and clause.action in verbs.EXAMINING:
         return clause.add("for", f"a loan of {value.said}")
@@ -69,6 +69,6 @@ def _count(clause: Clause, value: Value) -> bool:
 
 def counted(count: str, thing: str) -> str:
     """`2 desk lamps`, but `2 of product P-1001`."""
-    is_plain = count.isdigit() and re.fullmatch(r'"[A-Za-z][a-z]+( [a-z]+)+"', thing)
+    is_plain = count.isdigit() and re.fullmatch(r'"[A-Za-z]+( [A-Za-z]+)*(?<!ice)(?<!ilk)(?<!ater)(?<!ead)"', thing)
     said = thing[1:-1]
     return f"{count} {said if count == '1' else nouns.plural(said)}" if is_plain else f"{count} of {thing}"

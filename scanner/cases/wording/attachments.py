@@ -134,6 +134,8 @@ def attach_id(clause: Clause, value: Value) -> bool:
         return clause.add("from" if value.is_a_start else "to", said)
     if value.kind == "label" and value.noun in ("branch", "store", "clinic", "office") and value.text[:1].isupper():
         return clause.add("at", f"the {value.text} {value.noun}")
+    if value.label == "assigned to":
+        return clause.add("assigned to", value.said)
     if verb == "compare" and clause.is_named:
         return clause.add("with", said.removeprefix("other "))
     if noun == "table" and value.kind == "id":
@@ -163,6 +165,8 @@ def _attach_person(clause: Clause, value: Value) -> bool:
     label, said, verb = value.label, value.said, clause.action
     if label in ("cc", "bcc"):
         return False
+    if clause.verb == "log me in":
+        return clause.add("as", said)
     if verb == "invite" and not clause.is_named:
         return clause.name(said)
     if re.search("attendee|participant|invitee|doctor|stylist|therapist", label) or verb == "share":
@@ -197,7 +201,11 @@ def _attach_date(clause: Clause, value: Value) -> bool:
 def _attach_url(clause: Clause, value: Value) -> bool:
     if clause.action in ("go", "open", "visit", "browse", "scrape", "crawl"):
         return clause.restate("go to" if clause.action == "go" else clause.verb, value.said)
-    leads = {"from": {*verbs.READS, *verbs.TAKING, "upload", "read"}, "to": verbs.SENDING, "of": {"take", "capture"}}
+    leads = {
+        "from": {*verbs.READS, *verbs.TAKING, "upload", "read", "clone"},
+        "to": verbs.SENDING,
+        "of": {"take", "capture"},
+    }
     return clause.add(next((lead for lead, some in leads.items() if clause.action in some), "for"), value.said)
 
 

@@ -73,9 +73,14 @@ def _is_the_thing(clause: Clause, value: Value) -> bool:
     return (
         words.mentions(clause.thing, noun_of(_field(value)))
         or _is_named_in(clause.thing, value)
-        or (not value.noun and value.kind != "title" and clause.noun != "profile" and not nouns.is_aspect(clause.thing))
-        or _field(value) in ("value", "level", "amount")
-        or value.kind in ("address", "number")
+        or (
+            not value.noun
+            and value.kind not in ("title", "number")
+            and clause.noun != "profile"
+            and not nouns.is_aspect(clause.thing)
+        )
+        or _field(value) in ("value", "level", "amount", "temperature")
+        or value.kind == "address"
     )
 
 

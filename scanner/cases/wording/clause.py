@@ -22,9 +22,9 @@ class Clause:
             isinstance(it.value, list) for it in values.values()
         ):
             self.thing = words.singular(self.thing) if values else self.thing  # It can make several, and is given one.
-        self.phrases = [
-            replace(p, lead="from") if p.lead == "to" and intent.action in verbs.TAKING else p for p in intent.phrases
-        ]
+        # Of "add or remove a product from the wishlist", only one verb is left.
+        leads = {"to": "from"} if intent.action in verbs.TAKING else {"from": "to"} if self._adds(intent) else {}
+        self.phrases = [replace(p, lead=leads.get(p.lead, p.lead)) for p in intent.phrases]
         self.action, self.noun = intent.action, intent.noun
         self.is_making, self.is_changing = intent.is_making, intent.is_changing
         self.given = values
@@ -36,6 +36,10 @@ class Clause:
         self.is_sought = False  # The thing is what a search finds, and not where it looks.
         self.has_changed = False
         self.flaws = 0
+
+    @staticmethod
+    def _adds(intent: Intent) -> bool:
+        return intent.verb == "add" and len(intent.phrases) == 1 and intent.phrases[0].thing.startswith("my ")
 
     def find(self, *kinds: str, label: str = "", said: str = ".*") -> str | None:
         """The name of the first such value that has no place yet."""
@@ -108,7 +112,12 @@ class Clause:
                 return nouns.indefinite(f"{value.said} {noun.removesuffix(' type')}".removesuffix(" service"))
             case "word" | "choice":
                 is_a_name = noun_of(noun) in nouns.PEOPLE
-                return f"{noun} {value.said.title()}" if is_a_name else f'the "{value.said}" {noun}'
+                is_titled = value.said.lower().startswith("dr ")
+                return (
+                    f"{'' if is_titled else f'{noun} '}{value.said.title()}"
+                    if is_a_name
+                    else f'the "{value.said}" {noun}'
+                )
         if value.kind == "id" and noun in ("coin", "cryptocurrency", "token", "asset") and value.said.isalpha():
             return value.said
         if re.search(r"\blast ?(4|four)", value.label):

@@ -45,7 +45,7 @@ def _clause(value: Value, is_speakers: bool) -> str:
     is_plural = nouns.is_plural(label) and not label.startswith("number")
     if is_plural and value.kind == "number":
         return f"the number of {label.removeprefix('total ')} is {value.said}"
-    if is_plural and not (isinstance(value.value, list) and len(value.value) > 1):
+    if is_plural and not (label.endswith("digits") or (isinstance(value.value, list) and len(value.value) > 1)):
         label, is_plural = words.singular(label), False
     if is_speakers and is_the_customers(value):
         label = label if label.endswith(("ID", "r number", "user name")) else re.sub(f"^({_SPEAKER}|full) ", "", label)

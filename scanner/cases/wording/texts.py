@@ -12,6 +12,8 @@ from scanner.cases.wording.clause import Clause
 _SORT = re.compile(
     r"(^| )(type|kind|period|frequency|priority|category|cabin|class|level|tier|size|style|severity|service)$"
 )
+_PUTS_TEXT = words.wordset("write append save type paste enter translate")
+_DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _SEARCHED = ("catalog", "base", "database", "index")
 _CURRENT = {"day": "today", "week": "this week", "month": "this month", "year": "this year"}
 _PERIODIC = {"day": "daily", "week": "weekly", "month": "monthly", "quarter": "quarterly", "year": "yearly"}
@@ -45,6 +47,8 @@ def attach_word(clause: Clause, value: Value) -> bool:
         )
     if is_plain and label in ("mode", "view") and clause.action in verbs.READS and nouns.is_aspect(said):
         return clause.name(f"{nouns.indefinite(said)} of {nouns.definite(clause.thing)}")
+    if label.startswith("day") and (day := next((it for it in _DAYS if it.lower().startswith(said.lower())), None)):
+        return len(said) > 2 and clause.add("on", day)
     if label == "direction":
         return clause.add("", said)
     if label.startswith("service") and clause.noun == "availability":
@@ -62,6 +66,8 @@ def _is_its_sort(clause: Clause, value: Value) -> bool:
     label, thing = value.label, clause.thing
     if label == "side" or (label == "status" and clause.action in verbs.LOOKING and nouns.is_plural(thing)):
         return label == "status" or value.said in ("buy", "sell")
+    if label in ("ID", "name") and value.kind == "choice":
+        return bool(thing) and not clause.is_named
     owner = noun_of(_SORT.sub("", label.replace("service type", "service")))
     is_a_sort = (_SORT.search(label) and owner in ("", *map(noun_of, thing.split()))) or noun_of(label) == noun_of(
         thing
@@ -139,7 +145,7 @@ def attach_text(clause: Clause, value: Value) -> bool:
         for file in [clause.thing] if clause.is_named else [phrase.thing for phrase in files]:
             clause.insert(0, Phrase("to", file))
         return clause.name(said)
-    elif is_text and not clause.is_named and verb in ("write", "append", "save", "type", "paste", "enter", "translate"):
+    elif is_text and not clause.is_named and clause.noun != "note" and verb in _PUTS_TEXT:
         return clause.name(said)
     elif verb in ("count", "analyze", "detect", "extract") and not is_text:
         clause.ending = f" in this text: {said}"
