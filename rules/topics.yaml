@@ -5,6 +5,7 @@
 #   item      a thing that is sold or listed        category  a group of such things
 #   reason    why they cancel or complain           purpose   what money is for
 #   status    a state that such a thing can be in   subject   what they have made for them
+#   errand    a task that they hand over
 #   values    for parameters, by how their names end
 #   file      of a trade: the files that it works on
 #   is_broad  of a trade: many others share its words, and come before it
@@ -55,6 +56,7 @@ topics:
     in_any_trade: [query, question, title, text]
     query: museums
     title: Call with Sam
+    item: Reading
   - about: promotion(al)?|marketing|campaign|newsletter
     title: Spring sale
     text: Everything is 20% off this weekend.
@@ -201,6 +203,7 @@ topics:
   - about: symbol|definition
     query: parse_config
   - about: code|coding|github|repositor(y|ies)|programming
+    errand: Add rate limiting to the login route
     query: rate limiting
     question: How do I read a CSV file in Python?
     title: Add rate limiting
@@ -229,7 +232,8 @@ topics:
     query: budget
     title: Project plan
     text: The launch moves to Thursday.
-  - about: web|internet|google|online|news|wikipedia|arxiv|paper|article|post|tweet|video|reddit|research|blog
+  - about: web|internet|google|online|news|wikipedia|arxiv|paper|article|post|tweet|video|reddit|research|blog|browser|browsing
+    errand: Find recent news about solar power
     in_any_trade: [query, question, title, text]
     query: solar power
     question: How do solar panels work?
@@ -251,7 +255,7 @@ topics:
   - about: comment|reply
     text: Thanks, this looks good to me.
   - about: review|feedback|rating
-    query: delivery
+    query: waiting time
     title: Quick and friendly
     text: The service was quick and friendly.
   - about: item

@@ -159,7 +159,6 @@ names:
   segment: Repeat customers
   sensor: Kitchen temperature
   sequence: Welcome emails
-  series: Breaking Bad
   session: Morning session
   shop: Maple House
   show: Breaking Bad
@@ -175,6 +174,7 @@ names:
   strategy: Dividend growth
   subscription: Netflix
   survey: Customer satisfaction
+  symbol: parse_config
   template: Welcome
   term: Fall semester
   test: test_login
@@ -182,9 +182,11 @@ names:
   tour: City walking tour
   tournament: Wimbledon
   trail: Appalachian Trail
+  tv series: Breaking Bad
   university: [Stanford, MIT]
   variable: total
   vehicle: Toyota Corolla
+  volume: app-data
   wallet: Savings
   war: World War II
   warehouse: [Chicago warehouse, Denver warehouse]
@@ -217,6 +219,7 @@ sorts:
   benefit: dental insurance
   beverage: coffee
   biomarker: cholesterol
+  blood group: O positive
   blood type: O positive
   body part: knee
   breed: Labrador
@@ -315,6 +318,7 @@ sorts:
   property type: apartment
   province: Ontario
   race: elf
+  range: last month
   recurrence: weekly
   relationship: spouse
   religion: Buddhism

@@ -32,7 +32,13 @@ MOST_SAID = 6  # Values. With more, the customer opens with a few and tells the 
 _TOPICS = ("id", "label", "title", "query", "question", "path", "symbol", "person")
 _TAKE_NO_TEXT = words.wordset("pause resume stop list clear mute unmute")
 # A value of one of these kinds says as much as these words would.
-_GOES_WITHOUT_SAYING = {"url": "web page website URL link", "path": "file", "code": "code Python", "query": "search"}
+_GOES_WITHOUT_SAYING = {
+    "url": "web page website URL link",
+    "path": "file",
+    "code": "code Python",
+    "query": "search",
+    "number": "two numbers",
+}
 _IS_EARLIER = re.compile(r"(?i)(prev(ious)?|prior)_?(start|end|period|date)")
 _DEPRECATED = re.compile(r"(?i)(?:^|[\[(]|\. )\W*deprecated\b(?! \w+s\b)|^(an )?alias (for|of) ")
 
@@ -189,7 +195,7 @@ class Draft:
         if self._request(self.said(self.needed)).changes_nothing and (self.schemas or self.tool.partial):
             return "no example shows what to change"
         is_sweeping = self.tool.known_effect == "write" and nouns.is_plural(intent.thing)
-        is_sweeping &= not intent.is_making and intent.action not in verbs.LOOKING
+        is_sweeping &= not intent.is_making and intent.action not in {*verbs.LOOKING, "push", "pull", "sync"}
         if is_sweeping and not self.about and self.schemas.keys() - self.needed.keys() - self.optional.keys():
             return "no example shows what to apply it to"
         if self.tool.partial and not self.about and self.tool.known_effect == "write" and not self.schemas:
@@ -293,7 +299,7 @@ class Draft:
         is_stated |= name in self.omitted
         if is_stated or re.search("title|description", label_of(name)):
             return False
-        if value.kind == "text" and value.source == "typical" and self.intent.is_making:
+        if value.kind == "text" and value.source == "typical" and self.intent.verb not in (HELP, TALK):
             return False
         is_free = value.kind in FREE_TEXT and name not in self._agents
         is_unsaid = name in self.unsaid and value.source != "real"

@@ -19,7 +19,7 @@ from scanner.cases.intents.readings import readings_of
 from scanner.cases.material import NO_MATERIAL, Material, quotes
 from scanner.cases.material.quotes import Quote
 from scanner.cases.paths import stem
-from scanner.cases.quoted import quoted_case
+from scanner.cases.quoted import AS_SAID, quoted_case
 from scanner.cases.rivals import Rivalry
 from scanner.cases.values.examples import Examples
 from scanner.cases.values.value import Value, exactly
@@ -136,6 +136,8 @@ class Generator:
             yield quoted or draft.blunt().model_copy(update={"id": draft.id, "gap": draft.gap})
             return
         own = draft.case(draft.id, draft.needed)
+        if quoted and AS_SAID in str(quoted.facts):  # It may not hold the value after all, and ours does.
+            quoted = None
         # Ours is worth having beside theirs only for the arguments that it checks, and ids that can be made real.
         if quoted and (own.expect.calls[0].args.keys() <= quoted.expect.calls[0].args.keys() or draft.cost[1] > 1):
             own, quoted = quoted, None
@@ -200,6 +202,10 @@ def _are_twins(one: Draft, other: Draft) -> bool:
     if other.why_unasked or not _is_same_verb(other.intent, one.intent):
         return False
     pair = (one, other)
+    things = [{nouns.noun_of(word) for word in draft.intent.thing.split()} for draft in pair]
+    is_one_thing = one.intent.noun in things[1] or other.intent.noun in things[0]
+    if not (is_one_thing or nouns.are_alike(one.intent.noun, other.intent.noun) or one.frame == other.frame):
+        return False  # A description of a company may well mention its people.
     given = [
         {(it.kind, it.kind == "path" and it.text.rpartition(".")[2]) for it in draft.about.values()} for draft in pair
     ]

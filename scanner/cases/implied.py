@@ -65,6 +65,9 @@ class _Choice:
 
     def complement(self) -> None:
         """Where to, or for when."""
+        is_open = any(it.lead == "to" and nouns.is_indefinite(it.thing) for it in self._intent.phrases)
+        if self._verb == "add" and is_open and len(self.said) == 1 and self._has("id"):
+            self._take(self._of("id"))
         if self._verb in ("move", "assign", "reschedule", "link") and len(self.said) < 2:
             self._take(self._of("date") if self._verb == "reschedule" else self._of("label", "id", "choice"))
         if self._intent.is_making and self._intent.noun in _DATED and not self._has("date"):
@@ -122,7 +125,8 @@ class _Choice:
             is_one = self._needs_one or (verb == "find" and not nouns.is_plural(intent.thing))
             return self._of("query", "place", "symbol", "person", *["id", "email", "phone"] * is_one)
         if verb in ("scrape", "crawl", "run"):
-            return self._of("code") if verb == "run" else self._of("url", "query")
+            is_any = intent.noun in ("command", "code", "script", "query", "shell")  # Not "run the tests".
+            return self._of("code") * is_any if verb == "run" else self._of("url", "query")
         if verb == "list" or (nouns.is_plural(intent.thing) and verb in verbs.READS):
             return self._of("id", "place", "symbol") * self._needs_one
         return self._of("symbol", "url", *["place"] * (intent.noun in ("weather", "forecast")))

@@ -74,8 +74,11 @@ def _values(draft: Draft, text: str) -> dict[str, Value] | None:
         if (given := _given(draft, name, text, list(wanted.values()))) is not None:
             found[name] = given
         elif value.kind in _KNOWN_ONLY_TO_THEM or value.kind in ("choice", "flag"):
-            if value.kind == "id" and re.search(r"\d", text):
+            is_by_name = "id" not in words.split(name)[1:] and is_particular and verb_of(text)
+            if value.kind == "id" and (re.search(r"\d", text) or is_by_name):
                 return None
+        elif value.kind == "text" and text.startswith("I "):
+            found[name] = replace(value, value=text, expected=None) if schema.fits(text, draft.schemas[name]) else value
         elif value.kind in _FOLLOW_WHEN_ASKED and not re.search(_FOLLOW_WHEN_ASKED[value.kind], text):
             continue
         elif is_particular or re.search(r"\d", text):

@@ -9,6 +9,7 @@ from scanner.cases.intents.descriptions import first_sentence
 from scanner.cases.intents.intent import HELP, TALK, Intent
 from scanner.cases.values.examples import Examples, description_of
 from scanner.cases.values.value import Value
+from scanner.cases.wording.changes import A_STATE
 from scanner.cases.wording.statements import is_a_wish
 from scanner.cases.words import label_of
 from scanner.model.base import Json
@@ -25,7 +26,7 @@ _TECHNICAL = re.compile(
     r"\b(page token|next token|cursor|marker|offset|page|ctx|context|kwargs|args|headers|thread ts|timeout|limit"
     r"|(?<!\w )model|action name|timestamp|callback|metadata|debug|verbose|idempotency key|confirm(ed|ation)?|force"
     r"|config|icon|reasoning|rationale|explanation|thoughts?|dummy|sid|on behalf of|top [kn]|page size"
-    r"|(max|num) results|current index)$(?<!credit limit)(?<!new limit)"
+    r"|(max|num) results|current index|response format|provenance|connection string)$(?<!credit limit)(?<!new limit)"
 )
 _NEVER_VOLUNTEERED = re.compile(r"\b(token|api key|secret|password)$|^(lat(itude)?|lon(g|gitude)?|lng)$")
 _TENANT = re.compile(
@@ -56,7 +57,7 @@ _OWN_STEP = re.compile(
 )
 _TO_ITSELF = re.compile(
     r"(?i)^(signal|decide whether|classify the (message|intent)|return (the|your) final)"
-    r"|(ask|prompt) (the user a question|a question to (the )?user)"
+    r"|(ask|prompt) (the user a question|a clarifying question|a question to (the )?user)"
     r"|when you (have )?(completed|finished)|when you are done"
 )
 
@@ -106,8 +107,12 @@ class Roles:
         is_a_tenant = _TENANT.fullmatch(label) and self.examples.is_ambient(name)
         if is_a_tenant and not words.mentions(str(self.intent), label.split()[0]):
             return True
-        if self.intent.verb == TALK and self.needed[name].kind == "id" and not IDENTITY.fullmatch(label):
+        if self.intent.verb == TALK and self.needed[name].kind in ("id", "choice") and not IDENTITY.fullmatch(label):
             return True
+        if label == "id" and self.intent.action == "create" and len(self.needed) > 1:
+            return True
+        if label in ("latitude", "longitude", "lat", "lon", "lng"):
+            return any(value.kind == "place" for value in self.needed.values())
         if label == "tenant id" or (label == "thread id" and not words.mentions(self.description[:200], "thread")):
             return self.intent.noun not in ("tenant", "thread", "message", "email", "reply")
         if self.intent.action in ("approve", "reject") and re.fullmatch("(manager|approver|reviewer) id", label):
@@ -131,7 +136,7 @@ class Roles:
         if value.kind == "object":
             return self._is_incidental_object(name)
         if value.kind == "flag":
-            is_a_state = intent.is_changing and re.fullmatch(r"is \w+|\w+ed", label)
+            is_a_state = (intent.is_changing or intent.action == "mark") and re.fullmatch(A_STATE, label)
             return not (is_a_wish(value) or intent.action in verbs.SWITCHING or is_a_state)
         if value.kind in FREE_TEXT:
             return self._is_incidental_text(label, value, is_alone)

@@ -9,7 +9,8 @@ from scanner.model.words import words_of
 _ENDING = re.compile(r"(?<=...)(ations?|ions?|ments?|ing|ies|ied|ed|es|(?<!s)s|e|y)$")
 _DIGIT, _RUNS = re.compile(r"\d"), re.compile(r"\d+|\D+")
 _ACRONYMS = (
-    "id url arn ip sku cvv pin api pdf sql faq pto vpn crm sms qr csv html ai cpu dns ssid hr sec ui vat kyc css"
+    "id url arn ip sku cvv pin api pdf sql faq pto vpn crm sms qr csv html ai cpu dns ssid hr sec ui vat kyc css "
+    "http gpu kpi"
 )
 _SPELLED = {
     **{word + ending: word.upper() + ending for word in _ACRONYMS.split() for ending in ("", "s")},
@@ -21,6 +22,10 @@ _SPELLED = {
     "qty": "quantity",
     "msg": "message",
     "dir": "folder",
+    "src": "source",
+    "dest": "destination",
+    "dst": "destination",
+    "freebusy": "availability",
     "dob": "date of birth",
     "lat": "latitude",
     "lon": "longitude",
@@ -103,6 +108,8 @@ def singular(phrase: str) -> str:
 
 def plural(phrase: str) -> str:
     if singular(phrase) != phrase:
+        return phrase
+    if re.search(r"(?<!s)is$", phrase):  # KPIs
         return phrase
     if phrase.endswith("person"):
         return phrase.removesuffix("person") + "people"

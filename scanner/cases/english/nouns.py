@@ -8,7 +8,8 @@ SPEAKERS = words.wordset("user customer passenger guest caller patient traveler 
 PEOPLE = SPEAKERS | words.wordset(
     "contact member employee client lead person candidate student recipient assignee agent owner author friend "
     "collaborator attendee participant sender manager mentor doctor influencer colleague teammate beneficiary "
-    "payee hire lawyer staff moderator creator teacher tutor therapist stylist driver dentist nurse coach worker hcp"
+    "payee hire lawyer staff moderator creator teacher tutor therapist stylist driver dentist nurse coach worker hcp "
+    "guardian cardholder borrower landlord"
 )
 # These say little without what follows them: "the status of an order".
 ASPECTS = words.wordset(
@@ -103,7 +104,7 @@ def indefinite(thing: str) -> str:
         or (noun_of(thing) in NOT_COUNTED and not _A_CODE.search(thing))
     ):
         return thing
-    opens_with_a_vowel = re.match(r"(?i:[ai]|e(?!u)|o(?!ne)|u(?![sr]|ni|ti)|hour)|[FHLMNRSX](?=[A-Z]|\b)|8", thing)
+    opens_with_a_vowel = re.match(r"(?i:[ai]|e(?!u)|o(?!ne)|u(?![sr]|ni|ti)|hour|hono)|[FHLMNRSX](?=[A-Z]|\b)|8", thing)
     return f"{'an' if opens_with_a_vowel else 'a'} {thing}"
 
 

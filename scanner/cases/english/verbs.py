@@ -42,6 +42,10 @@ _SAID_AS = {
     "login": "log in",
     "checkout": "check out",
     "rollback": "roll back",
+    "shutdown": "shut down",
+    "soft-delete": "delete",
+    "hard-delete": "delete",
+    "deregister": "remove",
 }
 VERBS = (READS | _SAID_AS.keys()) | words.wordset(
     """
@@ -60,9 +64,9 @@ VERBS = (READS | _SAID_AS.keys()) | words.wordset(
     refund register reinstate reject relocate remember remind remove rename renew repair replace reply report request
     rerank research reserve reset resize resolve respond restore resume retry return revert review revoke
     rotate run save scale scan schedule scrape scroll search seek select sell send set share shorten simulate skip
-    snooze solve sort speak split start stop submit subscribe suggest summarise summarize suspend swap switch sync take
-    tell test toggle track transcribe transfer transform translate turn undo update upgrade upload validate verify visit
-    visualize void vote wait watch withdraw write
+    shut snooze solve sort speak split start stop submit subscribe suggest summarise summarize suspend swap switch sync
+    take tell test toggle track transcribe transfer transform translate turn undo update upgrade upload validate verify
+    visit visualize void vote wait watch withdraw write
     """
 )
 # In a name these are as often nouns (`room_type`), so they count only where they open it, or a description.
@@ -107,11 +111,13 @@ MECHANICAL = words.wordset(
 # The verb after one of these is the deed.
 LEADING_IN = words.wordset("propose suggest start try request auto handle")
 PREPOSITIONS = dict.fromkeys(("reply", "respond", "subscribe", "go", "listen", "speak"), "to")
-PREPOSITIONS |= {"wait": "for", "comment": "on"}
+PREPOSITIONS |= {"wait": "for", "comment": "on", "follow up": "with"}
 PARTICLES = {
     **dict.fromkeys(("set", "look", "sign", "pick", "top", "clean", "back", "wake", "hang"), ("up",)),
     **dict.fromkeys(("turn", "switch"), ("on", "off", "up", "down")),
     "scroll": ("up", "down"),
+    "follow": ("up",),
+    "speed": ("up",),
     "go": ("back", "forward"),
     "navigate": ("back", "forward"),
     "check": ("out", "in"),

@@ -9,7 +9,7 @@ from scanner.cases.english import nouns, verbs
 from scanner.cases.english.nouns import bare, noun_of
 from scanner.cases.intents.intent import LEADS, Intent, Phrase
 
-LONGEST_THING = 4  # Words.
+LONGEST_THING = 3  # Words.
 
 _SENTENCE_END = re.compile(
     r"(?<!\b[A-Za-z])(?<!\betc)[.!?](?:\s|$|(?=[A-Z][a-z]))|\n\s*(?:\n|[-*#:@]|\w+:|[A-Z][a-z]+ )|。"
@@ -33,6 +33,7 @@ _PREAMBLE = re.compile(
     r"|(?:allows?|enables?|lets|helps?)(?: (?:you|(?:the |an? )?(?:user|customer|agent)s?))(?= to)"
     r"|helps? (?:the )?(?:user|customer)s?(?! with)|(?:asks?|prompts?) (?:the )?(?:user|customer)(?= to)"
     r"|(?:submits?|sends?|makes?) an? request(?= to \w+ \w)"
+    r"|(?:shows?|prepares?) an? [\w-]+ (?:card|form|dialog)(?: so the user can|(?= to))"
     r"|(?:when(?:ever)?|if) (?:you|(?:the |an? )?(?:user|customer|caller)s?)"
     r" (?:needs?|wants?|asks?|requests?|wish(?:es)?|would like)(?= to))[ ,]+",
     re.IGNORECASE,
@@ -43,9 +44,10 @@ _FILLER = re.compile(
     r"|full|authoritative|mock|simulated|sample|previously|markdown|clickable|different|various|unique|basic|simple"
     r"|arbitrary|generic|individual|optional|professional|concise|brief|aggregated?|real-time|own|small|target|rich"
     r"|end-to-end|plain-text|utf-8|focused|fast(?! food)|durable|configured|bounded|mutable|authenticated|core|real"
-    r"|(?:live|compact|base|general|numerical|persistent|unified|future|advanced|custom|enhanced|internal)"
+    r"|(?:live|compact|base|general|numerical|persistent|unified|future|inline|async|quick|static|"
+    r"advanced|custom|enhanced|internal)"
     r"(?= [a-z]+ \w| [A-Z]| \w+s\b)(?! (?:chat|agent|stream|event|session|ledger))"
-    r"|actual|\d+-\d+|up to \d+|(?<=top )n|multiple|several|one or (?:more|multiple)"
+    r"|actual|\d+-\d+|up to \d+|(?<=top )n|multiple|several|many|top(?= most)|one or (?:more|multiple)"
     r"|(?:an? |the )?(?:[\w-]+ )?(?:list|batch|set|array) of),? (?=\w)",
     re.IGNORECASE,
 )
@@ -65,6 +67,7 @@ _ENDS_A_THING = _LEADS | words.wordset(
     "that which who whose where when what how if whether unless so while after before without using via based such "
     "like including given is are was were has have can will should must may be it its them they you not no only but "
     "then than through per according along matching containing showing allowing returning providing supporting "
+    "relative you've toward towards made whenever as-is "
     "belonging upon comparing related associated you're e.g i.e etc up out off down back once now until also together"
 )
 # After these, a phrase says how the tool finds its object or what it gives back.
@@ -75,10 +78,10 @@ _HOW = re.compile(
 )
 _BOUNDS = _ENDS_A_THING | _DETERMINERS | _JOINS
 _ADVERB = re.compile(r"(?!family|anomaly|assembly)[a-z]{2,}[^p]ly|online|again|aloud")
-_DESCRIBES = re.compile(r"(?:\w+ )?(?:\w+(?:[^e]ed|ing|ual|ive|ous)|\w+-[\w-]+)")
+_DESCRIBES = re.compile(r"(?:\w+ )?(?:\w+(?:[^e]ed|ing|ual|ive|ous|kable)|\w+-[\w-]+)")
 _AN_ASIDE = re.compile(
     r"(?!saved|scheduled|booked|completed|closed|starred|pinned|archived|deleted|failed|recommended|un|estimated)"
-    r"[a-z-]{2,}[^e]ed|found|[a-z]{2,}-(?!(?:up|in|out|off|do|day|term|time|way|trip)$)[a-z-]+"
+    r"[a-z-]{2,}[^e]ed|found|AI-\w+|[a-z]{2,}-(?!(?:up|in|out|off|do|day|term|time|way|trip)$)[a-z-]+"
 )
 _NOUNS_IN_ING = re.compile(
     r"(book|meet|sett|list|rat|record|train|bill|shipp|pric|fil|spend|track|roam|seat|call|warn"
@@ -124,6 +127,7 @@ def intent_in_sentence(sentence: str, name: Sequence[str] = ()) -> Intent | None
     while rest[:1] and rest[0] in _LEADS and not _opens_a_clause(rest):
         lead = rest[0]
         said, rest = _thing(rest[1:], name)
+        said = "" if re.fullmatch(r"[a-z]+[^e]ed", said) else said
         if said and not (_HOW.search(f"{lead} {said}") and (thing or phrases)):
             phrases.append(Phrase(lead, said))
         elif rest[:1] == ["of"]:
@@ -136,7 +140,7 @@ def intent_in_sentence(sentence: str, name: Sequence[str] = ()) -> Intent | None
         return None  # "A booked" has lost its noun.
     if verb in verbs.CHANGING and phrases and noun_of(thing) in ("field", "detail", "property", "attribute"):
         thing = phrases.pop(0).thing  # The new value will say which.
-    doubt += len(bare(thing).split()) > LONGEST_THING
+    doubt += max(0, len(bare(thing).split()) - LONGEST_THING)
     name = name[: name.index("by")] if "by" in name else name
     return Intent(verb, thing, _with_needs(verb, thing, phrases[:3], name), doubt, "description")
 
@@ -296,7 +300,7 @@ def _plain_thing(tokens: list[str]) -> tuple[list[str], list[str]]:
 
 def _one_of(options: list[str], is_both: bool, name: Sequence[str]) -> str:
     named = [option for option in options if any(words.mentions(option, word) for word in name)]
-    if is_both and len(options) == 2 and named == options:
+    if is_both and len(options) == 2 and named == options and not _DESCRIBES.fullmatch(noun_of(options[0])):
         return " and ".join(options)
     article = options[0].removesuffix(bare(options[0]))
     chosen = max(named or options, key=lambda option: sum(words.mentions(option, word) for word in name))

@@ -36,7 +36,7 @@ def handed_over(tool: Tool, name: list[str], sentence: str) -> Intent | None:
     if stated := _HANDED_OVER.search(sentence):
         topic = re.sub(r"^(?!billing|shipping|booking)\w+ing (?=\w)", "", stated[1] or stated[2]).lower()
         topic = nouns.plural(topic.removesuffix(" operations")) if topic.endswith(" operations") else topic
-        return Intent(HELP, nouns.plural(topic) if nouns.is_common(topic) else topic)
+        return Intent(HELP, nouns.plural(topic) if nouns.is_common(topic) or topic.endswith("ation") else topic)
     topic = spelled([word for word in name if word not in HANDING_OVER | AN_AGENT], tool)
     if not topic:
         return Intent(TALK, "an agent") if name[:1] == ["transfer"] else None

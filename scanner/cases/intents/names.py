@@ -14,7 +14,7 @@ from scanner.model.words import words_of
 _NOISE = words.wordset(
     "tool api fn func function mcp handler processor bulk batch global id ids async op impl semantic hybrid vector "
     "fuzzy safe unsafe smart intelligent quick raw simple basic advanced multi multiple dense str ripgrep online "
-    "enhanced detailed now parallel merged"
+    "keyword enhanced detailed now parallel merged"
 )
 _DOERS = {
     "calculator": "calculate", "converter": "convert", "generator": "generate", "finder": "find", "reader": "read",
@@ -28,8 +28,8 @@ _ENDS_AS_A_WORD = re.compile(r"(tion|ment|ity|ing|[ae]nce|able|ory|ary|ive|er|ed
 _REWORDINGS = (
     (rf"(?i)^(all )?(?:my|(?:current )?users?) (?=\w)(?!(?:{LEADS}) )", r"\1my "),
     (r"\b(opt|check|sign|follow|pick|drop|wake|top) (in|out|up|off)\b", r"\1-\2"),
-    (r"(?<=\w{3}[^siu])s (?=(details|info|list|status)$)", " "),
-    (r"\bfear greed\b", "Fear & Greed"),
+    (r"(?<=\w{3}[^siu])s (?=(details|info|list|status|progress|summary|history)$)", " "),
+    (r"(?i)\bfear greed\b", "Fear & Greed"),
     (r"\bknowledge$", "knowledge base"),
     (r"(?<=\w) user(?= (?!id)\w)", ""),
     (r"^(\w+) (recent|latest|current|upcoming)$", r"\2 \1"),
@@ -42,6 +42,7 @@ HANDING_OVER = words.wordset("transfer back to hand off over handoff delegate as
 
 
 def name_words(name: str) -> list[str]:
+    name = re.sub(r"[A-Z]{2,}s(?![a-z])", lambda found: found[0].title(), name)  # GPUs
     parts = [_DOERS.get(word, word) for word in words_of(name) if not re.fullmatch(r"v\d+|\d{3,}", word)]
     is_a_backend = (
         len(parts) > 2 and re.fullmatch("[b-df-hj-np-tv-xz]{2}", words.spoken(parts[-1])) and parts[-1] != "tv"
@@ -105,6 +106,8 @@ def _whole_verb(verb: str, after: list[str]) -> tuple[str, list[str]]:
     """As a customer says it, and the words that are left."""
     if len(after) > 2 and after[0] in ("or", "and") and verbs.is_verb(after[1]):
         after = after[2:]
+    elif verb in verbs.SEARCHING and after[:1] == ["and"] and verbs.is_verb(after[-1], verbs.OPENING_VERBS):
+        verb, after = after[-1], []  # `search_and_play`
     if verb in verbs.LEADING_IN and len(after) > 1 and verbs.is_verb(after[0], verbs.VERBS - verbs.NOUNS_TOO):
         verb, after = after[0], after[1:]
     if after and after[0] in verbs.PARTICLES.get(verb, ()):
@@ -112,6 +115,8 @@ def _whole_verb(verb: str, after: list[str]) -> tuple[str, list[str]]:
     verb = "get" if verb == "describe" else verbs.said_as(verb)
     if verb == "report" and len(after) == 1 and nouns.is_plural(after[0]):  # Nobody means to report the drivers.
         verb, after = "get", [words.singular(after[0]), "report"]
+    if verb == "check" and after in (["conflict"], ["conflicts"], ["duplicate"], ["duplicates"]):
+        verb, after = "check for", [words.plural(after[0])]
     if after[:1] == ["all"] and verb in verbs.LOOKING:
         after = after[1:]
     if verb == "get" and after[-1:] in (["list"], ["search"]) and len(after) > 1:
@@ -173,9 +178,9 @@ def _doubt(intent: Intent, text: str, parts: list[str], tool: Tool) -> int:
     is_no_word = any(
         word.islower() and words.terms(word) and not _is_a_word(word, description) for word in text.split()
     )
-    is_no_noun = re.search(r"([^e]ed|ly|able|(?<!\w)me|exists)$", intent.thing) or is_participle(
-        nouns.noun_of(intent.thing)
-    )
+    is_no_noun = re.search(
+        r"([^e]ed|ly|able|(?<!\w)me|exists|sent|made|lost|found|today)$", intent.thing
+    ) or is_participle(nouns.noun_of(intent.thing))
     is_two = any(word in ("and", "or") or verbs.is_verb(word, sure_verbs) for word in parts)
     is_unused = (
         len(description) > 20 and description[:40].isascii() and not words.mentions(description[:600], intent.noun)

@@ -71,7 +71,7 @@ def _own_readings(tool: Tool, name: list[str], sentence: str) -> list[Intent]:
         return [*found, described.doubted(4 if described.action in verbs.LOOKING else 2)]
     is_how = described.action in verbs.MECHANICAL and named.action not in verbs.MECHANICAL
     is_vague = named.action in verbs.MECHANICAL and not is_how
-    with_verb = replace(described, verb=named.verb, origin="both").doubted(1 + is_vague)
+    with_verb = replace(described, verb=named.verb, origin="both").doubted(2 + is_vague)
     return [described.doubted(3 if is_how else 0 if is_vague else 1), found[0].doubted(2 * is_vague), with_verb]
 
 

@@ -25,7 +25,7 @@ _GENERAL = words.wordset(
     "tag key color size mode format language role region source target from to level style input output data info "
     "summary details note notes url link image file action command code prompt question topic subject context field "
     "position direction width height count limit step unit units time date method model task options filter order "
-    "priority x y a b n q start end scope request result response user owner author group version icon weight"
+    "src dest priority x y a b n q start end scope request result response user owner author group version icon weight"
 )
 # These may be somebody's own.
 _PERSONAL = re.compile(

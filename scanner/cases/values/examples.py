@@ -84,7 +84,10 @@ class Examples:
     def table(self) -> str | None:
         """One that the authors' own SQL reads."""
         texts = (self._contract.prompt, *(f"{tool.description} {tool.properties}" for tool in self._contract.tools))
-        found = (re.search(r"\bFROM ([a-z][\w.]*\w)|\b[Tt]ables?(?: are)?: `?([a-z]\w+)", text) for text in texts)
+        found = (
+            re.search(r"\bFROM (?!clause|table|the\b)([a-z][\w.]*\w)|\b[Tt]ables?(?: are)?: `?([a-z]\w+)", text)
+            for text in texts
+        )
         return next((one[1] or one[2] for one in found if one), None)
 
     def is_ambient(self, name: str) -> bool:
@@ -126,6 +129,7 @@ class Examples:
         if not (own or is_prose) and tool.required == [name] and (shown := _OPENING_EXAMPLE.match(tool.description)):
             own = [text for text in _quoted(shown[1]) if text.count(" ") < 3]
         is_specific = len(words.split(name)) > 1 and not re.search("query|term|text|keyword|pattern|path", name.lower())
+        is_specific |= name in ("city", "location", "district", "department", "symbol", "ticker", "country")
         found = own or (self._shared.get(name, []) if is_specific and not is_prose else [])
         usable = [value for value in found if not isinstance(value, str) or self._is_a_value(value, tool)]
         return [value for value in usable if not is_prose or " " in str(value)]
@@ -193,7 +197,9 @@ def description_of(shape: Json) -> str:
 def said_of(name: str, tool: Tool) -> Json:
     """What the tool's description says straight after a parameter's noun, as in "a city (e.g. 'Perth')"."""
     noun = re.escape(words.label_of(name).removesuffix(" name")).replace(r"\ ", "[ _]")
-    after = rf"(?i)\b{noun}s?\b`?((?: \((?=e\.g|such|like)|:| can be| must be|(?: [a-z]+){{0,2}} are)[^\n]{{3,160}})"
+    after = (
+        rf"(?i)\b{noun}(?:e?s)?\b`?((?: \((?=e\.g|such|like)|:| can be| must be|(?: [a-z]+){{0,2}} are)[^\n]{{3,160}})"
+    )
     is_named = len(noun) > 2 and words.label_of(name).partition(" ")[0] in tool.description[:LONGEST].lower()
     found = re.search(after, tool.description[:LONGEST]) if is_named else None
     return {"description": re.split(r"(?<!e\.g)\.\s", found[1])[0]} if found else {}
@@ -224,7 +230,9 @@ def listed_in(shape: Json) -> list[str]:
     for listed in _LISTED.finditer(description_of(shape)):
         items = [item for item in re.split(r",? or |, | ?[/|] ?", listed[1]) if not _UNUSABLE.search(item)]
         are_letters = items and len(items[0]) == 1 and items[0].isalpha() and len(items[-1]) > 1  # "A/T/G/C only"
-        if not (any(map(_SAYS_HOW.search, items)) or are_letters) and (listed.start(1) or len(items) > 2):
+        if not (any(map(_SAYS_HOW.search, items)) or are_letters) and (
+            listed.start(1) or len(items) > 2 or "|" in listed[1]
+        ):
             return items
     return []
 

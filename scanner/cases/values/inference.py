@@ -30,7 +30,7 @@ _POSTAL = re.compile(
 _RUNS_CODE = re.compile(r"(?i)\b(run|exec|python|script|interpret|sandbox|program|snippet)")
 _OF_ONE_PROGRAM = re.compile(r"\w CLI|start with|kubectl|\b(git|docker|npm|aws) ")
 _A_BUSINESS = "(?i)company|vendor|supplier|business|organi[sz]ation"
-_ENDS_OF_A_COPY = ("source", "destination", "target", "from", "to", "src", "dst")
+_ENDS_OF_A_COPY = ("source", "destination", "target", "from", "to", "src", "dst", "dest")
 
 
 def meaning_of(label: str, shape: Json, context: Context) -> Meaning:
@@ -106,6 +106,10 @@ def _of_a_vague_name(label: str, description: str, context: Context) -> Meaning 
         r"(?i)(person|user|customer|caller)['’]s|for the user|^(the )?(full|user|customer) name", description
     ):
         return meanings.PERSON
+    if noun == "variable" and "nvironment" in told:
+        noun = "environment variable"
+    if noun == "package" and re.search(r"(?i)npm|node", told):
+        return replace(meanings.NAME, values=("lodash",))
     by_noun = meanings.of_text(f"{noun} name")
     return _kind_of_path("", "", context) if by_noun is meanings.FILE else by_noun or meanings.NAME
 
@@ -130,6 +134,12 @@ def _narrowed(named: Meaning, described: Meaning | None, label: str, description
         return UNKNOWN
     if named is meanings.ADDRESS and not _POSTAL.fullmatch(label):
         return meanings.WALLET if re.search("contract|wallet|0x|ens$", f"{description} {label}") else UNKNOWN
+    if named is meanings.NAME and re.match(r"(?i)(the )?full name of", description):
+        return meanings.PERSON
+    if named is meanings.CODE and re.search(r"(?i)\b(bash|shell)\b", told):
+        return replace(named, values=("echo hello",))
+    if named is meanings.FILE and context.intent.action == "go":
+        return replace(named, values=("/settings",))
     if named is meanings.CODE and re.search(r"(?i)javascript|\bjs\b", told):
         return replace(named, values=("console.log(2 + 3)",))
     if named is meanings.DOMAIN and label == "domain" and not re.search(r"(?i)\.[a-z]{2,3}\b|web|site|dns|mail", told):

@@ -35,7 +35,11 @@ PHONE = _meaning("phone", "free", "+1 202 555 0142|+1 202 555 0178|+12025550142|
 QUANTITY = _meaning("number", "free")
 DOMAIN = _meaning("host", "same", "example.com|example.org|example.net")
 IP = _meaning("host", "same", "192.0.2.10|198.51.100.7|203.0.113.25")
-UUID = _meaning("id", "same", "3f2b8c1e-7d4a-4e6b-9c15-0a1b2c3d4e5f|9a7c5e31-2b4d-4f68-8a0c-1e2f3a4b5c6d")
+UUID = _meaning(
+    "id",
+    "same",
+    "3f2b8c1e-7d4a-4e6b-9c15-0a1b2c3d4e5f|9a7c5e31-2b4d-4f68-8a0c-1e2f3a4b5c6d|c41d7b92-5e3a-4c07-b6f1-8d2e9a0c7b34",
+)
 ID = _meaning("id", "same", "1001|2002|3003|4004")
 DATE = _meaning("date", "free", "03-14|03-21|03-28|04-04|04-11")
 MOMENT = _meaning("date", "free", "03-14T14:00:00Z|03-14T15:00:00Z|03-14T16:00:00Z|03-14T17:00:00Z")
@@ -105,7 +109,8 @@ _TEXTS: dict[str, Meaning] = {
     "schema name|^schema": _meaning("id", "same", "public"),
     "column( name)?": _meaning("label", "same", "status|email"),
     "(sheet|worksheet|tab) name": _meaning("label", "alike", "Budget|Forecast"),
-    "package( name)?|library( name)?|dependency": _meaning("label", "alike", "lodash|requests"),
+    "(env|environment) var(iable)?( name)?": _meaning("label", "same", "LANG"),
+    "package( name)?|library( name)?|dependency": _meaning("label", "alike", "requests|lodash"),
     "commit message": _meaning("text", "free", "Fix the login redirect"),
     "(job|person) title|position title": _meaning("label", "alike", "Data analyst"),
     "industry|sector": _meaning("word", "alike", "healthcare|retail"),
@@ -117,6 +122,7 @@ _TEXTS: dict[str, Meaning] = {
     "^word": _meaning("label", "alike", "serendipity"),
     "country code": _meaning("term", "free", "CA|JP"),
     "lang(uage)?( code| name)?|locale": _meaning("language", "free", "French|Spanish"),
+    "(departure|arrival) id": _meaning("place", "free", "ORD|DEN"),
     "city code": _meaning("place", "free", "CHI|DEN"),
     "(airport|iata)( code)?": _meaning("place", "free", "ORD|DEN"),
     "flight (number|no|code)": _meaning("id", "same", "UA123|UA456"),
@@ -157,7 +163,7 @@ _TEXTS: dict[str, Meaning] = {
     "month": _meaning("place", "free", "March|April"),
     "year": _meaning("place", "alike", "2023|2024"),
     "address( line)?|street": ADDRESS,
-    "(city|town)( name)?|location|place|destination|origin|departure|arrival": CITY,
+    "(city|town|municipality)( name)?|location|place|destination|origin|departure|arrival": CITY,
     "country( name)?": _meaning("place", "free", "Canada|Japan"),
     "(dir(ectory)?|folder) path|dir(ectory)?|cwd": FOLDER,
     "repo(sitory)? path": _meaning("path", "alike", "~/code/website"),
@@ -180,7 +186,7 @@ _TEXTS: dict[str, Meaning] = {
     "first name|given name|^first": _meaning("person", "same", "Dana|Sam"),
     "last name|surname|family name|^last": _meaning("person", "same", "Reyes|Okafor"),
     "user( ?name)?|login|handle|owner|assignee|assigned to|reviewer": HANDLE,
-    "doctor( name)?|physician": _meaning("person", "alike", "Dr. Okafor"),
+    "doctor( name)?|physician": _meaning("person", "alike", "Dr. Okafor|Dr. Novak"),
     f"({'|'.join(sorted(PEOPLE - {'agent'}))})( full)?( name)?|^full name|holder name": PERSON,
     "artist( name)?": _meaning("person", "alike", "The Beatles"),
     "department( name)?|team( name)?": _meaning("label", "alike", "Marketing|Finance"),
@@ -208,7 +214,8 @@ _TEXTS: dict[str, Meaning] = {
     "reason|justification": _meaning("reason", "free"),
     "title|subject|summary|headline|task|goal|todo|objective|reminder": _meaning("title", "alike"),
     "description|text|body|content|message|msg|html|note|comment|detail|feedback|instruction|memo|narration"
-    "|complaint|problem|concern|fact|memory|entry|caption|reply|response|^info|information|observation": TEXT,
+    "|complaint|problem|concern|fact|memory|entry|caption|reply|response|^info|information|observation"
+    "|transcript": TEXT,
     "name|slug|alias": NAME,
     "[a-z]+[^aeioulrbm ]id": ID,
     "amount|price|cost|budget|salary|quantity|qty|lat(itude)?|lon(gitude)?|lng": QUANTITY,
@@ -241,7 +248,9 @@ _NUMBERS: dict[str, tuple[float, ...]] = {
     "party size|group size": (4,),
     "percent(age)?|pct|discount( value)?": (10, 15),
     "rate|probability|ratio|threshold|confidence": (0.05, 0.08),
-    "rating|star|priority": (4, 3),
+    "rating|star": (4, 3),
+    "priority": (2, 1),
+    "(amount|budget) limit": (500,),
     "limit|top k|count|result|page size|per page|max (item|entry|record|row)": (5, 8),
     "quantity|qty|guest|adult|people|travell?er|passenger|ticket|seat|night|room|bag(gage)?|(num|number)( of)? \\w+": (
         2,
@@ -257,6 +266,7 @@ _NUMBERS: dict[str, tuple[float, ...]] = {
     "calorie": (450,),
     "score": (4,),
     "minute|second|timeout|duration|delay": (30, 45),
+    "(from|to|start|end) day": (7, 12),
     "day|week|month|hour": (7, 3),
 }
 ANY_NUMBER = (6, 8, 10, 12)
@@ -266,12 +276,12 @@ MONEY = re.compile(
 )
 ISO_DATE = re.compile(r"(?i)yyyy-mm-dd|iso.?8601|rfc.?3339")
 STARTS = re.compile(
-    r"\b(from|base(?= currency)|start(ing|s)?|origins?|source|sender|depart(ure)?|outbound|pickup|begin|since|after"
+    r"\b(from|src|base(?= currency)|start(ing|s)?|origins?|source|sender|depart(ure)?|outbound|pickup|begin|since|after"
     r"|min(imum)?|old|check ?in)\b"
 )
 ENDS = re.compile(
-    r"\b(to|end(ing|s)?|destinations?|quote(?= currency)|target|receiver|arrival|return|dropoff|until|stop|before"
-    r"|max(imum)?|new|check ?out)\b"
+    r"\b(to|dest|dst|end(ing|s)?|destinations?|quote(?= currency)|target|receiver|arrival|return|dropoff"
+    r"|until|stop|before|max(imum)?|new|check ?out)\b"
 )
 _UNIT = re.compile(
     r"\bin ((?:milli)?seconds|minutes|hours|days|weeks|months|years|cents|meters|km|miles|kg"
@@ -311,5 +321,5 @@ def unit_in(description: str) -> str:
 
 
 def currency_in(description: str) -> str:
-    found = _CURRENCY.search(description)
+    found = _CURRENCY.search(re.sub(r"\beuros?\b|€", "EUR", re.sub(r"\brupees?\b|₹", "INR", description)))
     return found[0] if found and "USD " not in description else ""

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from scanner.cases import schema
-from scanner.cases.intents.intent import Intent
+from scanner.cases.intents.intent import TALK, Intent
 from scanner.cases.values import constraints, dates, meanings, topics, vocabulary
 from scanner.cases.values.constraints import limit
 from scanner.cases.values.context import Context
@@ -60,7 +60,10 @@ class Sampler:
         if "const" in shape:
             yield exactly(shape["const"])
         if kind != "array" and (choices := schema.choices(shape)):
-            yield from map(exactly, self._rotated([choice for choice in choices if choice != ""] or choices))
+            choices = [choice for choice in choices if choice != ""] or choices
+            if self._intent.verb == TALK:
+                choices = sorted(choices, key=lambda choice: not re.search("(?i)user|customer|request", str(choice)))
+            yield from map(exactly, self._rotated(choices))
         meaning, shown = self._shown(name, shape, meaning)
         if kind == "integer" and meaning.values and label.endswith(("name", "channel")):  # An id, or else a name.
             yield from self._texts(label, shape, meaning, [])
@@ -92,7 +95,7 @@ class Sampler:
         listed = listed_in(shape) or listed_in(said_of(name, self._tool))
         if meaning is meanings.ID and not shown and len(listed) > 2:  # A `leave_type_code`.
             meaning = meanings.UNKNOWN
-        if meaning in (meanings.UNKNOWN, meanings.CATEGORY, meanings.STATUS):
+        if meaning.kind == "word" and meaning is not meanings.OLD_TEXT:
             shown = shown or listed
         if meaning.kind == "id" and (shaped := constraints.in_stated_format(label_of(name), description_of(shape))):
             shown = [*(one for one in shown if len(str(one)) == len(shaped)), shaped]
@@ -131,6 +134,8 @@ class Sampler:
         real = [float(text) for text in map(str, shown) if re.fullmatch(r"-?\d{1,12}(\.\d+)?", text)][:1]
         label = re.sub(r"(?<=price) per .*|(?<=cost) per .*|(?<=rate) per .*", "", label)
         plain = label if re.search("(pct|percent(age)?|height cm)$", label) else meanings.UNIT_SUFFIX.sub("", label)
+        if plain == "level" and self._intent.noun in ("volume", "brightness"):
+            plain = self._intent.noun
         if plain in ("income", "salary") and "monthly" in description_of(shape).lower():
             plain = f"monthly {plain}"
         suited = topics.values_for(plain, [], self._examples.trade)

@@ -14,7 +14,9 @@ from scanner.cases.values.meanings import Meaning
 MADE_UP = ("Atlas", "Beacon")  # Code names, which suit almost anything that has a name.
 # What suits a text of any topic. A text that is not the point of the request is left to the agent.
 _ANY_TOPIC = {"text": "The meeting has moved to Thursday.", "reason": "my plans have changed", "status": "completed"}
-_TAKES_ANY_TEXT = verbs.SENDING | words.wordset("write append save translate count type convert speak paste enter")
+_TAKES_ANY_TEXT = verbs.SENDING | words.wordset(
+    "call fill write append save translate count type convert speak paste enter"
+)
 _KEEPS_A_NOTE = words.wordset("add create save log record remember submit report file")
 _WRITES = verbs.MAKING | verbs.CHANGING | {"append", "replace"}  # Our texts are prose, and suit no source file.
 _UNDERTAKINGS = ("task", "goal", "todo", "note", "document", "plan")
@@ -72,6 +74,8 @@ def _free_text(label: str, meaning: Meaning, description: str, context: Context)
         return _with(
             meaning, known, *MADE_UP * bool(known or intent.is_making or intent.is_changing or nouns.is_common(noun))
         )
+    if intent.noun == "task" and intent.action in ("delegate", "assign", "start", "run") and meaning.kind != "query":
+        return _with(meaning, topics.text_for("errand", [context.about], {}))  # What it is for says what it may be.
     subject = topics.text_for("subject", own, context.trade)
     is_an_instruction = re.search("changes|edits? |instruction", description) and not label.endswith("content")
     if meaning is meanings.TEXT and intent.is_changing and is_an_instruction:
@@ -86,7 +90,7 @@ def _free_text(label: str, meaning: Meaning, description: str, context: Context)
     wider = [*own, context.opening.partition(" ")[2]]
     if meaning is meanings.QUERY and _is_a_question(description, wider, context):
         meaning = meanings.QUESTION
-    if meaning is meanings.QUERY and intent.noun in nouns.PEOPLE:
+    if meaning is meanings.QUERY and intent.noun in nouns.PEOPLE - {"agent"}:
         return _with(meaning, *meanings.PERSON.values)
     if meaning in (meanings.QUERY, meanings.QUESTION) and (covered := _covered_topic(description, context)):
         return _with(meaning, covered if meaning is meanings.QUERY else f"What can you tell me about {covered}?")
@@ -146,8 +150,12 @@ def _is_a_question(description: str, mentions: list[str], context: Context) -> b
 def _of_any_topic(key: str, label: str, context: Context) -> tuple[str | None, ...]:
     intent = context.intent
     is_a_title = key == "title" and label.endswith(("title", "subject"))
+    if label.endswith("topic"):
+        return ("solar power", "wind power")
     if is_a_title or key == "item" or (key == "query" and nouns.is_plural(intent.thing)):
         return vocabulary.examples_of(intent.noun, "names") or vocabulary.examples_of(intent.noun, "sorts") or MADE_UP
-    if key == "query" and (intent.thing.istitle() or "search" in context.opening.lower()):
+    if key == "query" and (
+        intent.thing.istitle() or intent.action == "research" or "search" in context.opening.lower()
+    ):
         return (topics.text_for(key, ["web"], context.trade),)
     return (_ANY_TOPIC.get(key),) if key != "text" or intent.action in _TAKES_ANY_TEXT else ()

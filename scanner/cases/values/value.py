@@ -18,7 +18,9 @@ from scanner.model.words import listed
 MOST_FIELDS = 4  # Of an object, that a customer says.
 _LANGUAGES = {"en": "English", "es": "Spanish", "fr": "French", "de": "German", "it": "Italian", "zh": "Chinese"}
 _QUOTED_KINDS = ("label", "query", "question", "title", "text", "code", "instruction")
-_KEYWORD = re.compile(r"[a-z]+(_[a-z]+)+|[A-Z]+(_[A-Z]+)+|[A-Z]*[AEIOU][A-Z]*(?<=[A-Z]{4})|[a-z]+([A-Z][a-z]+)+")
+_KEYWORD = re.compile(
+    r"[a-z]+(_[a-z]+)+|[A-Z]+(_[A-Z]+)+|[A-Z]*[AEIOU][A-Z]*(?<=[A-Z]{4})|[A-Z]?[a-z]+([A-Z][a-z]+)+(?<!Hub)(?<!Tube)(?<!App)(?<!In)(?<!Pal)"
+)
 
 # real: the agent's own material gave it. typical: it suits the name. any: a number, where no other would suit better.
 # unknown: it only fits the schema.
@@ -86,7 +88,9 @@ def of_text(text: str, meaning: Meaning, source: Source = "typical") -> Value:
         return replace(of_text(text.removeprefix("the "), meaning, source), said=text)
     expected = {"same": text, "alike": {"fuzzy": text} if re.search(r"\w", text) else None, "free": None}[meaning.check]
     said = _LANGUAGES.get(text.lower()[:2], text) if meaning.kind == "language" and len(text) in (2, 5) else text
-    if meaning.kind == "time" and (clock := re.fullmatch(r"(\d\d):(\d\d)(:00Z?)?", text)):
+    if text in ("US", "USA", "UK", "United States") and meaning.kind == "place":
+        said = f"the {text}"
+    elif meaning.kind == "time" and (clock := re.fullmatch(r"(\d\d):(\d\d)(:00Z?)?", text)):
         hour = int(clock[1])
         said = f"{(hour - 1) % 12 + 1}:{clock[2]} {'am' if hour < 12 else 'pm'}".replace(":00", "")
     elif meaning.kind in ("word", "reason") and (said := _as_words(text)) != text and meaning.check != "same":
@@ -99,6 +103,8 @@ def of_number(number: float, label: str, shape: Json) -> Value:
         return Value(number, str(number), number, "id")
     if label == "month" and number in range(1, 13):
         return Value(number, calendar.month_name[int(number)], number, "place")
+    if re.fullmatch("((from|to|start|end) )?day", label) and 3 < number < 21:
+        return Value(number, f"the {number}th", number, "date")
     unit = meanings.unit_in(description_of(shape)) or meanings.unit_in(label)
     suffix = found[1] if (found := meanings.UNIT_SUFFIX.search(label)) else ""
     if suffix and suffix != "usd":

@@ -62,7 +62,14 @@ def _with_article(clause: Clause) -> str:
     is_every_one = is_plural and not (clause.phrases or nouns.is_aspect(thing) or " " in bare(thing))
     if clause.action in verbs.READS and is_every_one:
         return f"all {'my ' * ('my' in f'{thing} {nouns.definite(thing)}'.split())}{bare(thing)}"
-    if clause.verb == "check for" or (clause.action in ("recommend", "suggest") and is_plural):
+    if clause.verb == "check for":
+        return bare(thing)
+    is_offered = clause.action in ("recommend", "suggest", "propose") and not re.search(
+        r"\b(best|next|top|optimal)\b|ing$", thing
+    )
+    if is_offered or bare(thing).startswith("new "):
+        return nouns.indefinite(thing)
+    if clause.noun in ("image", "photo", "picture") and is_plural and clause.has_filled("of"):
         return bare(thing)
     if _ANY_ONE.search(thing) and not clause.filled:
         return nouns.indefinite(thing)

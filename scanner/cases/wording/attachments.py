@@ -18,7 +18,7 @@ _ORDER = (
     "money purpose number choice word language symbol path id label person email phone title url query place date time"
 )
 _RANKS = {kind: rank for rank, kind in enumerate(_ORDER.split())}
-_PARENTS = words.wordset("order booking reservation account device line subscription invoice store")
+_PARENTS = words.wordset("order booking reservation account device line subscription invoice store debt payable loan")
 _TRAVELS = re.compile(
     r"\b(flight|trip|booking|route|direction|train|bus|ticket|ride|distance|shipment|fare"
     r"|transport|go|ship|send|move|fly)(e?s)?\b"
@@ -89,7 +89,6 @@ def _attach(clause: Clause, value: Value) -> bool:
             lead = "from" if value.is_a_start else "to" if is_a_goal else "in"
             is_its_topic = nouns.is_aspect(clause.thing) or clause.noun in ("itinerary", "requirement", "guide")
             lead = "for" if lead == "in" and is_its_topic and not clause.has_filled("for") else lead
-            said = f"the {said}" if said in ("US", "USA", "UK", "United States") else said
             return clause.add(lead, said, again=lead == "in")
         case "date" if not re.search("expir|valid|birth|issue|hire", label):
             return _attach_date(clause, value)
@@ -169,18 +168,24 @@ def _attach_person(clause: Clause, value: Value) -> bool:
         return clause.add("as", said)
     if verb == "invite" and not clause.is_named:
         return clause.name(said)
-    if re.search("attendee|participant|invitee|doctor|stylist|therapist", label) or verb == "share":
+    is_met = re.search("doctor|stylist|therapist", label) and clause.noun in {*_MEETINGS, "availability", "slot"}
+    if is_met or re.search("attendee|participant|invitee", label) or verb == "share":
         return clause.add("with", said)
     if re.search(r"\b(from|sender|author)", label):
         return clause.add("by" if "author" in label else "from", said)
-    if verb in verbs.GIVING - {"add", "save"} or re.search(r"^to$|recipient|payee|beneficiary", label):
+    is_about_them = re.search("doctor|stylist|therapist", label)
+    if (verb in verbs.GIVING - {"add", "save"} and not is_about_them) or re.search(
+        r"^to$|recipient|payee|beneficiary", label
+    ):
         clause.verb = clause.verb.removesuffix(" me")
         return clause.add("to", said) or (value.kind != "person" and clause.add("at", said))
-    if clause.noun in nouns.PEOPLE and not (clause.is_named or nouns.is_aspect(clause.thing)) and verb in verbs.LOOKING:
+    is_sought = clause.noun in nouns.PEOPLE and not is_about_them and verb in verbs.LOOKING
+    if is_sought and not (clause.is_named or nouns.is_aspect(clause.thing)):
         clause.name(f"the {words.singular(bare(clause.thing))}")
         lead = "named" if value.kind == "person" else f"with the {label.removeprefix(f'{clause.noun} ')}"
         return clause.add(lead, said)
-    return (value.kind == "person" or not clause.is_making) and clause.add("for", said)
+    is_second = any(phrase.lead == "for" and phrase.thing.istitle() for phrase in clause.filled)
+    return (value.kind == "person" or not clause.is_making) and clause.add("for", said, again=not is_second)
 
 
 def _attach_date(clause: Clause, value: Value) -> bool:
@@ -201,9 +206,11 @@ def _attach_date(clause: Clause, value: Value) -> bool:
 def _attach_url(clause: Clause, value: Value) -> bool:
     if clause.action in ("go", "open", "visit", "browse", "scrape", "crawl"):
         return clause.restate("go to" if clause.action == "go" else clause.verb, value.said)
+    if clause.is_making and value.label.startswith("website"):
+        return clause.add("with the website", value.said)
     leads = {
         "from": {*verbs.READS, *verbs.TAKING, "upload", "read", "clone"},
-        "to": verbs.SENDING,
+        "to": {*verbs.SENDING, "make"},
         "of": {"take", "capture"},
     }
     return clause.add(next((lead for lead, some in leads.items() if clause.action in some), "for"), value.said)
@@ -211,6 +218,8 @@ def _attach_url(clause: Clause, value: Value) -> bool:
 
 def _attach_path(clause: Clause, value: Value) -> bool:
     verb, said = clause.action, clause.referred(value)
+    if verb == "go":
+        return clause.restate("go to", said)
     if verb in {*verbs.SENDING, "upload", "import"}:
         return clause.add("from", said)
     if verb in verbs.GIVING or value.is_an_end:
@@ -223,7 +232,8 @@ def _add_details(clause: Clause) -> None:
     plain = [
         name
         for name, value in clause.rest.items()
-        if value.kind in ("number", "money", "email", "phone", "label") or value.label in ("SKU", "code")
+        if value.kind in ("number", "money", "email", "phone", "label", "choice", "word")
+        or value.label in ("SKU", "code")
     ]
     is_taken = any(phrase.is_needed and phrase.lead.startswith("with") for phrase in clause.phrases)
     if 0 < len(plain) <= MOST_DETAILS and not (is_taken or clause.is_changing):
@@ -237,6 +247,8 @@ def _as_detail(value: Value) -> str:
         return f"{value.said} {label}"
     if value.kind in ("number", "money"):
         return f"{nouns.indefinite(label)} of {value.said}"
+    if value.kind in ("choice", "word") and " and " not in value.said:
+        return f'the {words.singular(label)} "{value.said}"'
     label = re.sub("^(customer|contact|client|user|patient|guest) (?=email|phone)", "", label)
     label = re.sub("phone$", "phone number", label)
     return f"the {label if ' and ' in value.said else words.singular(label)} {value.said}"

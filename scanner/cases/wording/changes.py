@@ -13,16 +13,18 @@ from scanner.cases.wording.clause import Clause
 from scanner.model.words import listed
 
 MOST_CHANGES = 3
+A_STATE = r"^(is \w+|\w+ed|done|complete|(\w+ )?paid)$"
 _NEVER_NEW = ("flag", "object", "reason", "purpose", "question", "instruction", "query")
 
 
 def switch(clause: Clause) -> None:
     """`set shuffle`, with a flag, becomes `turn on shuffle`."""
-    flag = clause.take("flag") if clause.action in verbs.SWITCHING else None
-    if clause.is_changing and (state := clause.take("flag", label=r"^(is \w+|\w+ed)$")):
+    is_marked = clause.action in {*verbs.CHANGING, "toggle", "mark"} and clause.find("flag", label=A_STATE)
+    flag = clause.take("flag") if clause.action in verbs.SWITCHING and not (is_marked and clause.is_named) else None
+    if is_marked and (state := clause.take("flag", label=A_STATE)):
         owner = clause.phrases.pop(0).thing if clause.phrases and clause.phrases[0].lead == "of" else clause.thing
-        clause.restate("mark", owner, *clause.phrases)
-        clause.add("as", "not " * (not state.value) + state.label.removeprefix("is "))
+        clause.restate("mark", owner, *(phrase for phrase in clause.phrases if phrase.lead != "as"))
+        clause.add("as", "not " * (not state.value) + state.label.rpartition(" ")[2])
         clause.is_changing = False
     elif flag or clause.verb == "toggle":
         thing = clause.thing if clause.is_named else re.sub("^(the|an?) ", "", clause.thing)
@@ -53,8 +55,10 @@ def change(clause: Clause) -> None:
         clause.phrases.insert(0, Phrase("of", clause.thing))
         clause.name(f"the {field}")
     elif not clause.is_named and (others or not _is_the_thing(clause, first)):
-        clause.phrases[:0] = [] if clause.filled else [Phrase("on", nouns.definite(clause.thing))]
-        clause.name(f"the {field}")
+        is_mine = nouns.bare(clause.thing) in ("info", "information", "details")
+        lead = "on" if clause.noun in nouns.OWNED else "of"
+        clause.phrases[:0] = [] if clause.filled or is_mine else [Phrase(lead, nouns.definite(clause.thing))]
+        clause.name(f"{'my' if is_mine else 'the'} {field}")
     is_relative = re.search("adjust|delta|step|increment|change", field)
     clause.verb = clause.verb if clause.verb in ("set", "rename") or is_relative else "change"
     said = clause.referred(first) if first.kind == "id" and clause.is_identified else first.said
@@ -65,7 +69,7 @@ def change(clause: Clause) -> None:
 
 
 def _field(value: Value) -> str:
-    return re.sub("^(new|updated) ", "", value.label)
+    return "recipient" if value.label == "to" else re.sub("^(new|updated) | hint$|(?<=date) time", "", value.label)
 
 
 def _is_the_thing(clause: Clause, value: Value) -> bool:
@@ -95,6 +99,6 @@ def _is_a_change(clause: Clause, value: Value) -> bool:
     if value.kind in ("id", "path"):
         return value.is_new or (not clause.is_named and bool(clause.filled) and _is_named_in(clause.thing, value))
     if value.kind == "label" and re.match(r"(?!new|display).* name$", value.label):
-        return _is_named_in(clause.thing, value)
+        return _is_named_in(clause.thing, value) or (clause.is_identified and not holds_others(value))
     is_old = value.label.startswith(("old ", "current ")) and any(other.is_new for other in clause.given.values())
     return not is_old and value.kind not in _NEVER_NEW

@@ -120,6 +120,8 @@ class Clause:
                 )
         if value.kind == "id" and noun in ("coin", "cryptocurrency", "token", "asset") and value.said.isalpha():
             return value.said
+        if re.fullmatch("(promotion|discount|coupon|voucher) code", value.label):
+            return f"the {value.label.replace('promotion', 'promo')} {value.said}"
         if re.search(r"\blast ?(4|four)", value.label):
             return f"the card ending in {value.said}"
         if value.kind not in ("id", "number") and not re.fullmatch(r"\d+[A-Z]", value.said):

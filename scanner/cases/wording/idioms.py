@@ -2,17 +2,19 @@
 
 import re
 
+from scanner.cases import words
 from scanner.cases.english import nouns, verbs
 from scanner.cases.english.nouns import bare, noun_of
 from scanner.cases.intents.intent import Phrase
 from scanner.cases.wording.clause import Clause
 from scanner.model.words import listed
 
+_OF_ONESELF = words.wordset("name age email phone address level experience birthday")
 _OLD = "old|original|find|search"
 
 
 def use_idiom(clause: Clause) -> bool:
-    return _replace(clause) or _convert(clause) or _remember(clause) or _calculate(clause) or _list(clause)
+    return any(use(clause) for use in (_replace, _convert, _remember, _calculate, _list, _compare, _record, _press))
 
 
 def _replace(clause: Clause) -> bool:
@@ -33,6 +35,29 @@ def _list(clause: Clause) -> bool:
     is_a_folder = clause.noun in ("directory", "folder", "dir") and not nouns.is_plural(clause.thing)
     folder = clause.action == "list" and is_a_folder and clause.take("path")
     return bool(folder and clause.restate("list", "the files", Phrase("in", clause.referred(folder))))
+
+
+def _compare(clause: Clause) -> bool:
+    alike = [name for name, it in clause.rest.items() if it.kind in ("query", "label", "place", "symbol", "person")]
+    if clause.action != "compare" or len(alike) != 2 or len({clause.rest[name].kind for name in alike}) > 1:
+        return False
+    both = listed([clause.rest.pop(name).said for name in alike])
+    is_them = clause.noun == noun_of(clause.given[alike[0]].label.rstrip(" 12ab")) or not clause.thing
+    return clause.restate("compare", both) if is_them else clause.add("for", both)
+
+
+def _record(clause: Clause) -> bool:
+    """A voice agent notes what its caller tells it, one thing at a time."""
+    [name, *others] = clause.rest or [""]
+    if others or not name or clause.action not in ("record", "collect", "capture") or clause.noun not in _OF_ONESELF:
+        return False
+    said = re.sub("phone$", "phone number", bare(clause.thing))
+    return clause.restate("note that", f"my {said} is {clause.rest.pop(name).said}")
+
+
+def _press(clause: Clause) -> bool:
+    key = clause.action == "press" and clause.take("id", "word", "choice", "label", label="key")
+    return bool(key and clause.restate("press", key.text.replace(",", "+").title()))
 
 
 def _convert(clause: Clause) -> bool:
@@ -58,6 +83,7 @@ def _remember(clause: Clause) -> bool:
     if (key := clause.find("label", label=r"\bkey$")) and (value := clause.find("label", label=r"\bvalue$")):
         return clause.restate("remember that", f"my {clause.rest.pop(key).text} is {clause.rest.pop(value).text}")
     text = clause.take("text")
+    clause.is_making &= not text  # Its category is no adjective of what is remembered.
     said = text and re.sub(r"^(The|My|We|Our|An?) ", lambda opening: opening[0].lower(), text.text.rstrip("."))
     return bool(said and clause.restate("remember that", said))
 

@@ -69,9 +69,7 @@ def joined(values: dict[str, Value]) -> dict[str, Value]:
         found[amounts[0]] = replace(found[amounts[0]], said=f"{found[amounts[0]].value} {found.pop(units[0]).said}")
     sums, currencies = ([name for name, value in found.items() if value.kind == kind] for kind in ("money", "currency"))
     if [*map(label_of, sums)] == ["amount"]:  # Of a coin.
-        currencies = currencies or [
-            name for name in named("token( symbol)?|coin|asset") if found[name].kind == "symbol"
-        ]
+        currencies = currencies or [name for name in named("token( symbol)?|coin|asset") if found[name].said.isupper()]
     if len(sums) == len(currencies) == 1:
         found[sums[0]] = replace(found[sums[0]], said=f"{found[sums[0]].value} {found.pop(currencies[0]).said}")
     return found

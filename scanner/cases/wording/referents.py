@@ -39,7 +39,7 @@ def fit(value: Value, thing: str, own: str, is_making: bool = False) -> int:
         return 0
     if value.kind in ("email", "phone") and not is_called_so:
         return 0
-    if noun == head:
+    if noun == head or (head == "code" and value.label.endswith(" code")):
         return 4
     if (not noun or value.kind == "title") and head == own and value.kind not in ("word", "choice", "term"):
         suits = {"person": is_making or head in nouns.PEOPLE, "path": is_a_file or is_called_so}
@@ -56,8 +56,8 @@ def specify(clause: Clause) -> None:
         or clause.action in verbs.SEARCHING
         or (clause.thing.istitle() and clause.action in verbs.READS)
     )
-    a_noun = r"(?!all$)[a-z]{3,}( [a-z]+)?(?<!ed)"
-    if sort := is_generic and clause.take("choice", "word", label=r"(^| )(type|kind)$", said=a_noun):
+    a_noun = r"(?!all$)[a-z]{3,}( [a-z]+)?(?<!ed)(?<!eral)(?<!ic)(?<!ive)"
+    if sort := is_generic and clause.take("choice", "word", label=r"(^| )(type|kind|entity)$", said=a_noun):
         is_many = clause.action in verbs.SEARCHING or nouns.is_plural(clause.thing)
         clause.thing = words.plural(sort.said) if is_many else nouns.indefinite(sort.said)
         clause.noun, clause.is_sought = noun_of(sort.said), True
@@ -85,7 +85,9 @@ def identify(clause: Clause) -> None:
 
 
 def _suits_phrase(phrase: Phrase, value: Value) -> bool:
-    return phrase.lead not in ("by", "between") and not (value.kind in ("place", "date") and value.is_either_end)
+    return phrase.lead not in ("by", "between") and not (
+        value.kind in ("place", "date", "path") and value.is_either_end
+    )
 
 
 def _suits_object(clause: Clause, value: Value) -> bool:
@@ -96,6 +98,8 @@ def _suits_object(clause: Clause, value: Value) -> bool:
         is_named = value.kind == "id" and any(fit(other, clause.thing, clause.noun, True) for other in others)
         if is_named or value.kind in ("email", "phone", "url", "date", "place", "word", "choice"):
             return False
+    if clause.action == "export" and value.kind == "path":
+        return False
     is_where = clause.action in ("list", "search", "find") and (value.kind in ("path", "place") or clause.noun == "web")
     is_a_sort = value.kind in ("word", "choice") and value.label.endswith("type")
     is_a_subject = value.label.endswith("subject") and clause.noun in ("email", "mail", "message", "draft", "reply")

@@ -105,8 +105,8 @@ def _flaws_in(clause: str, values: Collection[Value]) -> int:
     """Signs that a name or a description was misread, or was written for a programmer."""
     for value in values:
         clause = clause.replace(value.said, "1")
-    said = re.findall(r"[\w'-]+", clause.lower())
     repeated = sum(count - 1 for term, count in Counter(words.terms(clause)).items() if len(term) > 2)
+    said = re.findall(r"[\w'-]+", clause.lower().replace("last action", "last step"))
     jargon = sum(words.singular(word) in nouns.JARGON or "_" in word for word in said)
     repeated += 2 * len(_SOMEBODYS.findall(clause))  # Whose?
     is_empty = all(nouns.is_aspect(word) or word in nouns.ANYTHING or word in ("the", "all", "a") for word in said[1:])

@@ -89,11 +89,16 @@ def _qualify(clause: Clause, said: str) -> bool:
 def attach_query(clause: Clause, value: Value) -> bool:
     by = next((noun_of(phrase.thing) for phrase in clause.phrases if phrase.lead == "by"), "")
     clause.drop_open("for", "by", "about")
-    if " " in value.text and value.source == "typical" and noun_of(value.text.split()[0]) == clause.noun:
+    named = map(noun_of, clause.thing.split())
+    if " " in value.text and value.source == "typical" and noun_of(value.text.split()[0]) in named:
         return clause.restate("find", value.text, *clause.phrases)  # "hotels in Chicago"
+    if clause.noun == "research" and clause.action in ("run", "get", "start"):
+        return clause.restate("research", value.said)
     if clause.noun == "search":  # "Run a web search".
         clause.verb, clause.action, clause.thing = "search", "search", bare(clause.thing).removesuffix("search").strip()
     if clause.action in verbs.READS and clause.noun in nouns.PEOPLE and not clause.is_named:
+        if nouns.is_aspect(clause.thing):
+            return clause.add("for", value.text)
         return clause.name(f"the {words.singular(bare(clause.thing))} {value.said}")
     if (clause.noun in ("topic", "subject") or clause.action == "play") and not clause.is_named:
         return clause.name(value.said)
@@ -103,12 +108,15 @@ def attach_query(clause: Clause, value: Value) -> bool:
         clause.flaws += not (nouns.is_plural(clause.thing) or noun_of(clause.thing) in nouns.NOT_COUNTED)
         is_written = re.search(_WRITTEN, clause.thing) or clause.action not in verbs.LOOKING
         lead = "matching" if "pattern" in value.label else "about" if is_written else "for"
+        lead = "for" if clause.action in ("suggest", "recommend") else lead
         lead = "of" if clause.noun in ("image", "photo", "picture") else lead
         return clause.add(lead, value.said)
     clause.thing = "the web" if re.search(r"\b(web|internet)( search)?( results?)?$", clause.thing) else clause.thing
     clause.thing = re.sub(r"\bknowledge$", "knowledge base", clause.thing)
     clause.thing = "" if clause.noun in ("pattern", "expression", "regex", "query") else clause.thing
-    if clause.noun in nouns.ASPECTS | {"keyword", "pattern", "query", "regex"} and " " not in bare(clause.thing):
+    if clause.noun in nouns.ASPECTS | {"keyword", "pattern", "query", "regex", "ripgrep", "grep"} and " " not in bare(
+        clause.thing
+    ):
         clause.thing = ""
     if clause.is_sought or by in _FOUND_BY or clause.action == "find":
         clause.verb, clause.thing, clause.is_sought = "find", nouns.plural(clause.thing) or "anything", True
@@ -145,7 +153,7 @@ def attach_text(clause: Clause, value: Value) -> bool:
         for file in [clause.thing] if clause.is_named else [phrase.thing for phrase in files]:
             clause.insert(0, Phrase("to", file))
         return clause.name(said)
-    elif is_text and not clause.is_named and clause.noun != "note" and verb in _PUTS_TEXT:
+    elif (is_text and not clause.is_named and clause.noun != "note" and verb in _PUTS_TEXT) or not clause.thing:
         return clause.name(said)
     elif verb in ("count", "analyze", "detect", "extract") and not is_text:
         clause.ending = f" in this text: {said}"
