@@ -16,7 +16,7 @@ topics:
       symbol|ticker: [SOL, USDC]
       (?<!email )(?<!ip )address|mint|wallet: [Examp1eWa11etAddress1111111111111111111111, Examp1eWa11etAddress2222222222222222222222]
   - about: confirmation
-    text: The appointment on March 14 is confirmed.
+    text: This is confirmed. Thank you!
   - about: crypto\w*|coin|token|mint|nft|wallet|blockchain|on-?chain|solana|ethereum|usdc|defi|dex|erc-?20|staking
     query: Bitcoin
     item: Bitcoin
@@ -118,6 +118,7 @@ topics:
     query: budget
     title: Send the budget to Sam
     text: Send the budget to Sam
+    item: Buy milk
     category: work
     status: completed
   - about: memor(y|ies)|preference|remember|memori[sz]e|fact

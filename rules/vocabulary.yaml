@@ -158,7 +158,6 @@ names:
   section: Introduction
   segment: Repeat customers
   sensor: Kitchen temperature
-  sequence: Welcome emails
   session: Morning session
   shop: Maple House
   show: Breaking Bad

@@ -97,7 +97,7 @@ def _free_text(label: str, meaning: Meaning, description: str, context: Context)
     if meaning.kind == "reason" and intent.action in ("cancel", "reschedule"):
         return _with(meaning, _ANY_TOPIC["reason"])
     key = _TOPIC_KEYS.get(meaning, meaning.kind)
-    mentions = {"item": [description[:60], label, *own]} | dict.fromkeys(("query", "question", "reason"), wider)
+    mentions = {"item": [description[:60], *own, label]} | dict.fromkeys(("query", "question", "reason"), wider)
     # One searches for a thing by its title.
     title = key == "query" and not topics.text_for(key, own[:1], {}) and topics.text_for("title", own[:1], {})
     # The trade's text is a note to keep, and suits no tool that takes a text of some other sort.

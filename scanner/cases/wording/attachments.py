@@ -234,6 +234,9 @@ def _add_details(clause: Clause) -> None:
         for name, value in clause.rest.items()
         if value.kind in ("number", "money", "email", "phone", "label", "choice", "word")
         or value.label in ("SKU", "code")
+        if not re.search(
+            "reason$|payment method|^(sort|order|group)", value.label
+        )  # These have a sentence of their own.
     ]
     is_taken = any(phrase.is_needed and phrase.lead.startswith("with") for phrase in clause.phrases)
     if 0 < len(plain) <= MOST_DETAILS and not (is_taken or clause.is_changing):
