@@ -51,6 +51,9 @@ _ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
     ast.Div: operator.truediv,
     ast.FloorDiv: operator.floordiv,
 }
+EMPTY, OTHER_TYPE = "inspect.Parameter.empty", "inspect.Parameter.annotation"
+PLAIN_TYPES = {name: f"builtins.{name}" for name in ("str", "int", "float", "bool", "list", "dict")}
+_CLASSES = {EMPTY, OTHER_TYPE, *PLAIN_TYPES.values()}
 _ORDER: dict[type, Callable[[Any, Any], Any]] = {
     ast.Lt: operator.lt,
     ast.LtE: operator.le,
@@ -318,6 +321,10 @@ def _compare(op: ast.cmpop, one: Value, other: Value) -> Value:
 def _holds(op: ast.cmpop, left: Value, right: Value) -> bool | None:
     if isinstance(op, ast.Is | ast.IsNot) and isinstance(left, CallResult) and left is right:  # A sentinel.
         return True
+    known = [side.name for side in (left, right) if isinstance(side, External) and side.name in _CLASSES]
+    is_comparable = len(known) == 2 or (known == [EMPTY] and any(map(is_data, (left, right))))
+    if is_comparable and isinstance(op, ast.Eq | ast.NotEq | ast.Is | ast.IsNot):
+        return len(known) == 2 and known[0] == known[1]
     if any(isinstance(side, Unknown | CallResult | External | IncompleteText) for side in (left, right)):
         return None
     if isinstance(op, ast.In | ast.NotIn):

@@ -12,7 +12,7 @@ from dataclasses import replace
 
 from scanner import files
 from scanner.errors import UsageError
-from scanner.extract.python.expressions import any_row, as_key, entries
+from scanner.extract.python.expressions import EMPTY, OTHER_TYPE, PLAIN_TYPES, any_row, as_key, entries
 from scanner.extract.python.objects import Objects, parameters
 from scanner.extract.python.values import (
     MAX_LENGTH,
@@ -310,9 +310,20 @@ def _copied(value: Value, depth: int) -> Value:
 
 def _signature_of(function: Function) -> CallResult:
     """Decorators that inject an argument take it out of the signature that the framework sees."""
-    names = [parameter.arg for parameter, _ in parameters(function.node.args)][function.receiver is not None :]
-    listed = [CallResult("inspect.Parameter", Arguments([], {"name": name}), function.place) for name in names]
+    own = parameters(function.node.args)[function.receiver is not None :]
+    listed = [CallResult("inspect.Parameter", Arguments([], _declared(*one)), function.place) for one in own]
     return _signature(listed, function.place)
+
+
+def _declared(parameter: ast.arg, default: ast.expr | None) -> dict[str, Value]:
+    """As much as a home-made schema builder compares: `annotation == int`, `default is Parameter.empty`."""
+    annotation = PLAIN_TYPES.get(ast.unparse(parameter.annotation), OTHER_TYPE) if parameter.annotation else EMPTY
+    return {
+        "name": parameter.arg,
+        "empty": External(EMPTY),
+        "annotation": External(annotation),
+        "default": default.value if isinstance(default, ast.Constant) else Unknown() if default else External(EMPTY),
+    }
 
 
 def _signature(listed: list[Value], place: Place) -> CallResult:

@@ -114,7 +114,7 @@ def _as_signed(fields: list[Field], function: Function, schemas: Schemas) -> lis
     added = [
         Field(name, given["annotation"], function.scope, given.get("default", MISSING))
         for name, parameter in listed.items()
-        if "annotation" in (given := parameter.arguments.keywords)
+        if "annotation" in (given := parameter.arguments.keywords) and "empty" not in given  # Not one of its own.
     ]
     return [field for field in fields if field.name in listed] + added
 

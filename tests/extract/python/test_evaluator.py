@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.extract.python.support import outline, scan_apart
+from tests.extract.python.support import outline, scan, scan_apart
 
 SERVER = "from fastmcp import FastMCP\nmcp = FastMCP('shop')\n"
 REGISTERED = {
@@ -306,3 +306,28 @@ def test_models_that_multiply_are_cut_short(scanned):
 
 def test_annotations_take_the_protocols_spelling(scanned):
     assert scanned["annotations"].tools[0].annotations == {"readOnlyHint": True}
+
+
+def test_a_home_made_schema_builder_gives_each_parameter_its_own_type(tmp_path):
+    source = """
+    import inspect
+    from mcp.types import Tool
+    def schema_of(f):
+        properties, required = {}, []
+        for name, parameter in inspect.signature(f).parameters.items():
+            kind = "string"
+            if parameter.annotation == int:
+                kind = "integer"
+            elif parameter.annotation is bool:
+                kind = "boolean"
+            properties[name] = {"type": kind}
+            if parameter.default == inspect.Parameter.empty:
+                required.append(name)
+        return {"type": "object", "properties": properties, "required": required}
+    def edit(path: str, line: int, note: str | None = None, is_dry: bool = False): ...
+    TOOL = Tool(name="edit", description="Edit a file.", inputSchema=schema_of(edit))
+    """
+    [tool] = scan(tmp_path, {"app.py": source}).tools
+    kinds = {name: shape["type"] for name, shape in tool.properties.items()}
+    assert kinds == {"path": "string", "line": "integer", "note": "string", "is_dry": "boolean"}
+    assert tool.required == ["path", "line"]
