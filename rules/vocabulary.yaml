@@ -304,6 +304,7 @@ sorts:
   occupation: teacher
   operating system: Linux
   organism: mouse
+  payment method: credit card
   payment type: credit card
   period: last month
   pet: dog
@@ -364,6 +365,7 @@ texts:
   caption: Sunset over the lake.
   claim: Solar panels last for 25 years.
   complaint: I was charged twice.
+  cover letter: I have five years of experience and would love to join your team.
   error message: "TypeError: cannot read properties of undefined"
   feedback: The service was quick and friendly.
   greeting: Hello, and welcome!

@@ -192,7 +192,12 @@ class Draft:
         intent = self.intent
         if self._unknown:
             return f"no example shows what to give as {backticked(self._unknown)}"
-        if self._request(self.said(self.needed)).changes_nothing and (self.schemas or self.tool.partial):
+        is_all_said = len(self.about) == len(self.schemas) > 1  # "Set primary variant 2 in project 1."
+        if (
+            self._request(self.said(self.needed)).changes_nothing
+            and (self.schemas or self.tool.partial)
+            and not is_all_said
+        ):
             return "no example shows what to change"
         is_sweeping = self.tool.known_effect == "write" and nouns.is_plural(intent.thing)
         is_sweeping &= not intent.is_making and intent.action not in {*verbs.LOOKING, "push", "pull", "sync"}

@@ -26,7 +26,8 @@ _TECHNICAL = re.compile(
     r"\b(page token|next token|cursor|marker|offset|page|ctx|context|kwargs|args|headers|thread ts|timeout|limit"
     r"|(?<!\w )model|action name|timestamp|callback|metadata|debug|verbose|idempotency key|confirm(ed|ation)?|force"
     r"|config|icon|reasoning|rationale|explanation|thoughts?|dummy|sid|on behalf of|top [kn]|page size"
-    r"|(max|num) results|current index|response format|provenance|connection string)$(?<!credit limit)(?<!new limit)"
+    r"|(max|num) results|current index|response format|(recent|previous) messages|(conversation|chat) history"
+    r"|tool results|provenance|connection string)$(?<!credit limit)(?<!new limit)"
 )
 _NEVER_VOLUNTEERED = re.compile(r"\b(token|api key|secret|password)$|^(lat(itude)?|lon(g|gitude)?|lng)$")
 _TENANT = re.compile(
@@ -50,7 +51,8 @@ _SETTLED = re.compile(r"(?i)\binfer\b|\bdefault|\binitially\b")
 _THE_CUSTOMERS = re.compile(r"(?i)\b(of (the )?(user|customer|caller)|(user|customer|caller|guest)'s|your)\b")
 _OWN_STEP = re.compile(
     r"^(format (response|output)|agent filler|suggest follow ups|greet|notice|tell plan|notify task|authorize write)"
-    r"|^(think\w*|reflect|reason$|done|finish|final|noop|question$|exit loop|complete or escalate"
+    r"|^(think\w*|reflect|reason$|done|finish(?! (?!task|conv|turn|exec)\w)|final|noop|question$"
+    r"|exit loop|complete or escalate"
     r"|task (done|complete))\b|\b(ask (user|human)|notify user|to user|clarif\w+|noop|think)\b|thinking|^emit "
     r"|^ask for confirm|^classify .*intent|^json$|^agent completion|^wait$|^return .*results?$"
     r"|(?<!mark )(?<!as )(?<!get )\b(completed|detected)$"
@@ -127,8 +129,10 @@ class Roles:
     def is_incidental(self, name: str, is_alone: bool) -> bool:
         """What the request is not about, which the agent takes from the conversation or settles itself."""
         label, intent, value = label_of(name), self.intent, self.needed[name]
-        is_passed_on = label in ("request", "user input", "user message")
-        is_passed_on |= label in ("input", "arg") and not _SAYS_WHAT_TO_PASS.search(self.description)
+        is_passed_on = label in ("request", "user input", "user message", "user request", "user query", "user text")
+        is_passed_on |= (
+            label in ("input", "arg") and value.source == "unknown" and not _SAYS_WHAT_TO_PASS.search(self.description)
+        )
         if intent.verb == HELP and value.kind == "question" and is_alone:
             return value.source == "unknown"
         if intent.verb in (HELP, TALK) or (is_passed_on and intent.action not in verbs.SEARCHING):

@@ -55,7 +55,8 @@ VERBS = (READS | _SAID_AS.keys()) | words.wordset(
     commit compare complete compose compress configure confirm connect control convert copy count crawl create crop
     deactivate decline decode decrease decrypt deduct define delete demote deny deploy describe detach detect determine
     diagnose disable disconnect discuss dismiss dispatch dispute downgrade download draft draw duplicate edit enable
-    encode encrypt enroll enter escalate estimate evaluate exchange exit expand explain explore export extend extract
+    encode encrypt enroll enter escalate estimate evaluate exchange exclude exit expand explain explore export
+    extend extract broadcast finish
     finalize find fix follow forecast forget fork format forward freeze generate give go grant hide import improve
     increase ingest install invite issue join launch leave link listen load lock log make manage mark match measure
     merge migrate mix monitor move mute negotiate notify offboard onboard open optimize order organize overwrite parse

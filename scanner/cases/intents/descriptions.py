@@ -150,10 +150,10 @@ def _tidy(sentence: str, name: Sequence[str]) -> str:
     text = re.sub(r"^\w+ \w+: (?=[a-z]+ (?:an?|the) )", "", text)
     text = re.sub(r"\b[a-z]+(?:_[a-z]+)+\b", lambda match: match[0].replace("_", " "), text)
     text = re.sub(
-        r"\b[A-Z]{4,}\b",
+        r"\b(?:[A-Z]{4,}|NEW)\b",
         lambda word: (
             word[0].lower()
-            if word[0].lower() in (*name, "live", "open")
+            if word[0].lower() in (*name, "live", "open", "new")
             or len(re.findall("[AEIOU]", word[0])) > 1 + (len(word[0]) < 5)
             else word[0]
         ),
@@ -292,7 +292,7 @@ def _plain_thing(tokens: list[str]) -> tuple[list[str], list[str]]:
     said = " ".join(tokens[start:last])
     if sum(word[0].isupper() for word in said.split()) == 1:  # "Send an Email", but "Google Calendar".
         said = re.sub(
-            r"\b([A-Z][a-z]+|NEW)\b(?!-)", lambda word: word[0].lower() if nouns.is_common(word[0]) else word[0], said
+            r"\b([A-Z][a-z]+)\b(?!-)", lambda word: word[0].lower() if nouns.is_common(word[0]) else word[0], said
         )
     said = nouns.plural(said) if {"every", "each"}.intersection(tokens[:start]) else said
     return (nouns.indefinite(said) if article in ("a", "an") else f"{article} {said}").split(), rest

@@ -41,7 +41,9 @@ _LISTED = re.compile(
 )
 _SAYS_HOW = re.compile(r"(?i)\b(required|optional|default|max|min|relative|absolute|case|name|id|the|an?|if|to|of)\b")
 _OPENING_EXAMPLE = re.compile(r"[^.\n(]{1,120}\((e\.g[^()]{1,200})\)")
-_THE_INPUT = re.compile(r"\bInput (?:(?:should|must|may|can) be|is|=) (?:an? )?(?:full |valid )?(.+)")
+_THE_INPUT = re.compile(
+    r"\b(?:Input|input to this tool) (?:(?:should|must|may|can) be|is|=) (?:an? )?(?:full |valid )?(.+)"
+)
 # A layout, a placeholder or an operator is no value, and an address may be somebody's own.
 _UNUSABLE = re.compile(
     r"@|://|www\.|\w\.(com|org|net|io)\b|\d{3}[ .-]\d{4}\b|[<>{}\[\]]|\.\.\.|…|yyyy|hh:mm|xxx|blah|:$|\n|\\n|##|.{120}"

@@ -91,6 +91,10 @@ def _of_a_vague_name(label: str, description: str, context: Context) -> Meaning 
         return UNKNOWN
     if label in ("input", "arg") and context.intent.action in verbs.SEARCHING and not re.search("JSON|format", told):
         return meanings.QUERY
+    if label == "arg" and not re.search("JSON|format|list of|one of|separated", context.tool.description[:600]):
+        own = meanings.of_text(context.intent.noun)  # LangChain's name for the one thing that a tool takes.
+        if own and own.kind in ("url", "path", "label", "text", "place", "symbol"):
+            return own
     if label in ("search", "search string") and any(other.startswith("replace") for other in labels):
         return meanings.OLD_TEXT
     if label in ("to", "target") and context.intent.action == "translate":

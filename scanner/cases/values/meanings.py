@@ -158,7 +158,7 @@ _TEXTS: dict[str, Meaning] = {
     "|time (min|max)": MOMENT,
     "birth ?(date|day)?|dob": _meaning("term", "free", "1988-06-02"),
     "date|day|deadline|due|since|until|before|after|check ?(in|out)|^date (?!format|range)\\w+"
-    "|(period|window|range) (start|end)": DATE,
+    "|(period|window|range)( [ab])? (start|end)": DATE,
     "time": TIME,
     "month": _meaning("place", "free", "March|April"),
     "year": _meaning("place", "alike", "2023|2024"),
@@ -208,7 +208,7 @@ _TEXTS: dict[str, Meaning] = {
     "repo(sitory)?( name)?": _meaning("label", "same", "website|handbook"),
     "project( name)?": _meaning("label", "alike", "Website redesign|Mobile app"),
     "table( ?name)?|collection( name)?": _meaning("label", "same", "users|events"),
-    "password|secret|passphrase": _meaning("word", "same", "Example-Only-2468"),
+    "password|secret|passphrase|passcode": _meaning("word", "same", "Example-Only-2468"),
     "question|prompt": QUESTION,
     "query( text)?|q|search( string| text| term)?|keyword|^term|topic|phrase|^request": QUERY,
     "reason|justification": _meaning("reason", "free"),

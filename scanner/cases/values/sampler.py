@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from scanner.cases import schema
@@ -28,6 +29,7 @@ PLACEHOLDER = "up to you"  # What the customer answers when asked for a value th
 
 _STATED_RANGE = re.compile(r"(?:between|from|range:?|\() ?(-?\d+(?:\.\d+)?) ?(?:and|to|-) ?(-?\d+(?:\.\d+)?)")
 _SMALL_CURRENCIES = ("INR", "PKR", "JPY", "NGN", "KES", "LKR", "IDR", "PHP", "VND")
+_PLAIN_FIELDS = ("title", "name", "description", "notes", "email", "priority")
 _PAIR = re.compile(r"coord|point|location|position|range|interval|bounds|pair")
 # Quoted beside a parameter of this kind, these are no examples of it.
 _MISFITS = {"id": "[A-Z]+(_[A-Z]+)+|[a-z]+ [a-z ]+", "path": r".* .*|\W*", "label": "[A-Z]+(_[A-Z]+)+"}
@@ -223,7 +225,7 @@ class Sampler:
         return 2 if is_for_several else 1
 
     def _object(self, shape: Json, depth: int) -> Value:
-        properties = schema.properties(shape)
+        properties = schema.properties(shape) or _fields_in(description_of(shape))
         by_worth = sorted(properties, key=lambda name: meanings.of_text(label_of(name)) in (None, meanings.ID))
         names = schema.required(shape) or by_worth[: int(max(1, limit(shape, "minProperties", 0)))]
         if not properties and not names and shape.get("additionalProperties") is not False:
@@ -232,3 +234,10 @@ class Sampler:
         fields = {name: self.value(name, properties.get(name, other), depth + 1) for name in names if depth < DEEPEST}
         value = of_fields(fields, is_checked=bool(properties))
         return value if properties else replace(value, source="unknown")
+
+
+def _fields_in(description: str) -> Json:
+    """Of an open object, the plainest key that its description lists: "Editable fields: title, severity"."""
+    listed = re.search(r"(?i)\b(?:fields|keys)\b[^:.(]{0,20}[:(] ?(\w+(?:, \w+)+)", description)
+    known = (name for name in (listed[1].split(", ") if listed else ()) if label_of(name) in _PLAIN_FIELDS)
+    return {name: {"type": "string"} for name in islice(known, 1)}

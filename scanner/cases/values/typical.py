@@ -74,7 +74,8 @@ def _free_text(label: str, meaning: Meaning, description: str, context: Context)
         return _with(
             meaning, known, *MADE_UP * bool(known or intent.is_making or intent.is_changing or nouns.is_common(noun))
         )
-    if intent.noun == "task" and intent.action in ("delegate", "assign", "start", "run") and meaning.kind != "query":
+    is_an_errand = "task" in (intent.noun, label) and intent.action in ("delegate", "assign", "start", "run")
+    if is_an_errand and meaning.kind != "query":
         return _with(meaning, topics.text_for("errand", [context.about], {}))  # What it is for says what it may be.
     subject = topics.text_for("subject", own, context.trade)
     is_an_instruction = re.search("changes|edits? |instruction", description) and not label.endswith("content")

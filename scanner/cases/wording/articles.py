@@ -53,6 +53,8 @@ def _with_article(clause: Clause) -> str:
     has_an_owner = clause.has_filled("of", "for", "in", "from", "on", "about") and clause.verb != "search"
     if clause.action in verbs.SEARCHING and is_plural and not (clause.given or clause.phrases):
         clause.verb = clause.action = "list"  # With nothing to look for.
+    elif clause.action in verbs.SEARCHING and not (clause.given or nouns.is_indefinite(thing)) and " " in bare(thing):
+        clause.verb = clause.action = "get"
     if clause.action in verbs.SEARCHING:
         clause.flaws += 2 * (not (clause.filled or is_plural or clause.given))
         if is_plural:

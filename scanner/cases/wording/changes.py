@@ -99,6 +99,6 @@ def _is_a_change(clause: Clause, value: Value) -> bool:
     if value.kind in ("id", "path"):
         return value.is_new or (not clause.is_named and bool(clause.filled) and _is_named_in(clause.thing, value))
     if value.kind == "label" and re.match(r"(?!new|display).* name$", value.label):
-        return _is_named_in(clause.thing, value) or (clause.is_identified and not holds_others(value))
+        return _is_named_in(clause.thing, value) or clause.is_identified or len(clause.given) == 1
     is_old = value.label.startswith(("old ", "current ")) and any(other.is_new for other in clause.given.values())
     return not is_old and value.kind not in _NEVER_NEW

@@ -29,6 +29,7 @@ _UNGRAMMATICAL = re.compile(
     rf"\b(an?|the|my|this|all) ({LEADS}|and|or|an?|up|can|you|is|are|what|s)\b(?!-)|\b([a-z]+) \3\b|\b({_SMALL}|me)$"
     rf"|\b({LEADS}) ({LEADS}) (?<!as of )|\b(an?|the|my|this) (the|my|this|(?i:your)|when)\b|  |[{{}}]|^\w+$|['’]s$"
 )
+_PLAIN_WITH_A_MODIFIER = re.compile(r"(?<= )(?!the |all |my |an? )([a-z]{3,}) (action|operation|context)s?\b")
 _SOMEBODYS = re.compile(r"(?i)(?<!my )\b(?!today|tomorrow|yesterday|week|month|year|day)\w+['’]s ")
 
 
@@ -106,7 +107,7 @@ def _flaws_in(clause: str, values: Collection[Value]) -> int:
     for value in values:
         clause = clause.replace(value.said, "1")
     repeated = sum(count - 1 for term, count in Counter(words.terms(clause)).items() if len(term) > 2)
-    said = re.findall(r"[\w'-]+", clause.lower().replace("last action", "last step"))
+    said = re.findall(r"[\w'-]+", _PLAIN_WITH_A_MODIFIER.sub(r"\1 step", clause.lower()))
     jargon = sum(words.singular(word) in nouns.JARGON or "_" in word for word in said)
     repeated += 2 * len(_SOMEBODYS.findall(clause))  # Whose?
     is_empty = all(nouns.is_aspect(word) or word in nouns.ANYTHING or word in ("the", "all", "a") for word in said[1:])
