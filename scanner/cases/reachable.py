@@ -16,11 +16,18 @@ def unreachable(contract: Contract, config: Config) -> set[str]:
         bound = {name for agent in _entered(contract, config) for name in agent.tools}
         return names - bound if bound else set()
     outer = [agent for agent in contract.agents if not _is_inside_tools(agent, contract)] or contract.agents
+    if names - {name for agent in outer if _fills_a_form(agent) for name in agent.tools}:
+        outer = [agent for agent in outer if not _fills_a_form(agent)]
     bound = {name for agent in outer for name in agent.tools}
     if not bound or any(agent.partial for agent in outer):
         return {name for agent in contract.agents for name in agent.tools} - bound
     # A server offers its tools to clients that are not in this repository.
     return names - bound - {tool.name for tool in contract.tools if "mcp" in tool.framework}
+
+
+def _fills_a_form(agent: Agent) -> bool:
+    """Its model has no choice, so nothing that a customer says decides the call."""
+    return agent.is_forced and len(agent.tools) == 1 and not agent.partial
 
 
 def _is_inside_tools(agent: Agent, contract: Contract) -> bool:

@@ -73,6 +73,7 @@ class Agent(Model):
     tools: list[str] = []
     partial: bool = False  # Some of its tools could not be resolved, so `tools` may lack them.
     works_alone: bool = False  # It is known to have no tool, and no agent to pass a request on to.
+    is_forced: bool = False  # Its model is made to call one named tool, which is a way to get structured output.
     model: str | None = None
     digest: str = ""  # Of the code that builds it, blind to formatting and to its tools, prompt and model.
     given_in: list[str] = []  # The files that pass it its tools, where it is a function that takes them.

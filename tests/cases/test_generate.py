@@ -460,6 +460,32 @@ def test_tools_that_only_another_tool_asks_for_get_no_case(repo, cli):
     assert {path.stem for path in (repo.root / FOLDER).iterdir()} == {"markets", "guardrails"}
 
 
+FORCED = {
+    "app.py": """
+import anthropic
+def defined(name): return {"name": name, "description": "Get it.", "input_schema": {"type": "object"}}
+client = anthropic.Anthropic()
+client.messages.create(model="m", system="Help.", messages=[], tools=[defined("get_orders")])
+client.messages.create(model="m", system="Sort.", messages=[], tools=[defined("get_mood")], tool_choice=CHOICE)
+""",
+    "app.ts": """
+import Anthropic from "@anthropic-ai/sdk";
+const defined = (name) => ({name, description: "Get it.", input_schema: {type: "object"}});
+const client = new Anthropic();
+client.messages.create({model: "m", messages: [], tools: [defined("get_orders")]});
+client.messages.create({model: "m", messages: [], tools: [defined("get_mood")], tool_choice: CHOICE});
+""",
+}
+
+
+@pytest.mark.parametrize("path", FORCED)
+@pytest.mark.parametrize("choice", ['{"type": "tool", "name": "get_mood"}', '{"type": "auto"}'])
+def test_a_tool_that_only_shapes_a_models_output_gets_no_case(repo, cli, path, choice):
+    repo.commit({path: FORCED[path].replace("CHOICE", choice)})
+    assert ("agent is given: get_mood." in cli("update").output) == ("name" in choice)
+    assert (repo.root / FOLDER / "get_orders.yaml").exists()
+
+
 def test_attacks_are_few_and_go_to_the_riskiest_writes():
     things = ["note", "tag", "label", "folder", "contact", "photo", "page", "task", "team", "badge"]
     tools = [tool(f"update_{thing}", f"Update a {thing}.", name=TEXT, **{f"{thing}_id": TEXT}) for thing in things]

@@ -71,6 +71,7 @@ class Agents:
         ):
             own_class = site.receiver.cls.node.name if isinstance(site.receiver, Instance) else None
             name = plain(site.get(api.name)) or own_class
+            choices = options(site.get(["tool_choice", "function_call"]))
             agent = Agent(
                 name=name if isinstance(name, str) and name else api.framework,
                 file=site.place.path,
@@ -78,6 +79,7 @@ class Agents:
                 tools=list(dict.fromkeys(filter(None, bound))),
                 partial=None in bound or site.open,
                 works_alone=not (bound or site.open) and site.get(_HELPERS) is None,
+                is_forced=all(isinstance(option, dict) and _names_a_tool(option) for option in choices),
                 model=models[0] if models else None,
                 digest=self._settings(site),
             )
@@ -196,6 +198,10 @@ class Agents:
                 others = [item for item in value.arguments.positional if not isinstance(plain(item), str)]
                 return value.name + self._outline([others, value.arguments.keywords], depth + 1)
         return repr(value) if is_data(value) else ""
+
+
+def _names_a_tool(choice: dict[Value, Value]) -> bool:
+    return "name" in choice or "function" in choice
 
 
 def _model_ids(value: Value, depth: int = 0) -> list[str]:

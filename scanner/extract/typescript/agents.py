@@ -155,6 +155,13 @@ def _model_ids(value: Value, levels: int) -> list[str]:
     return ids
 
 
+def is_forced(hit: Hit) -> bool:
+    given = candidates(hit, ["*.tool_choice", "*.toolChoice", "*.function_call"])
+    choices = [option for value in given for option in options(value)]
+    naming = {"name", "toolName", "function"}
+    return bool(choices) and all(isinstance(one, Obj) and naming & one.props.keys() for one in choices)
+
+
 def agent_name(hit: Hit) -> str:
     given = pick(hit, ["*.name", "*.id"], is_text)
     if is_known_text(given):

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 
 from scanner.extract.found import EVERY_MATCH, Match, Sources
 from scanner.extract.typescript import modules, reach
-from scanner.extract.typescript.agents import Definitions, agent_name, merged, read_hit
+from scanner.extract.typescript.agents import Definitions, agent_name, is_forced, merged, read_hit
 from scanner.extract.typescript.digest import Code, Digests
 from scanner.extract.typescript.dispatch import Dispatch
 from scanner.extract.typescript.expressions import EVALUATOR
@@ -230,6 +230,7 @@ class _FileReader:
                 line=site.place.line,
                 tools=list(dict.fromkeys(each.tool.name for each in whole.found if each.tool)),
                 partial=not all(each.tool for each in whole.found),
+                is_forced=all(map(is_forced, own)),
                 model=next(iter(whole.models), None),
                 digest=settings_digest(own),
                 given_in=sorted({place.path for hit in own for place in hit.callers} - {site.path}),
