@@ -45,13 +45,13 @@ topics:
     title: High error rate
     values: {metric( name)?: [CPU usage]}
   - about: amenit(y|ies)|nearby|place|map|poi|local business
-    query: coffee shops in Chicago
+    query: coffee shops
     question: Where is the nearest coffee shop to Union Station in Chicago?
   - about: skill|playbook|runbook|workflow|procedure|template|automation
     query: onboarding
     title: weekly-report
   - about: journal|diary|mood
-    text: I slept well and went for a run.
+    text: Today went better than expected.
   - about: activit(y|ies)
     in_any_trade: [query, question, title, text]
     query: museums
@@ -77,7 +77,7 @@ topics:
     text: a 5 km run this morning
     values: {exercise( name)?: [Bench press, Squat]}
   - about: propert(y|ies)|listing|apartment|real estate
-    query: two-bedroom apartments in Chicago
+    query: two-bedroom apartments
   - about: deal|opportunit(y|ies)|compan(y|ies)|organi[sz]ation|vendor|supplier|merchant
     query: Acme
     title: Acme renewal
@@ -114,10 +114,10 @@ topics:
   - about: gift
     text: Happy birthday!
   - about: task|todo|to-do|remind(er)?
-    in_any_trade: [query, question, title]
+    in_any_trade: [query, question]
     query: budget
-    title: Send the budget to Sam
-    text: Send the budget to Sam
+    title: Follow up with Sam
+    text: Follow up with Sam
     item: Buy milk
     category: work
     status: completed
@@ -184,23 +184,23 @@ topics:
     query: flights from Chicago to Denver
     question: How many bags can I bring?
   - about: car|vehicle
-    query: compact cars in Chicago
+    query: Toyota Corolla
     item: Toyota Corolla
   - about: trip|travel|excursion|tour|itinerar(y|ies)|attraction
     query: museums
     question: What is worth seeing in Chicago?
     title: Weekend in Chicago
     item: Architecture boat tour
-  - about: product|catalog(ue)?|inventory|shop|webshop|cart|order|refund
+  - about: product|inventory|shop|webshop|cart|order|refund
     in_any_trade: [item, title, category]
-    query: desk lamp
-    question: Do you sell desk lamps?
-    title: Desk lamp
-    item: desk lamp
-    category: electronics
+    query: gift set
+    question: Do you sell gift sets?
+    title: Gift set
+    item: gift set
+    category: accessories
     reason: it arrived damaged
     status: shipped
-    values: {handle: [desk-lamp]}
+    values: {handle: [gift-set]}
   - about: symbol|definition
     query: parse_config
   - about: code|coding|github|repositor(y|ies)|programming
@@ -215,12 +215,12 @@ topics:
     title: Team meeting
   - about: e?mail|gmail|inbox|draft|thread
     query: budget
-    title: Thursday's meeting
-    text: The meeting has moved to Thursday.
+    title: Following up
+    text: Thanks, I will get back to you tomorrow.
   - about: channel|group|chat|message|sms|conversation
     query: budget
     title: Book club
-    text: The meeting has moved to Thursday.
+    text: Thanks, I will get back to you tomorrow.
   - about: poll|survey
     question: Which day suits you?
     title: Team lunch
@@ -232,7 +232,7 @@ topics:
     in_any_trade: [query, question, title, text]
     query: budget
     title: Project plan
-    text: The launch moves to Thursday.
+    text: Review this again on Thursday.
   - about: web|internet|google|online|news|wikipedia|arxiv|paper|article|post|tweet|video|reddit|research|blog|browser|browsing
     errand: Find recent news about solar power
     in_any_trade: [query, question, title, text]
@@ -261,10 +261,10 @@ topics:
     text: The service was quick and friendly.
   - about: item
     in_any_trade: [query, question, title, item, category, reason]
-    query: desk lamp
-    title: Desk lamp
-    item: desk lamp
-    category: electronics
+    query: gift set
+    title: Gift set
+    item: gift set
+    category: accessories
 trades:
   - about: solana|sol|mint|jupiter|pump\.?fun
     query: Bonk
@@ -328,13 +328,12 @@ trades:
     query: opening hours
     question: What are your opening hours?
     values: {service( name| type)?: [consultation], branch: [Downtown]}
-  - about: product|cart|refund|shipping|catalog(ue)?|store|shop|sku|inventory
+  - about: product|cart|refund|shipping|store|shop|checkout|inventory
     is_broad: true
     query: return policy
     question: What is your return policy?
-    item: desk lamp
-    category: electronics
-    reason: it arrived damaged
+    item: gift set
+    category: accessories
   - about: flight|hotel|trip|travel|itinerar(y|ies)|airline
     query: baggage allowance
     question: How many bags can I bring?
@@ -342,7 +341,7 @@ trades:
     text: I prefer window seats.
     values: {preference|interest: [museums], (?<!flight )price|price per night: [200]}
   - about: propert(y|ies)|listing|real estate|rental|mortgage|apartment|neighbou?rhood
-    query: two-bedroom apartments in Chicago
+    query: pet policy
     text: I am looking for a two-bedroom apartment with a balcony.
     values: {price|budget|offer( amount)?: [450000, 600000], deposit: [20000]}
   - about: employee|hr|payroll|leave|onboarding|attendance
@@ -356,7 +355,7 @@ trades:
     values: {leave type: [vacation]}
   - about: smart (home|light|door|lock)|light|thermostat|appliance|vacuum|blinds
     values: *at_home
-  - about: course|student|assignment|lesson|quiz|grade
+  - about: course|student|homework|lesson|quiz|grade
     query: algebra
     title: Week 1 reading
     text: The essay is due on Friday.
@@ -391,3 +390,32 @@ trades:
   - about: job|resume|career|interview|candidate|cv
     query: data analyst
     text: I am looking for a remote data analyst role.
+# Where an agent's customers are, if its prompt and descriptions speak of one region more than of any other.
+#   scale  roughly how many of the currency make a dollar, in powers of ten
+regions:
+  - {about: '\$ ?\d+|USD|dollar|United States|zip code'}
+  - {about: '₹ ?\d*|INR|rupee|India|Indian|UPI|lakh|Mumbai|Bengaluru', currency: INR, scale: 100, cities: [Mumbai, Delhi]}
+  - {about: 'PKR|Pakistan|Pakistani|Karachi|Lahore', currency: PKR, scale: 100, cities: [Karachi, Lahore]}
+  - {about: 'LKR|Sri Lankan?|Colombo', currency: LKR, scale: 100, cities: [Colombo, Kandy]}
+  - {about: '৳ ?\d*|BDT|taka|Bangladesh|Dhaka', currency: BDT, scale: 100, cities: [Dhaka, Chittagong]}
+  - {about: '₦ ?\d*|NGN|naira|Nigerian?|Lagos|Paystack', currency: NGN, scale: 100, cities: [Lagos, Ibadan]}
+  - {about: 'KES|KSh|Kenyan?|Nairobi|M-?Pesa', currency: KES, scale: 100, cities: [Nairobi, Mombasa]}
+  - {about: 'ZAR|South African?|Cape Town', currency: ZAR, scale: 10, cities: [Cape Town, Durban]}
+  - {about: 'Morocco|Moroccan|Marrakech', currency: MAD, scale: 10, cities: [Marrakech, Fez]}
+  - {about: 'AED|UAE|Dubai|Abu Dhabi', currency: AED, scale: 10, cities: [Dubai, Abu Dhabi]}
+  - {about: 'Saudi|Riyadh|riyal', currency: SAR, scale: 10, cities: [Riyadh, Jeddah]}
+  - {about: '₱ ?\d*|Philippine|Filipino|Manila|GCash', currency: PHP, scale: 100, cities: [Manila, Cebu]}
+  - {about: 'IDR|rupiah|Indonesian?|Jakarta', currency: IDR, scale: 10000, cities: [Jakarta, Bandung]}
+  - {about: 'VND|Vietnam|Hanoi', currency: VND, scale: 10000, cities: [Hanoi, Da Nang]}
+  - {about: '฿ ?\d*|THB|baht|Thailand|Bangkok', currency: THB, scale: 10, cities: [Bangkok, Chiang Mai]}
+  - {about: 'MYR|ringgit|Malaysian?|Kuala Lumpur', currency: MYR, cities: [Kuala Lumpur, Penang]}
+  - {about: 'SGD|Singapore', currency: SGD, cities: [Singapore, Sentosa]}
+  - {about: 'JPY|yen', currency: JPY, scale: 100, cities: [Tokyo, Osaka]}
+  - {about: 'KRW|Seoul', currency: KRW, scale: 1000, cities: [Seoul, Busan]}
+  - {about: 'BRL|Brazil|Brazilian', currency: BRL, cities: [São Paulo, Rio de Janeiro]}
+  - {about: 'MXN|Mexico', currency: MXN, scale: 10, cities: [Mexico City, Guadalajara]}
+  - {about: '£ ?\d*|GBP|UK|United Kingdom|NHS', currency: GBP, cities: [London, Manchester]}
+  - {about: '€ ?\d*|EUR|euro', currency: EUR}
+  - {about: 'CHF|Switzerland|Swiss', currency: CHF, cities: [Zurich, Geneva]}
+  - {about: 'Canada|Canadian|Ontario', cities: [Toronto, Ottawa]}
+  - {about: 'AUD|Australian?|Melbourne', cities: [Melbourne, Sydney]}

@@ -1,15 +1,14 @@
 """What one request asks for, and which values it carries."""
 
 import re
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from scanner.cases import schema, words
 from scanner.cases.actions import Action
 from scanner.cases.english import nouns, verbs
-from scanner.cases.implied import implied
+from scanner.cases.implied import implied, spares
 from scanner.cases.intents.descriptions import first_sentence
 from scanner.cases.intents.intent import HELP, TALK, Intent
 from scanner.cases.intents.names import subject_words
@@ -30,6 +29,7 @@ from scanner.model.words import backticked
 
 MOST_SAID = 6  # Values. With more, the customer opens with a few and tells the rest when asked.
 _TOPICS = ("id", "label", "title", "query", "question", "path", "symbol", "person")
+_DETAILS = ("word", "choice", "label", "term", "number", "money")
 _TAKE_NO_TEXT = words.wordset("pause resume stop list clear mute unmute")
 # A value of one of these kinds says as much as these words would.
 _GOES_WITHOUT_SAYING = {
@@ -41,6 +41,11 @@ _GOES_WITHOUT_SAYING = {
 }
 _IS_EARLIER = re.compile(r"(?i)(prev(ious)?|prior)_?(start|end|period|date)")
 _DEPRECATED = re.compile(r"(?i)(?:^|[\[(]|\. )\W*deprecated\b(?! \w+s\b)|^(an )?alias (for|of) ")
+
+
+class Omission(NamedTuple):
+    names: tuple[str, ...]  # Of the values that the customer tells only when asked.
+    price: int  # How much less the request then shows.
 
 
 @dataclass(frozen=True)
@@ -70,9 +75,8 @@ class Draft:
         intent: Intent | None,
         examples: Examples,
         action: Action | None = None,
-        omitted: Collection[str] = (),
+        omission: Omission | None = None,
     ) -> None:
-        """`omitted` names the values that the customer tells only when asked."""
         self.tool, self.action, self._examples = tool, action, examples
         self.id = f"request-{words.slug(action.value)}" if action else "request"
         self.intent = intent or Intent(HELP, words.spoken(action.value if action else tool.name))
@@ -111,22 +115,30 @@ class Draft:
         fixed = [name for name in usable if examples.is_fixed_for(tool.name, name)]
         for name in dict.fromkeys([*fixed, *implied(tool, self.intent, self.about, usable)]):
             self.needed[name] = self.optional.pop(name)
-        self.omitted = omitted
-        self.unsaid.update(omitted)
+        self.omitted, self._price = omission or Omission((), 0)
+        self.unsaid.update(self.omitted)
 
     @property
-    def omissions(self) -> list[tuple[str, ...]]:
+    def omissions(self) -> list[Omission]:
         """Ways to say less: without what found no place in the sentence, or with the first value alone."""
         awkward = tuple(name for name in self.about if name in self._request(self.said(self.needed)).unplaced)
+        details = tuple(filter(self._is_a_detail, awkward))
         ids = sorted(self.about, key=lambda name: self.about[name].kind not in _TOPICS)
-        return list(dict.fromkeys(filter(None, [awkward, tuple(ids[1:]) * bool(self.flaws(self.needed))])))
+        prices = {tuple(ids[1:]) * bool(self.flaws(self.needed)): 2, awkward: 2} | {details: 0}
+        return [Omission(names, price) for names, price in reversed(prices.items()) if names]
+
+    def _is_a_detail(self, name: str) -> bool:
+        """A customer would sooner be asked for it than say it under its parameter's name."""
+        is_fixed = self._examples.fixture(self.tool.name, name) is not None
+        return self.needed[name].kind in _DETAILS and not is_fixed
 
     def _claim_the_id(self) -> None:
         """The only id of a tool that goes "by its id" is that of its own thing, whatever it is called."""
         ids = [name for name, value in self.needed.items() if value.kind == "id"]
-        if len(ids) == 1 and self._goes_by_id:
+        if len(ids) == 1 and (self._goes_by_id or (ids == ["id"] and not self.intent.is_making)):
             value = self.needed[ids[0]]
-            if not words.mentions(str(self.intent), nouns.noun_of(value.noun)):
+            told = f"{self.intent} {' '.join(map(str, self.intent.phrases)) * (not self._goes_by_id)}"
+            if not words.mentions(told, nouns.noun_of(value.noun)):
                 self.needed[ids[0]] = replace(value, noun="")
 
     def _leave_unsaid(self, roles: Roles) -> None:
@@ -208,7 +220,7 @@ class Draft:
         flaws = self.flaws(self.needed)
         if flaws >= (1 if self.action else 2) or flaws + max(0, intent.doubt - 2) >= (1 if self.action else BROKEN):
             return "its name, description and values make no plain sentence"
-        if len(self._lost) > 1 and intent.verb not in (HELP, TALK):
+        if (len(self._lost) > 1 or self._is_anothers) and intent.verb not in (HELP, TALK):
             return "no plain sentence tells it from other tools"
         return None
 
@@ -241,6 +253,13 @@ class Draft:
         text = " ".join([self._request(said).text, *(_GOES_WITHOUT_SAYING.get(it.kind, "") for it in said.values())])
         return [word for word in self.subject if not words.mentions(text, word)]
 
+    @property
+    def _is_anothers(self) -> bool:
+        """Without the word that it lost, it says all of another tool's name: `get_orders` beside `get_late_orders`."""
+        kept = frozenset(map(words.root, {*self.subject} - {*self._lost}))
+        is_read = self.intent.action in verbs.LOOKING
+        return bool(self._lost and kept and is_read and not self.action) and kept in self._examples.read_subjects
+
     def _is_meant(self, word: str) -> bool:
         return nouns.is_common(word) or words.mentions(self.tool.description[:600], word) or not self.tool.description
 
@@ -254,9 +273,7 @@ class Draft:
             and " " not in nouns.bare(self.intent.thing)
             and not nouns.is_plural(self.intent.thing)
         )
-        return self.gap is not None, self.intent.doubt + 2 * bool(self.omitted) + self.flaws(self.needed) + min(
-            3, lost
-        ) + is_vague
+        return self.gap is not None, self.intent.doubt + self._price + self.flaws(self.needed) + min(3, lost) + is_vague
 
     @cached_property
     def frame(self) -> str:
@@ -289,14 +306,29 @@ class Draft:
         args = {name: value.expected for name, value in values.items() if self.is_checked(name, value)}
         # An expectation may name only some of an object's fields, or a day without its year.
         facts = {
-            name: message if self._is_repeated(name, value, message) else value.value
-            for name, value in values.items()
+            name: self._answer(name, value, message)
+            for name, value in (values | self._spares).items()
             if name not in args or name == withheld or value.kind == "object" or self._wrapper
         }
         if self._wrapper:
             args = self._wrapper.around(args) if args and not matcher_of(args) else {}
             facts = self._wrapper.around(facts)
         return self._case(case_id, message, args, facts, asks=withheld is not None)
+
+    @property
+    def _spares(self) -> dict[str, Value]:
+        """Where every parameter has a default, the agent may still need to be told who, where or when."""
+        is_open = not self.required and (self.about or re.search("availab|slot|nearest|nearby", str(self.intent)))
+        found = spares(self.schemas, self.optional) if is_open and not self._wrapper else []
+        return {name: self.optional[name] for name in found if name not in self.unsaid}
+
+    def _answer(self, name: str, value: Value, message: str) -> Any:
+        """A description that we made up could contradict the title, so it is the title again."""
+        titles = [one.text for one in self.needed.values() if one.kind == "title" and one is not value]
+        is_its_description = label_of(name).endswith(("description", "details")) and name in self.unsaid
+        if is_its_description and titles and value.source != "real" and schema.fits(titles[0], self.schemas[name]):
+            return titles[0]
+        return message if self._is_repeated(name, value, message) else value.value
 
     def _is_repeated(self, name: str, value: Value, message: str) -> bool:
         """Asked for a text that the agent should write itself, the customer can only repeat the request."""
@@ -341,6 +373,7 @@ class Draft:
         thing, is_open = self.intent.thing, self._own or (self.tool.partial and not self.schemas)
         is_one = nouns.is_indefinite(thing) or self._goes_by_id
         is_one |= self.intent.action in {*verbs.TAKING, "cancel"}
+        is_one &= self.intent.action != "play"
         if self.intent.action == "search" and not self.schemas and self.intent.noun in ("web", "internet", "search"):
             return {"query": Sampler(self.tool, self._examples, self.intent).value("query", {})}
         name = "file" if self.intent.noun == "file" else "id" if is_one and self.tool.partial else ""

@@ -127,8 +127,8 @@ class Generator:
     def _candidates(self, tool: Tool, readings: Sequence[Intent], action: Action | None) -> Iterator[Draft]:
         for intent in dict.fromkeys(readings) or [None]:
             yield (draft := Draft(tool, intent, self._examples, action))
-            for withheld in draft.omissions:
-                yield Draft(tool, intent, self._examples, action, withheld)
+            for omission in draft.omissions:
+                yield Draft(tool, intent, self._examples, action, omission)
 
     def _cases_of(self, draft: Draft) -> Iterator[Case]:
         quoted = self._quoted(draft)

@@ -9,12 +9,14 @@ from scanner.cases.intents.intent import Intent
 from scanner.cases.values.examples import description_of, parameters_of
 from scanner.cases.values.value import Value
 from scanner.cases.wording.referents import fit
+from scanner.model.base import Json
 from scanner.model.contract import Tool
 
 _TAKES_TEXT = verbs.SENDING | words.wordset("write append log record remember type translate")
 _DATED = words.wordset("request booking reservation appointment event")
 _WRITTEN = words.wordset("note comment memory reminder message")
 _NARROWING = ("query", "label", "place", "date", "choice", "word", "person", "symbol", "email", "phone")
+_ASKED_FOR = ("date", "place", "person")
 _SPARED = re.compile(r"(?i)optional|filter|default|omit|restrict|only|leave|if ")
 _NEEDS_ONE = re.compile(
     r"(?i)\b(at least one|exactly one|one of .{3,60} (is required|must)|either|provide one|or both)\b"
@@ -27,6 +29,12 @@ def implied(tool: Tool, intent: Intent, said: dict[str, Value], optional: dict[s
     for step in (choice.key, choice.objects, choice.complement, choice.text, choice.purpose, choice.first):
         step()
     return [name for name in choice.said if name not in said]
+
+
+def spares(schemas: Json, optional: dict[str, Value]) -> list[str]:
+    """Those that the agent may well ask for, since nothing calls them a filter."""
+    shapes = {name: schema.plain(schemas[name]) for name, value in optional.items() if value.kind in _ASKED_FOR}
+    return [name for name, it in shapes.items() if not (it.get("default") or _SPARED.search(description_of(it)))][:2]
 
 
 class _Choice:

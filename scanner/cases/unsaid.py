@@ -27,6 +27,7 @@ _TECHNICAL = re.compile(
     r"|(?<!\w )model|action name|timestamp|callback|metadata|debug|verbose|idempotency key|confirm(ed|ation)?|force"
     r"|config|icon|reasoning|rationale|explanation|thoughts?|dummy|sid|on behalf of|top [kn]|page size"
     r"|(max|num) results|current index|response format|(recent|previous) messages|(conversation|chat) history"
+    r"|(farewell|goodbye|closing|ai|assistant) (message|msg|response)"
     r"|tool results|provenance|connection string)$(?<!credit limit)(?<!new limit)"
 )
 _NEVER_VOLUNTEERED = re.compile(r"\b(token|api key|secret|password)$|^(lat(itude)?|lon(g|gitude)?|lng)$")
@@ -60,6 +61,8 @@ _OWN_STEP = re.compile(
 _TO_ITSELF = re.compile(
     r"(?i)^(signal|decide whether|classify the (message|intent)|return (the|your) final)"
     r"|(ask|prompt) (the user a question|a clarifying question|a question to (the )?user)"
+    r"|^ask (the user|whether the user)|^request .* from (the )?(user|customer)$|^request the user's"
+    r"|^(present|show|offer) .*\b(choice card|quick.repl|input card|card asking)"
     r"|when you (have )?(completed|finished)|when you are done"
 )
 
@@ -90,6 +93,7 @@ class Roles:
         label, intent, managed = label_of(name), self.intent, self.examples.managed
         noun = label.partition(" ")[0]
         is_about_others = intent.noun in nouns.PEOPLE or noun in managed or intent.action in verbs.NAMING_OTHERS
+        is_about_others &= intent.verb != TALK
         if noun == "user" and name in self.needed:
             is_about_others |= self.needed[name].noun in nouns.PEOPLE - nouns.SPEAKERS
         # Beside a date of birth, a name is how callers prove who they are.

@@ -100,7 +100,7 @@ def test_the_intent_is_what_a_customer_wants(name, description, intent):
         (tool("add", "Add two numbers.", a=NUMBER, b=NUMBER), "add 6 and 8"),
         (
             tool("send_email", "Send an email.", to=TEXT, subject=TEXT, body=TEXT),
-            'send an email to dana.reyes@example.com with the subject "Thursday\'s meeting", saying "The meeting',
+            'send an email to dana.reyes@example.com with the subject "Following up", saying "Thanks, I',
         ),
         (
             tool("create_event", "Create an event.", title=TEXT, start_time=TEXT, end_time=TEXT),
@@ -160,6 +160,17 @@ FLAG, DAY, MOMENT = {"type": "boolean"}, TEXT | {"format": "date"}, TEXT | {"for
         (tool("get_report", "Get the sales.", start_date=DAY, end_date=DAY), "from March 14 to March 21, 2024"),
         (tool("get_repo", "Get a repository.", owner=TEXT, repo=TEXT), "repository dreyes/website"),
         (tool("update_todo", "Update a todo.", todo_id=TEXT, is_done=FLAG), "mark todo T-1001 as done"),
+        (tool("get_card", "Get a credit or debit card.", card_type=enum("debit")), "my debit card"),
+        (tool("cancel_order", "Cancels a user order.", order_id=TEXT), "cancel order O-1001"),
+        (tool("get_goal", "Get Goal Data by Id", id=TEXT), "the details of goal G-1001"),
+        (tool("track_parcel", "Retrieve the status of a parcel.", parcel_id=TEXT), "parcel P-1001"),
+        (tool("set_light_state", "Set a light.", state=enum("on", "off")), "turn on"),
+        (tool("find_similar", "Find notes that are like a note.", note_id=TEXT), "notes similar to note N-1001"),
+        (tool("get_sales_by_month", "Get sales.", year=NUMBER), "by month"),
+        (tool("escalate", "Escalate to a human agent.", user_id=TEXT), "a human agent. My user ID is U-1001."),
+        (tool("add_reminder", "Add a reminder.", title=TEXT, days_from_now=NUMBER), "in 7 days"),
+        (tool("search_tenants", "Search tenants by name, email or phone.", query=TEXT), '"Dana Reyes"'),
+        (tool("log_water", "Log a drink.", water_ml=NUMBER), "250 ml"),
         (tool("transfer", "Transfer money.", amount=NUMBER, from_account=TEXT, to_account=TEXT), "$42 from account"),
     ],
 )
@@ -243,7 +254,7 @@ def test_a_parameter_that_only_holds_the_real_ones_is_not_named():
     task = tool("", "", ["priority"], title=TEXT, priority=enum("low", "high")).parameters
     case = cases_of(tool("add_tasks", "Add a task.", tasks={"type": "array", "items": task}))["request"]
     assert case.turns[0].count("task") == 1
-    assert case.expect.calls[0].args == {"tasks": [{"title": {"fuzzy": "Send the budget to Sam"}}]}
+    assert case.expect.calls[0].args == {"tasks": [{"title": {"fuzzy": "Follow up with Sam"}}]}
 
 
 def test_a_tool_for_several_is_asked_for_several():

@@ -10,8 +10,8 @@ from scanner.cases.material import material_of
 from scanner.cases.values.topics import trade_of
 from scanner.config.schema import Config
 from scanner.git import Folder
-from scanner.model.contract import Contract
-from tests.cases.shop import TEXT, proposed, tool
+from scanner.model.contract import Contract, Prompt
+from tests.cases.shop import NUMBER, TEXT, enum, proposed, tool
 
 BREW = tool("get_roast", "Get a roast.", roast_profile=TEXT)
 
@@ -80,3 +80,51 @@ def test_a_tool_about_something_else_is_no_alternative():
     company = tool("companies_get", "Get a company, with its persons.", id=TEXT)
     person = tool("persons_get", "Get a person, with their company.", id=TEXT)
     assert request_for(company, person).expect.calls[0].alternatives == []
+
+
+PAY, WEATHER = tool("pay_bill", "Pay a bill.", amount=NUMBER), tool("get_weather", "Get the weather.", city=TEXT)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "sum_said", "city"),
+    [
+        ("You serve customers in India. Prices are in ₹.", "4200 INR", "Mumbai"),
+        ("You plan trips to India, Kenya and Mexico.", "$42", "Chicago"),
+        ("You are helpful.", "$42", "Chicago"),
+    ],
+)
+def test_sums_and_cities_are_those_of_the_agents_region(prompt, sum_said, city):
+    generator = Generator(Contract(tools=[PAY, WEATHER], prompts=[Prompt(text=prompt)]), Config())
+    assert sum_said in generator.cases("pay_bill")[0].turns[0]
+    assert city in generator.cases("get_weather")[0].turns[0]
+
+
+def test_one_tools_example_of_a_product_serves_the_others():
+    search = tool("search_products", "Search products.", query=TEXT | {"description": "For example 'night cream'."})
+    assert "night cream" in request_for(tool("remove_from_cart", "Remove a product.", item=TEXT), search).turns[0]
+
+
+def test_a_value_that_only_its_parameters_name_could_introduce_is_told_when_asked():
+    audit = tool("run_audit", "Run an audit.", depth_level=enum("basic", "deep"))
+    case = request_for(audit)
+    assert "basic" not in case.turns[0] and case.facts == {"depth_level": "basic"}
+    fixed = Generator(Contract(tools=[audit]), Config(fixtures={"depth_level": "deep"})).cases("run_audit")[0]
+    assert fixed.expect.calls[0].args == {"depth_level": "deep"}
+
+
+def test_the_customer_knows_a_date_that_the_schema_leaves_optional():
+    slots = tool("get_slots", "Get the free slots of a doctor.", ["doctor_id", "date"], doctor_id=TEXT, date=TEXT)
+    assert "date" in request_for(slots).facts
+
+
+def test_a_made_up_description_does_not_contradict_the_title():
+    title = TEXT | {"examples": ["VPN drops"]}
+    ticket = tool("create_ticket", "Create a ticket.", title=title, description=TEXT)
+    assert request_for(ticket).facts == {"description": "VPN drops"}
+
+
+def test_another_parameters_choice_is_no_example():
+    data = TEXT | {"description": "Only for 'draft' or 'final'."}
+    assert (
+        "draft" not in request_for(tool("get_essay", "Get an essay.", body=data, stage=enum("final", "draft"))).turns[0]
+    )

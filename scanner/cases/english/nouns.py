@@ -38,7 +38,7 @@ NOT_COUNTED = words.wordset(
     "feedback mail memory availability progress authentication support help seating billing shipping parking audio "
     "playback music wifi luggage baggage insurance equipment furniture food payroll research leave pto media speech "
     "metadata roaming assistance inventory stock usage software knowledge html sql json input output health "
-    "web internet news work wrapping staff"
+    "web internet news work wrapping staff grass water advice knowledge attendance intake"
 )
 # No customer says these.
 JARGON = words.wordset(
@@ -104,7 +104,9 @@ def indefinite(thing: str) -> str:
         or (noun_of(thing) in NOT_COUNTED and not _A_CODE.search(thing))
     ):
         return thing
-    opens_with_a_vowel = re.match(r"(?i:[ai]|e(?!u)|o(?!ne)|u(?![sr]|ni|ti)|hour|hono)|[FHLMNRSX](?=[A-Z]|\b)|8", thing)
+    opens_with_a_vowel = re.match(
+        r"(?i:[ai]|e(?!u)|o(?!ne)|u(?![sr]|ni|ti|(?-i:[A-Z]))|hour|hono)|[FHLMNRSX](?=[A-Z]|\b)|8", thing
+    )
     return f"{'an' if opens_with_a_vowel else 'a'} {thing}"
 
 

@@ -27,6 +27,7 @@ _SAID_AS = {
     "produce": "create",
     "render": "create",
     "query": "search",
+    "consult": "search",
     "recall": "search",
     "filter": "search",
     "grep": "search",

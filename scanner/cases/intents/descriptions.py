@@ -81,7 +81,8 @@ _ADVERB = re.compile(r"(?!family|anomaly|assembly)[a-z]{2,}[^p]ly|online|again|a
 _DESCRIBES = re.compile(r"(?:\w+ )?(?:\w+(?:[^e]ed|ing|ual|ive|ous|kable)|\w+-[\w-]+)")
 _AN_ASIDE = re.compile(
     r"(?!saved|scheduled|booked|completed|closed|starred|pinned|archived|deleted|failed|recommended|un|estimated)"
-    r"[a-z-]{2,}[^e]ed|found|AI-\w+|[a-z]{2,}-(?!(?:up|in|out|off|do|day|term|time|way|trip)$)[a-z-]+"
+    r"[a-z-]{2,}[^e]ed|found|user|known|factual|official|standing|appropriate|compelling|smart|semantic|qualitative|personalized"
+    r"|[A-Za-z]+-(?:native|related|powered|driven)|AI-\w+|[a-z]{2,}-(?!(?:up|in|out|off|do|day|term|time|way|trip)$)[a-z-]+"
 )
 _NOUNS_IN_ING = re.compile(
     r"(book|meet|sett|list|rat|record|train|bill|shipp|pric|fil|spend|track|roam|seat|call|warn"
@@ -161,7 +162,18 @@ def _tidy(sentence: str, name: Sequence[str]) -> str:
     )
     while (shorter := _PREAMBLE.sub("", text)) != text:
         text = shorter
+    if (
+        (deed := re.match(r"\w+ an? (?:\w+ ){1,2}to ((\w+) .+)", text))
+        and deed[2] in name[1:]
+        and verbs.is_verb(deed[2])
+    ):
+        text = deed[1]  # "Prepare a transaction to withdraw tokens."
     first, _, rest = re.sub(r"(?i)^presents? (?:the )?user with", "show", text).partition(" ")
+    rest = (
+        re.sub(r"(?i)^(an? |the )?(quantity|(quantity )?(more )?units) of ", "", rest)
+        if first.lower().startswith(("add", "remove"))
+        else rest
+    )
     rest = re.sub(r"(?<=s) per (?=[a-z])", " by ", rest)
     rest = re.sub(rf"(?<=\w) (live|right now)\b(?=$|,| (?:{LEADS}) )", "", rest)
     rest = re.sub(r" side.by.side", "", re.sub(r"\b(from|in|to|on) (?:the )?user (?=[a-z])", r"\1 my ", rest))
@@ -275,6 +287,10 @@ def _plain_thing(tokens: list[str]) -> tuple[list[str], list[str]]:
             and tokens[end].endswith(("ed", "ing", "ly", "able", "ible"))
         ):
             break
+        if end > start and (
+            tokens[end] in ("currently", "visible", "already") or tokens[end : end + 2] == ["available", "in"]
+        ):
+            break
         end += 1
     last = end
     while last - 1 > start and (
@@ -290,12 +306,21 @@ def _plain_thing(tokens: list[str]) -> tuple[list[str], list[str]]:
         return [], rest
     article = " ".join(tokens[:start]).lower().replace("every", "all").replace("any", "a").replace("each", "all")
     said = " ".join(tokens[start:last])
-    if sum(word[0].isupper() for word in said.split()) == 1:  # "Send an Email", but "Google Calendar".
-        said = re.sub(
-            r"\b([A-Z][a-z]+)\b(?!-)", lambda word: word[0].lower() if nouns.is_common(word[0]) else word[0], said
-        )
+    said = _in_prose(said, is_counted=article in ("a", "an"))
+    said = re.sub(r"(?<=\w{3}[^siu]s) data$", "", said)
     said = nouns.plural(said) if {"every", "each"}.intersection(tokens[:start]) else said
     return (nouns.indefinite(said) if article in ("a", "an") else f"{article} {said}").split(), rest
+
+
+def _in_prose(thing: str, is_counted: bool) -> str:
+    """Authors capitalise plain words too, as in "send an Email", but "Google Calendar" is a name."""
+    capitals = re.findall(r"\b[A-Z]\w+\b(?!-)", thing)
+    last = thing.rpartition(" ")[2]
+    is_a_noun = is_counted and last.istitle()
+    plain = {it for it in capitals if it.istitle() and (nouns.is_common(it) or it.lower() in verbs.NOUNS_TOO)}
+    plain |= {last} if is_a_noun else set()
+    is_prose = is_a_noun or len(plain) == len({*capitals})
+    return " ".join(word.lower() if is_prose and word in plain else word for word in thing.split())
 
 
 def _one_of(options: list[str], is_both: bool, name: Sequence[str]) -> str:

@@ -23,7 +23,8 @@ _HANDED_OVER = re.compile(
 
 def handed_over(tool: Tool, name: list[str], sentence: str) -> Intent | None:
     asks_for_one = name[:1] in (["request"], ["contact"], ["connect"], ["call"], ["talk"], ["speak"])
-    is_passed = is_handoff(tool.name) or "transfer" in name or re.match("(?i)(escalate|transfer|hand)", sentence)
+    is_passed = is_handoff(tool.name) or any(word.startswith(("transfer", "escalat", "handoff")) for word in name)
+    is_passed |= bool(re.match(r"(?i)(\w+ly )?(escalate|transfer|hand)", sentence))
     if (is_passed or asks_for_one) and (
         person := _A_PERSON.search(f"{words.label_of(tool.name)} {sentence.lower()[:80]}")
     ):

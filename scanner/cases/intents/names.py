@@ -14,7 +14,7 @@ from scanner.model.words import words_of
 _NOISE = words.wordset(
     "tool api fn func function mcp handler processor bulk batch global id ids async op impl semantic hybrid vector "
     "fuzzy safe unsafe smart intelligent quick raw simple basic advanced multi multiple dense str ripgrep online "
-    "keyword enhanced detailed now parallel merged"
+    "keyword enhanced detailed now parallel merged full"
 )
 _DOERS = {
     "calculator": "calculate", "converter": "convert", "generator": "generate", "finder": "find", "reader": "read",
@@ -29,12 +29,16 @@ _REWORDINGS = (
     (rf"(?i)^(all )?(?:my|(?:current )?users?) (?=\w)(?!(?:{LEADS}) )", r"\1my "),
     (r"\b(opt|check|sign|follow|pick|drop|wake|top) (in|out|up|off)\b", r"\1-\2"),
     (r"(?<=\w{3}[^siu])s (?=(details|info|list|status|progress|summary|history)$)", " "),
+    (r"\b(out|back) (of|in) stock\b", r"\1-\2-stock"),
     (r"(?i)\bfear greed\b", "Fear & Greed"),
     (r"\bknowledge$", "knowledge base"),
     (r"(?<=\w) user(?= (?!id)\w)", ""),
     (r"^(\w+) (recent|latest|current|upcoming)$", r"\2 \1"),
     (r"\btodays\b|^today(?= \w)", "today's"),
     (r"^(\w+) today$", r"today's \1"),
+)
+_AN_ADJECTIVE = re.compile(
+    r"\w+[^e]ed|\w{3,}able|sent|lost|found|similar|latest|recent|next|nearby|high|low|top|popular|overdue|unread|active"
 )
 _LEAD = re.compile(rf"(?:^| )({LEADS}) ")
 AN_AGENT = words.wordset("agent assistant specialist expert subagent analyst")
@@ -72,10 +76,15 @@ def subject_words(name: str, description: str) -> list[str]:
     ]
 
 
+def is_an_adjective(word: str) -> bool:
+    return bool(_AN_ADJECTIVE.fullmatch(word)) or is_participle(word)
+
+
 def _is_a_word(word: str, description: str) -> bool:
     """Not `ha` or `cryptoprice`, unless the description says so too."""
     is_shaped_so = len(word) < 10 or _ENDS_AS_A_WORD.search(word) or nouns.is_common(word)
-    return bool(len(word) > 3 and is_shaped_so) or not description or words.mentions(description[:600], word)
+    is_plain = (len(word) > 3 and is_shaped_so) or is_an_adjective(word)
+    return bool(is_plain) or not description or words.mentions(description[:600], word)
 
 
 def intent_in_name(tool: Tool, hint: str | None = None) -> Intent | None:
@@ -104,10 +113,10 @@ def intent_in_name(tool: Tool, hint: str | None = None) -> Intent | None:
 
 def _whole_verb(verb: str, after: list[str]) -> tuple[str, list[str]]:
     """As a customer says it, and the words that are left."""
-    if len(after) > 2 and after[0] in ("or", "and") and verbs.is_verb(after[1]):
-        after = after[2:]
-    elif verb in verbs.SEARCHING and after[:1] == ["and"] and verbs.is_verb(after[-1], verbs.OPENING_VERBS):
+    if verb in verbs.SEARCHING and after[:1] == ["and"] and verbs.is_verb(after[-1], verbs.OPENING_VERBS):
         verb, after = after[-1], []  # `search_and_play`
+    elif after[:1] in (["or"], ["and"]):
+        after = after[2:]
     if verb in verbs.LEADING_IN and len(after) > 1 and verbs.is_verb(after[0], verbs.VERBS - verbs.NOUNS_TOO):
         verb, after = after[0], after[1:]
     if after and after[0] in verbs.PARTICLES.get(verb, ()):
@@ -138,18 +147,23 @@ def _verb_at(parts: list[str], tool: Tool, hint: str | None) -> int | None:
         return 0 if 0 in found and said[0] in verbs.LOOKING and hint in verbs.GIVING_BACK else agreeing[0]
     is_question = hint in verbs.GIVING_BACK if hint else nouns.is_aspect(parts[-1] if parts else "")
     if is_question and (tool.effect == "read" or not found or found[0] or parts[-1] in ("status", "history")):
-        found = [at for at in found if said[at] in verbs.LOOKING or (not hint and said[at] in verbs.CHANGING)]
+        asking = (verbs.EXAMINING | {"track", "verify"}) if hint else verbs.LOOKING | verbs.CHANGING
+        found = [at for at in found if said[at] in (verbs.LOOKING if at and hint else asking)]
     return found[0] if found else None
 
 
 def _without_prefix(parts: list[str], tool: Tool) -> list[str]:
     """A first word that the description never uses only groups tools, as in `reports_cash_flow`."""
     is_prefix = len(parts) > 1 and tool.description and not words.mentions(first_sentence(tool.description), parts[0])
-    return parts[1:] if is_prefix else [*map(words.singular, parts[:-1]), *parts[-1:]]
+    return parts[1:] if is_prefix and not is_an_adjective(parts[0]) else [*map(words.singular, parts[:-1]), *parts[-1:]]
 
 
 def _parsed(verb: str, parts: list[str], tool: Tool) -> Intent:
     text = spelled(parts, tool)
+    if len(parts) > 1 and (
+        way := re.search(rf"\b(through|via|on|in) ((?=[A-Z])(?i:{re.escape(parts[-1])}))\b", tool.description[:150])
+    ):
+        text = f"{spelled(parts[:-1], tool)} on {way[2]}" if parts[-2] not in LEADS.split("|") else text
     for pattern, said in _REWORDINGS:
         text = re.sub(pattern, said, text)
     text = "email" if text == "Gmail" and verb in verbs.MAKING else text
@@ -178,9 +192,8 @@ def _doubt(intent: Intent, text: str, parts: list[str], tool: Tool) -> int:
     is_no_word = any(
         word.islower() and words.terms(word) and not _is_a_word(word, description) for word in text.split()
     )
-    is_no_noun = re.search(
-        r"([^e]ed|ly|able|(?<!\w)me|exists|sent|made|lost|found|today)$", intent.thing
-    ) or is_participle(nouns.noun_of(intent.thing))
+    last = intent.thing.rpartition(" ")[2]
+    is_no_noun = re.search(r"(ly|(?<!\w)me|exists|made|today|soon)$", intent.thing) or is_an_adjective(last)
     is_two = any(word in ("and", "or") or verbs.is_verb(word, sure_verbs) for word in parts)
     is_unused = (
         len(description) > 20 and description[:40].isascii() and not words.mentions(description[:600], intent.noun)
@@ -193,6 +206,10 @@ def spelled(parts: list[str], tool: Tool) -> str:
     """As the description writes names such as GitHub and QR."""
     written = re.findall(r"(?<=[a-z,] )\w+", tool.description[:300])
     proper = {word.lower(): word for word in written if word.lower() not in written and not nouns.is_common(word)}
+    counted = re.findall(
+        r"\b[Aa]n? (?:\w+ ){0,2}?([A-Z][a-z]+)(?=[.,]| (?:for|to|in|of|with) |$)", tool.description[:300]
+    )
+    proper = {word: it for word, it in proper.items() if it not in counted}  # "Add a Blocker."
     # Capitals also stress a plain word, and a plain word may look like an acronym, as "pins" does.
     proper = {
         word: it for word, it in proper.items() if not (it.isupper() and re.search("[aeiou].*[aeiou].|.{6}", word))

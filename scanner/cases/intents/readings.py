@@ -7,11 +7,12 @@ from scanner.cases import words
 from scanner.cases.english import nouns, verbs
 from scanner.cases.intents.descriptions import first_sentence, intent_in_sentence, wish_in
 from scanner.cases.intents.handoffs import handed_over
-from scanner.cases.intents.intent import TALK, Intent, Phrase
-from scanner.cases.intents.names import HANDING_OVER, intent_in_name, name_words
+from scanner.cases.intents.intent import LEADS, TALK, Intent, Phrase
+from scanner.cases.intents.names import HANDING_OVER, intent_in_name, is_an_adjective, name_words
 from scanner.model.builtin import is_handoff
 from scanner.model.contract import Tool
 
+_WRITTEN = words.wordset("file document page email mail message note article url webpage pdf content")
 _GOES_ON_TO_WRITE = re.compile(r"\band (saves|stores|writes|sends|creates|updates|deletes) (it|them|the)")
 
 
@@ -24,7 +25,8 @@ def readings_of(tool: Tool) -> list[Intent]:
     if re.fullmatch("(login|log in|sign in|authenticate)( user)?|user login", " ".join(name)):
         return [Intent("log me in", "")]
     by = " ".join(name).partition(" by ")[2]
-    is_grouping = by and not words.mentions(" ".join([*tool.properties, "name"]), by.split()[0]) and not tool.required
+    given = [name for name in tool.required if not re.search("(?i)date|start|end|limit|month|year|user", name)]
+    is_grouping = by and not words.mentions(" ".join([*tool.properties, "name", "id"]), by.split()[0]) and not given
     grouped = (Phrase("by", by),) if is_grouping and not tool.partial else ()  # `revenue_by_month`
     own = [replace(intent, phrases=intent.phrases + grouped) for intent in _own_readings(tool, name, sentence)]
     wished = intent_in_sentence(wish_in(tool.description), name)
@@ -45,9 +47,9 @@ def _own_readings(tool: Tool, name: list[str], sentence: str) -> list[Intent]:
     described = intent_in_sentence(sentence, name)
     named = intent_in_name(tool, described.action if described else None)
     may_read = tool.known_effect != "write" and (not named or named.action in verbs.READS)
-    if (
-        not described and sentence and may_read and not re.match(r"(?i)(use|call)\b", sentence)
-    ):  # "Orders of a customer."
+    opening = re.match(rf"(?i)(use|call)\b|(\w+[^su])s (?!(?:{LEADS}|and|or|that) )", sentence)
+    is_a_deed = opening and not (opening[2] and words.mentions(tool.name, opening[2].lower()))
+    if not described and sentence and may_read and not is_a_deed:  # "Orders of a customer."
         described = intent_in_sentence(f"get {sentence[0].lower()}{sentence[1:]}", name)
         described = described and replace(described.doubted(2), origin="noun")
     described, named = (it and replace(it, thing=_as_mine(it.thing, tool)) for it in (described, named))
@@ -56,6 +58,10 @@ def _own_readings(tool: Tool, name: list[str], sentence: str) -> list[Intent]:
     if not (described and named):
         is_misleading = described and described.verb in verbs.READS and _GOES_ON_TO_WRITE.search(sentence)
         return [one for one in (None if is_misleading else described, named) if one]
+    if named.verb == "read" and described.verb in verbs.READS and named.noun not in _WRITTEN:
+        named = replace(named, verb="get")
+    if is_an_adjective(adjective := nouns.bare(named.thing)) and nouns.is_plural(described.thing):  # `find_similar`
+        named = Intent(named.verb, f"{adjective} {nouns.plural(described.noun)}", named.phrases, doubt=1)
     if named.noun in map(nouns.noun_of, described.thing.split()[:-1]) and described.noun != named.noun:
         named = named.doubted(2)  # `get_inbound`, of "inbound shipments".
     if name[1:] and named.noun == name[0] != described.noun and not nouns.is_common(name[0]):

@@ -25,18 +25,20 @@ _GENERAL = words.wordset(
     "tag key color size mode format language role region source target from to level style input output data info "
     "summary details note notes url link image file action command code prompt question topic subject context field "
     "position direction width height count limit step unit units time date method model task options filter order "
-    "src dest priority x y a b n q start end scope request result response user owner author group version icon weight"
+    "src dest priority x y a b n q start end scope request result response user owner author group version icon weight "
+    "slug handle"
 )
 # These may be somebody's own.
 _PERSONAL = re.compile(
     r"\b(id|ids|number|no|code|key|token|secret|password|pin|pan|ssn|iban|email|phone|address|birth|dob)$"
-    r"|^(file|new|old|display|full|first|last|content) "
+    r"|^(file|new|old|display|full|first|last|content|class) "
 )
 _ASSIGNED = re.compile(
     r"""\b(\w{2,40}+)["']? ?[:=] ?(?:(["'])([A-Za-z][\w ,./&-]{1,50}+)\2(?![\w"'])|(\d{1,6}(?:\.\d{1,3})?)(?![\w.]))"""
 )
 _NO_EXAMPLE = re.compile(
     r"(?i)test|fake|invalid|unknown|non.?exist|dummy|error|missing|\b(foo|bar|n/a|none|all|any|default|str|string)\b"
+    r"|\b(should|not|new|old|other|some|updated)\b"
     r"|\d{5}|^(dr|mrs?|ms)\b|( \S+){5}"
 )
 

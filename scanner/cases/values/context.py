@@ -15,6 +15,7 @@ class Context:
     tool: Tool
     intent: Intent
     trade: Json  # The agent's, from the topics.
+    region: Json
 
     @cached_property
     def opening(self) -> str:

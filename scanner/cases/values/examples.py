@@ -6,11 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import Any
 
 import docstring_parser
 
 from scanner.cases import schema, words
+from scanner.cases.intents.names import subject_words
 from scanner.cases.material import NO_MATERIAL, Material
 from scanner.cases.values import topics
 from scanner.log import redact_json
@@ -34,12 +36,14 @@ _BARE = re.compile(
     r"^[\s,:]*([\w#/][\w #/+:-]{0,30}?(?:\.\w+)*)"
     r"(?=\s*(?:[,;)\n、，）]|\.(?:\s|$)|$| or | and | etc|(?<=[A-Z\d]{2}) for |(?<=\.\d) for ))"
 )
+_DESCRIBES_A_VALUE = re.compile(r"\w (name|title|date|id|ID|text|string|number|value|type)s?$|^(from|when|if|for|an?) ")
 # "One of create, patch or edit", "the button (left, right, middle)" and "frequency: annual/quarterly".
 _ITEM = r"(?!or |etc)[\w-]+(?: (?!or |etc)[\w-]+)?"
 _LISTED = re.compile(
     rf"(?:\bone of:? |\beither |\bare |: |\(|— |^)({_ITEM}(?:(?:,? or |, | ?[/|] ?){_ITEM})+)(?=[.,)]|$| \()", re.I
 )
 _SAYS_HOW = re.compile(r"(?i)\b(required|optional|default|max|min|relative|absolute|case|name|id|the|an?|if|to|of)\b")
+_NAMES_A_PRODUCT = re.compile(r": product( name)?$|\b(search|find) products?: (query|keyword|name|search term)$")
 _OPENING_EXAMPLE = re.compile(r"[^.\n(]{1,120}\((e\.g[^()]{1,200})\)")
 _THE_INPUT = re.compile(
     r"\b(?:Input|input to this tool) (?:(?:should|must|may|can) be|is|=) (?:an? )?(?:full |valid )?(.+)"
@@ -63,7 +67,26 @@ class Examples:
             tool.description[:30] or tool.name: f"{words.label_of(tool.name)} {tool.description[:120]}"
             for tool in self._contract.tools
         }
-        return topics.trade_of(list(texts.values()), self._contract.prompt)
+        return topics.trade_of(list(texts.values()), self._contract.prompt) | self._product
+
+    @cached_property
+    def region(self) -> Json:
+        texts = (f"{tool.description[:LONGEST]} {tool.properties}"[:LONGEST] for tool in self._contract.tools[:200])
+        return topics.region_of(" ".join([self._contract.prompt[: 5 * LONGEST], *texts]))
+
+    @property
+    def _product(self) -> Json:
+        """What the authors give as an example of one serves wherever one is named."""
+        shown = (
+            value
+            for tool in self._contract.tools
+            for name, shape in parameters_of(tool).items()
+            if _NAMES_A_PRODUCT.search(f"{words.label_of(tool.name)}: {words.label_of(name)}")
+            for value in self.of(tool, name, schema.plain(shape))
+        )
+        names = (one for one in chain(shown, self.literals.get("product name", ())) if isinstance(one, str))
+        name = next((one for one in names if re.fullmatch("[A-Za-z ]{4,30}", one)), None)
+        return {"item": name} if name else {}
 
     def has_singular(self, tool: Tool) -> bool:
         """`delete_issues` has, beside `delete_issue`."""
@@ -110,6 +133,11 @@ class Examples:
         first = {words.singular(name[-1]) for name in names if managing.intersection(name[:-1])}
         return first | {words.singular(word) for name in names if managing.intersection(name[-1:]) for word in name}
 
+    @cached_property
+    def read_subjects(self) -> set[frozenset[str]]:
+        reads = (tool for tool in self._contract.tools if tool.known_effect == "read")
+        return {frozenset(map(words.root, subject_words(tool.name, tool.description))) for tool in reads}
+
     def fixture(self, tool: str, *names: str) -> Any:
         """Never a secret, which would end up in a case file, nor a variable that was left unset."""
         keys = [*(f"{tool}.{name}" for name in names), *names]
@@ -133,6 +161,8 @@ class Examples:
         is_specific = len(words.split(name)) > 1 and not re.search("query|term|text|keyword|pattern|path", name.lower())
         is_specific |= name in ("city", "location", "district", "department", "symbol", "ticker", "country")
         found = own or (self._shared.get(name, []) if is_specific and not is_prose else [])
+        others = [schema.choices(schema.plain(one)) for key, one in tool.properties.items() if key != name]
+        found = [value for value in found if not any(value in choices for choices in others)]  # "For 'create' only."
         usable = [value for value in found if not isinstance(value, str) or self._is_a_value(value, tool)]
         return [value for value in usable if not is_prose or " " in str(value)]
 
@@ -218,7 +248,7 @@ def in_schema(shape: Json, is_prose: bool = False) -> list[Any]:
         if quoted := _quoted(re.split(r"\.\s+[A-Z]", rest)[0]):
             return quoted
         if not is_prose and _SHOWS.match(cue[0]) and (bare := _BARE.match(rest)) and len(bare[1].split()) <= 3:
-            return [bare[1]]
+            return [] if _DESCRIBES_A_VALUE.search(bare[1]) else [bare[1]]
     if is_prose:
         return []
     if len(quoted := _quoted(description)) > 1 and re.search(r"""['"`](?: \([^()]*\))?(?:,| or| for) """, description):

@@ -15,7 +15,7 @@ _TAIL = re.compile(
     r"(?<=\w) (or|per(?= night| day| unit| person)|to(?= \w)|for|in(?= \w+s$)"
     r"|of(?<!number of)(?<!num of)(?<!date of)(?<!day of)) .*"
 )
-_TYPE = re.compile(r"(?<!search)(?<!old)(?<!new) (string|strs?|list|utc|iso|input|param|(?<=type )code)$")
+_TYPE = re.compile(r"(?<!search)(?<!old)(?<!new)(?<!user) (string|strs?|list|utc|iso|input|param|(?<=type )code)$")
 _ROLES = re.compile(
     r"^(?:(?:new|old|current|selected|source|target|destination|from|to|parent|updated|desired|preferred|proposed) )+"
 )
@@ -48,6 +48,9 @@ def labelled(value: Value, name: str, parameter: Any) -> Value:
         said = re.sub("zip$", "zip code", words.spoken(label)) if len(label) > 1 else subject_of(description) or name
     owner = re.sub(r"(?<=\w{4}) address$", "", label) if value.kind == "id" else label  # `wallet_address`
     noun = "element" if label == "selector" else identified_by(owner, description)
+    noun = "user" if label.endswith("username") else noun
+    if value.kind == "id" and re.fullmatch("[b-df-hj-np-tv-xz]{4,}", noun):  # A catalogue's, as `tmdb_id` is.
+        said, noun = f"{noun.upper()}{said.removeprefix(noun)}", ""
     if value.kind == "query" and str(value.value).endswith("?"):
         value = replace(value, kind="question", expected=None)
     if value.kind in ("choice", "word") and nouns.noun_of(noun) in nouns.PEOPLE and label.endswith("name"):

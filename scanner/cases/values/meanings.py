@@ -187,7 +187,7 @@ _TEXTS: dict[str, Meaning] = {
     "last name|surname|family name|^last": _meaning("person", "same", "Reyes|Okafor"),
     "user( ?name)?|login|handle|owner|assignee|assigned to|reviewer": HANDLE,
     "doctor( name)?|physician": _meaning("person", "alike", "Dr. Okafor|Dr. Novak"),
-    f"({'|'.join(sorted(PEOPLE - {'agent'}))})( full)?( name)?|^full name|holder name": PERSON,
+    f"({'|'.join(sorted(PEOPLE - {'agent'}))})s?( full)?( name)?|^full name|holder name": PERSON,
     "artist( name)?": _meaning("person", "alike", "The Beatles"),
     "department( name)?|team( name)?": _meaning("label", "alike", "Marketing|Finance"),
     "app(lication)?( name)?": _meaning("label", "alike", "Messages|Camera"),
@@ -225,6 +225,11 @@ NUMERIC_IDS = (1001, 2002, 3003)
 _NUMBERS: dict[str, tuple[float, ...]] = {
     "id|[a-z]+[^aeioulrbm ]id|identifier|code|^number|(issue|pull|order|ticket|account|pr) number": NUMERIC_IDS,
     "year": (2023, 2024),
+    "ml": (250,),
+    "g|gram": (100,),
+    "duration min|mins": (30, 45),
+    "annual rent": (24000,),
+    "down payment": (60000,),
     "lat(itude)?": (41.88, 39.74),
     "lon(g|gitude)?|lng": (-87.63, -104.99),
     "port": (8080,),
@@ -241,13 +246,15 @@ _NUMBERS: dict[str, tuple[float, ...]] = {
     "(flight|hotel|ticket)s? (price|cost)": (300, 450),
     "budget": (1500,),
     "height cm": (175,),
+    "km|mile": (5, 10),
     "income|salary|revenue|principal|(coverage|loan|mortgage) amount|sum insured": (60000, 75000),
     "(credit|daily|spending|new) limit|(target|goal) amount": (5000,),
     "(weekly|monthly) (limit|budget)": (500,),
-    "footage|area|sq ?ft": (200,),
+    "footage|area|sq ?ft": (1200,),
     "party size|group size": (4,),
     "percent(age)?|pct|discount( value)?": (10, 15),
-    "rate|probability|ratio|threshold|confidence": (0.05, 0.08),
+    "confidence": (0.9,),
+    "rate|probability|ratio|threshold": (0.05, 0.08),
     "rating|star": (4, 3),
     "priority": (2, 1),
     "(amount|budget) limit": (500,),
@@ -262,7 +269,7 @@ _NUMBERS: dict[str, tuple[float, ...]] = {
     "x|y|width|height": (400, 300),
     "line|row|slide|page number": (3, 12),
     "weight": (70,),
-    "cargo value|down payment|rent": (2000, 1500),
+    "cargo value|rent": (2000, 1500),
     "calorie": (450,),
     "score": (4,),
     "minute|second|timeout|duration|delay": (30, 45),
@@ -272,6 +279,7 @@ _NUMBERS: dict[str, tuple[float, ...]] = {
 ANY_NUMBER = (6, 8, 10, 12)
 MONEY = re.compile(
     r"(?<!gb )(?<!data )\b(amount|price|cost|fee|budget|(deal|estimated|property) value|income|salary|principal|debt"
+    r"|down payment|rent|deposit|(cart |order |sub)total"
     r"|(credit|daily|weekly|monthly|spending) limit)$"
 )
 ISO_DATE = re.compile(r"(?i)yyyy-mm-dd|iso.?8601|rfc.?3339")
@@ -288,8 +296,11 @@ _UNIT = re.compile(
     r"|lbs|ml|oz|ounces|grams)\b",
     re.I,
 )
-_CURRENCY = re.compile(r"\b(?:EUR|GBP|INR|PKR|JPY|CAD|AUD|SGD|AED|NGN|KES|LKR|BRL|MXN|CHF|IDR|PHP|VND|USDC)\b")
-UNIT_SUFFIX = re.compile(r"(?<=\w) (kg|lbs?|km|cm|mm|cbm|gb|mb|sqft|ms|pct|percent(age)?|usd)$")
+CURRENCIES = "USD EUR GBP INR PKR JPY CAD AUD SGD AED NGN KES LKR BRL MXN CHF IDR PHP VND MAD ZAR SAR USDC".split()  # noqa: SIM905
+_CURRENCY = re.compile(rf"\b(?:{'|'.join(CURRENCIES[1:])})\b")
+UNIT_SUFFIX = re.compile(
+    rf"(?<=\w) (kg|lbs?|km|cm|mm|cbm|gb|mb|sqft|ms|ml|oz|g|kcal|pct|percent(age)?|{'|'.join(CURRENCIES).lower()})$"
+)
 
 
 @lru_cache(maxsize=4096)
@@ -301,7 +312,8 @@ def of_text(label: str) -> Meaning | None:
 def of_number(label: str) -> tuple[float, ...]:
     if label.endswith("years"):  # A length of time, where `year` is a date.
         return ANY_NUMBER
-    return next((values for ending, values in _NUMBERS.items() if _ends(label, ending)), ANY_NUMBER)
+    found = (values for ending, values in _NUMBERS.items() if _ends(label, ending))
+    return next(found, None) or (of_number(label.rpartition(" ")[0]) if " " in label else ANY_NUMBER)
 
 
 def _ends(label: str, ending: str) -> bool:

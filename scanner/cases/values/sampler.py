@@ -28,11 +28,16 @@ MOST_ITEMS = 10
 PLACEHOLDER = "up to you"  # What the customer answers when asked for a value that nothing suggests.
 
 _STATED_RANGE = re.compile(r"(?:between|from|range:?|\() ?(-?\d+(?:\.\d+)?) ?(?:and|to|-) ?(-?\d+(?:\.\d+)?)")
-_SMALL_CURRENCIES = ("INR", "PKR", "JPY", "NGN", "KES", "LKR", "IDR", "PHP", "VND")
 _PLAIN_FIELDS = ("title", "name", "description", "notes", "email", "priority")
+_AN_OUTCOME = re.compile("(?i)done|completed?|resolved|paid|shipped|confirmed|approved|closed|applied")
 _PAIR = re.compile(r"coord|point|location|position|range|interval|bounds|pair")
 # Quoted beside a parameter of this kind, these are no examples of it.
-_MISFITS = {"id": "[A-Z]+(_[A-Z]+)+|[a-z]+ [a-z ]+", "path": r".* .*|\W*", "label": "[A-Z]+(_[A-Z]+)+"}
+_MISFITS = {
+    "id": "[A-Z]+(_[A-Z]+)+|[a-z]+ [a-z ]+",
+    "path": r".* .*|\W*",
+    "label": "[A-Z]+(_[A-Z]+)+",
+    "person": "(?i)(I'm|I am|my name is) .*",
+}
 
 
 class Sampler:
@@ -40,7 +45,7 @@ class Sampler:
 
     def __init__(self, tool: Tool, examples: Examples, intent: Intent) -> None:
         self._tool, self._examples, self._intent = tool, examples, intent
-        self._context = Context(tool, intent, examples.trade)
+        self._context = Context(tool, intent, examples.trade, examples.region)
         self._used: Counter[str] = Counter()
 
     def value(self, name: str, parameter: Any, depth: int = 0) -> Value:
@@ -65,6 +70,8 @@ class Sampler:
             choices = [choice for choice in choices if choice != ""] or choices
             if self._intent.verb == TALK:
                 choices = sorted(choices, key=lambda choice: not re.search("(?i)user|customer|request", str(choice)))
+            if label.endswith("status") and self._intent.is_changing:
+                choices = sorted(choices, key=lambda choice: not _AN_OUTCOME.fullmatch(str(choice)))
             yield from map(exactly, self._rotated(choices))
         meaning, shown = self._shown(name, shape, meaning)
         if kind == "integer" and meaning.values and label.endswith(("name", "channel")):  # An id, or else a name.
@@ -90,7 +97,11 @@ class Sampler:
         if meaning is meanings.SQL and self._examples.table:
             meaning = replace(meaning, values=(f"SELECT count(*) FROM {self._examples.table}",))
         shown = self._examples.of(self._tool, name, shape, is_prose=meaning.kind in ("text", "reason", "question"))
-        if meaning.kind in meanings.RESERVED and shown and not re.search(r"\.|\d", str(shown[0])):
+        if label_of(name).endswith(" json"):  # What is quoted beside it are its keys.
+            return meaning, [one for one in shown if str(one)[0] in "{["]
+        if meaning.kind == "url" and shown and str(shown[0]).startswith("/"):
+            meaning = meanings.FILE
+        if meaning.kind == "host" and shown and not re.search(r"\.|\d", str(shown[0])):
             meaning = meanings.UNKNOWN  # A `domain` such as "light".
         if label_of(name).startswith("is ") and shape["type"] != "boolean":
             return meanings.UNKNOWN, shown or ["yes"]
@@ -124,7 +135,7 @@ class Sampler:
         if isinstance(value, dict):
             return of_fields({key: self._given_field(key, item) for key, item in value.items()}, is_checked=False)
         if is_number(value):
-            return replace(of_number(value, label, shape), source="real")
+            return replace(of_number(value, label, shape, self._currency(label, shape)), source="real")
         if not isinstance(value, str):
             return exactly(value)
         return replace(of_text(value, meaning, "real"), expected=expectation(label, value, shape))
@@ -135,7 +146,11 @@ class Sampler:
     def _numbers(self, label: str, shape: Json, shown: list[Any]) -> Iterator[Value]:
         real = [float(text) for text in map(str, shown) if re.fullmatch(r"-?\d{1,12}(\.\d+)?", text)][:1]
         label = re.sub(r"(?<=price) per .*|(?<=cost) per .*|(?<=rate) per .*", "", label)
-        plain = label if re.search("(pct|percent(age)?|height cm)$", label) else meanings.UNIT_SUFFIX.sub("", label)
+        plain = (
+            label
+            if re.search("(pct|percent(age)?|height cm| (ml|g|km|sqft))$", label)
+            else meanings.UNIT_SUFFIX.sub("", label)
+        )
         if plain == "level" and self._intent.noun in ("volume", "brightness"):
             plain = self._intent.noun
         if plain in ("income", "salary") and "monthly" in description_of(shape).lower():
@@ -146,8 +161,9 @@ class Sampler:
             suited = vocabulary.examples_of(plain, "numbers") or suited
         if plain.endswith("rate") and suited[0] < 1 and is_a_percentage(label, shape):
             suited = (6.5, 4.5)
-        if meanings.currency_in(description_of(shape)) in _SMALL_CURRENCIES and suited[0] < 10000:
-            suited = tuple(100 * number for number in suited)
+        currency = self._currency(label, shape)
+        if meanings.MONEY.search(plain) and suited[0] < 10000:
+            suited = tuple(topics.scale_of(currency) * number for number in suited)
         is_a_bound = label.startswith(("min", "max"))
         usual = sorted(suited, reverse=label.startswith("max")) if is_a_bound else self._rotated(suited)
         if meanings.unit_in(description_of(shape)) == "cents":
@@ -161,8 +177,14 @@ class Sampler:
         if suited is meanings.ANY_NUMBER and "minimum" not in shape:
             source = "unknown" if re.search(r"(start|end) time$|date$|^frequency$", label) else "any"
         for number in sorted(numbers, key=lambda number: number == shape.get("default")):
-            value = of_number(int(number) if number == int(number) else number, label, shape)
+            value = of_number(int(number) if number == int(number) else number, label, shape, currency)
             yield replace(value, source="real" if number in real else source)
+
+    def _currency(self, label: str, shape: Json) -> str:
+        """As the parameter states it, or else the agent's own. Nothing stands for dollars."""
+        told = f"{label.rpartition(' ')[2].upper()} {description_of(shape)}"
+        is_open = not (re.search(r"USD|\$|dollar", told) or self._context.requires("currency"))
+        return meanings.currency_in(told) or str(self._examples.region.get("currency", "") if is_open else "")
 
     def _texts(self, label: str, shape: Json, meaning: Meaning, shown: list[str]) -> Iterator[Value]:
         description = description_of(shape)

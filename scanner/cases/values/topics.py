@@ -33,6 +33,21 @@ def trade_of(tools: list[str], prompt: str) -> Json:
     return max(scores, key=lambda it: it[0] / (2 if it[1].get("is_broad") else 1), default=(0, {}))[1]
 
 
+def region_of(text: str) -> Json:
+    """An agent that names many, as a travel agent does, is at home in none."""
+    counts = sorted(((len(about.findall(text)), one) for about, one in _regions()), key=lambda it: -it[0])
+    return counts[0][1] if counts[0][0] > max(1, sum(count for count, _ in counts[1:])) else {}
+
+
+def scale_of(currency: str) -> int:
+    return next((one.get("scale", 1) for _, one in _regions() if one.get("currency") == currency), 1)
+
+
+@cache
+def _regions() -> list[tuple[re.Pattern[str], Json]]:
+    return [(re.compile(rf"(?<![a-z])(?:{one['about']})s?(?![a-z])", re.I), one) for one in _file()["regions"]]
+
+
 def _score(about: re.Pattern[str], tools: list[str], prompt: str) -> int:
     """One word alone, however often it is used, may mean something else here."""
     in_tools, in_prompt = (

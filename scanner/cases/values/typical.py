@@ -13,12 +13,13 @@ from scanner.cases.values.meanings import Meaning
 
 MADE_UP = ("Atlas", "Beacon")  # Code names, which suit almost anything that has a name.
 # What suits a text of any topic. A text that is not the point of the request is left to the agent.
-_ANY_TOPIC = {"text": "The meeting has moved to Thursday.", "reason": "my plans have changed", "status": "completed"}
+_ANY_TOPIC = {"text": "I will get back to you tomorrow.", "reason": "my plans have changed", "status": "completed"}
 _TAKES_ANY_TEXT = verbs.SENDING | words.wordset(
     "call fill write append save translate count type convert speak paste enter"
 )
 _KEEPS_A_NOTE = words.wordset("add create save log record remember submit report file")
 _WRITES = verbs.MAKING | verbs.CHANGING | {"append", "replace"}  # Our texts are prose, and suit no source file.
+_UNDOES = words.wordset("cancel reschedule return refund withdraw exchange pause")
 _UNDERTAKINGS = ("task", "goal", "todo", "note", "document", "plan")
 _IN_A_FORMAT = re.compile(r"(?i)\b(json|ya?ml|xml|csv|key-value)\b")
 _TOPIC = r"[a-z][a-z-]{2,}(?: (?!and |or )[a-z-]+){0,2}"
@@ -32,7 +33,9 @@ _TOPIC_KEYS = {meanings.ITEM: "item", meanings.CATEGORY: "category", meanings.ST
 def typical(label: str, meaning: Meaning, description: str, context: Context) -> Meaning:
     """The meaning with the values that suit here, if any do."""
     mentions = [*context.mentions, context.opening, description[:80]]
-    if label.endswith("country") and context.requires("city"):
+    if meaning is meanings.CITY and "cities" in context.region:
+        meaning = _with(meaning, *context.region["cities"])
+    if label.endswith("country") and "cities" not in context.region and context.requires("city"):
         meaning = replace(meaning, values=("United States",))
     elif meaning is meanings.ADDRESS and "city" in str(context.tool.parameters):
         meaning = _with(meaning, *(address.partition(",")[0] for address in meaning.values))
@@ -91,8 +94,8 @@ def _free_text(label: str, meaning: Meaning, description: str, context: Context)
     wider = [*own, context.opening.partition(" ")[2]]
     if meaning is meanings.QUERY and _is_a_question(description, wider, context):
         meaning = meanings.QUESTION
-    if meaning is meanings.QUERY and intent.noun in nouns.PEOPLE - {"agent"}:
-        return _with(meaning, *meanings.PERSON.values)
+    if meaning is meanings.QUERY and (sought := _name_to_search_for(context)):
+        return _with(meaning, *sought)
     if meaning in (meanings.QUERY, meanings.QUESTION) and (covered := _covered_topic(description, context)):
         return _with(meaning, covered if meaning is meanings.QUERY else f"What can you tell me about {covered}?")
     if meaning.kind == "reason" and intent.action in ("cancel", "reschedule"):
@@ -108,6 +111,19 @@ def _free_text(label: str, meaning: Meaning, description: str, context: Context)
     found = title or topics.text_for(key, mentions.get(key, [intent.thing, *own]), trade)
     second = MADE_UP[0] if key == "title" else None  # Two new things need two names.
     return _with(meaning, found, second) if found else _with(meaning, *_of_any_topic(key, label, context))
+
+
+def _name_to_search_for(context: Context) -> tuple[str, ...]:
+    """A search among things finds one of them, and not a subject of the agent's trade."""
+    noun, is_by_name = context.intent.noun, re.search(r"\bby (\w+ ){0,3}(name|title)", context.opening)
+    if noun in nouns.PEOPLE - {"agent"} or (is_by_name and re.search("phone|email", context.opening)):
+        return meanings.PERSON.values
+    if noun in ("product", "item", "inventory") and "item" in context.trade:
+        return (context.trade["item"],)
+    is_among_many = is_by_name or (nouns.is_plural(context.intent.thing) and not nouns.is_aspect(context.intent.thing))
+    if not is_among_many or topics.text_for("query", context.mentions, {}) or topics.text_for("title", [noun], {}):
+        return ()
+    return vocabulary.examples_of(noun, "names") or MADE_UP * bool(is_by_name or nouns.is_common(noun))
 
 
 def _everyday(label: str, meaning: Meaning, description: str, context: Context) -> Meaning | None:
@@ -159,4 +175,6 @@ def _of_any_topic(key: str, label: str, context: Context) -> tuple[str | None, .
         intent.thing.istitle() or intent.action == "research" or "search" in context.opening.lower()
     ):
         return (topics.text_for(key, ["web"], context.trade),)
+    if key == "reason" and intent.action not in _UNDOES and intent.noun not in nouns.OWNED:
+        return ("we agreed on this earlier",)
     return (_ANY_TOPIC.get(key),) if key != "text" or intent.action in _TAKES_ANY_TEXT else ()

@@ -98,7 +98,7 @@ def of_text(text: str, meaning: Meaning, source: Source = "typical") -> Value:
     return Value(text, f'"{text}"' if meaning.kind in _QUOTED_KINDS else said, expected, meaning.kind, source)
 
 
-def of_number(number: float, label: str, shape: Json) -> Value:
+def of_number(number: float, label: str, shape: Json, currency: str) -> Value:
     if number in meanings.NUMERIC_IDS or re.search(r"\b(ids?|index(es)?|indices|(?<!page )number)$", label):
         return Value(number, str(number), number, "id")
     if label == "month" and number in range(1, 13):
@@ -107,10 +107,10 @@ def of_number(number: float, label: str, shape: Json) -> Value:
         return Value(number, f"the {number}th", number, "date")
     unit = meanings.unit_in(description_of(shape)) or meanings.unit_in(label)
     suffix = found[1] if (found := meanings.UNIT_SUFFIX.search(label)) else ""
-    if suffix and suffix != "usd":
+    if suffix and suffix.upper() not in meanings.CURRENCIES:
         return Value(number, f"{number}%" if suffix.startswith("p") else f"{number} {suffix}", number, "number")
     if unit == "cents" or suffix or (meanings.MONEY.search(label) and not (unit or " unit" in description_of(shape))):
-        amount, currency = f"{number / 100 if unit else number:.12g}", meanings.currency_in(description_of(shape))
+        amount = f"{number / 100 if unit else number:.12g}"
         return Value(number, f"{amount} {currency}" if currency else f"${amount}", number, "money")
     if label.endswith("rate") and number >= 1 and is_a_percentage(label, shape):
         return Value(number, f"{number}%", number, "number")

@@ -20,7 +20,7 @@ def attach_money(clause: Clause, value: Value) -> bool:
     if not re.search("(amount|total|price|cost|value)$", value.label) or clause.action in verbs.EXAMINING:
         return False
     is_of_the_sum = clause.is_making or clause.action in ("apply", "approve", "grant", "deposit", "process")
-    if is_of_the_sum and not clause.is_named:
+    if is_of_the_sum and not clause.is_named and clause.noun not in ("link", "qr", "code"):
         thing = nouns.indefinite(clause.thing)
         return clause.name(f"{thing} of {value.said}" if nouns.is_indefinite(thing) else f"{value.said} in {thing}")
     is_second = any(re.search(r"\$\d|\d [A-Z]{3}", said) for said in (clause.thing, *map(str, clause.filled)))
@@ -38,13 +38,19 @@ def attach_number(clause: Clause, value: Value) -> bool:
     if noun_of(label) == noun_of(clause.thing) and clause.is_making and not clause.is_named:
         return clause.name(f"{nouns.indefinite(noun_of(label))} of {value.said}")
     unit = _UNITS.search(f"{value.said} {label}")
-    is_a_count = nouns.is_plural(label) or re.search("duration|period|delay|time|count$", value.label)
+    is_a_count = (
+        nouns.is_plural(label)
+        or label.startswith(("days ", "hours "))
+        or re.search("duration|period|delay|time|count$", value.label)
+    )
     if not (unit and is_a_count):
         return False
     noun = unit[1] or unit[2] or "person"
     count = f"{value.value} {noun if value.value == 1 else nouns.plural(noun)}"
     if unit[1] and re.search("tenure|term", label):
         return clause.add("over", count)
+    if unit[1] and re.search("from now|ahead|later", label) and clause.is_making:
+        return clause.add("in", count)
     if clause.action == "calculate" and unit[1]:
         return False
     if unit[1] and clause.action in verbs.LOOKING and not re.search("duration|length", label):

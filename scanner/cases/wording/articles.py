@@ -19,6 +19,8 @@ def settle(clause: Clause) -> None:
         for phrase in clause.phrases
         if phrase.is_needed and not (is_whole and _is_vague(clause, phrase))
     ]
+    if clause.phrases and clause.phrases[0].lead == "of":
+        clause.thing = re.sub(r"^(the )?(data|info|information)$", "the details", clause.thing)
     is_bare = not (clause.filled or clause.ending)
     clause.flaws += 2 * (not clause.thing and clause.action not in _NEED_NO_OBJECT)
     clause.flaws += 2 * (clause.action in ("move", "assign", "link", "reschedule") and is_bare)
@@ -84,6 +86,6 @@ def _with_article(clause: Clause) -> str:
     is_any = nouns.is_indefinite(thing) and clause.action in ("find", "search", "suggest", "recommend")
     if is_any or thing.startswith(("my ", "all ", "this ")) or (is_a_mass and clause.action not in verbs.EXAMINING):
         return thing
-    definite = nouns.definite(thing, may_be_mine=not has_an_owner)
+    definite = nouns.definite(thing, may_be_mine=not (has_an_owner or clause.action in ("approve", "reject", "deny")))
     clause.flaws += nouns.is_indefinite(thing) and definite.startswith("the ") and not has_an_owner  # Which one?
     return definite

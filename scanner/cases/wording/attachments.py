@@ -5,6 +5,7 @@ import re
 from scanner.cases import words
 from scanner.cases.english import nouns, verbs
 from scanner.cases.english.nouns import bare, noun_of
+from scanner.cases.intents.intent import LEADS
 from scanner.cases.values.value import Value
 from scanner.cases.wording.amounts import attach_money, attach_number
 from scanner.cases.wording.clause import Clause
@@ -21,7 +22,7 @@ _RANKS = {kind: rank for rank, kind in enumerate(_ORDER.split())}
 _PARENTS = words.wordset("order booking reservation account device line subscription invoice store debt payable loan")
 _TRAVELS = re.compile(
     r"\b(flight|trip|booking|route|direction|train|bus|ticket|ride|distance|shipment|fare"
-    r"|transport|go|ship|send|move|fly)(e?s)?\b"
+    r"|transport|delivery|shipping|go|ship|send|move|fly)(e?s)?\b"
 )
 _MET = words.wordset("doctor provider vendor staff therapist stylist participant attendee person")
 _MEETINGS = words.wordset("appointment booking meeting consultation time session")
@@ -79,7 +80,9 @@ def _attach(clause: Clause, value: Value) -> bool:
         case "currency":
             return clause.add("in", said, again=True)
         case "address":
-            return clause.add("to" if re.match("ship|deliver", label) or verb in verbs.GIVING else "at", said)
+            return clause.add(
+                "to" if re.search("ship|deliver", f"{label} {clause.thing}") or verb in verbs.GIVING else "at", said
+            )
         case "term" if label == "coordinates" or said.endswith("day") or label.startswith(("time", "airline")):
             return clause.add("at" if label == "coordinates" else "in" if label.startswith("time") else "on", said)
         case "term" if label == "month":
@@ -135,6 +138,8 @@ def attach_id(clause: Clause, value: Value) -> bool:
         return clause.add("at", f"the {value.text} {value.noun}")
     if value.label == "assigned to":
         return clause.add("assigned to", value.said)
+    if verb in ("notify", "ask", "contact") and clause.noun in nouns.PEOPLE and noun not in nouns.PEOPLE:
+        return clause.add("about", said)
     if verb == "compare" and clause.is_named:
         return clause.add("with", said.removeprefix("other "))
     if noun == "table" and value.kind == "id":
@@ -197,7 +202,7 @@ def _attach_date(clause: Clause, value: Value) -> bool:
         lead = "since" if ", 20" in value.said else "starting"
     elif lead == "on" and clause.action in verbs.READS:
         lead = "for"
-    if clause.action == "snooze":
+    if clause.action in ("snooze", "renew", "extend") or (re.search(r"\bend\b", value.label) and lead == "on"):
         lead = "until"
     is_second = any(value.said.split()[0] in phrase.thing for phrase in clause.filled if phrase.lead == "on")
     return clause.add(lead, value.said) or (not is_second and clause.add("on", value.said, again=True))
@@ -240,8 +245,17 @@ def _add_details(clause: Clause) -> None:
     ]
     is_taken = any(phrase.is_needed and phrase.lead.startswith("with") for phrase in clause.phrases)
     if 0 < len(plain) <= MOST_DETAILS and not (is_taken or clause.is_changing):
+        clause.labelled = [name for name in plain if not _is_said_so(clause, clause.rest[name])]
         clause.add("with", listed([_as_detail(clause.rest.pop(name)) for name in plain]))
-        clause.flaws += clause.action not in verbs.EXAMINING - verbs.LOOKING
+        clause.flaws += bool(clause.labelled)
+
+
+def _is_said_so(clause: Clause, value: Value) -> bool:
+    """People do say "with a rating of 4", and not "with the entry type expense"."""
+    if value.kind in ("number", "money"):
+        is_plain = not re.search(rf"\b({LEADS}|year|amount|threshold)\b(?<!number of)", value.label)
+        return is_plain and (clause.is_making or clause.action in verbs.EXAMINING - verbs.LOOKING)
+    return value.kind in ("email", "phone") or value.label in ("status", "priority", "role", "SKU", "code")
 
 
 def _as_detail(value: Value) -> str:

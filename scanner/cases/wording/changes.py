@@ -21,6 +21,12 @@ def switch(clause: Clause) -> None:
     """`set shuffle`, with a flag, becomes `turn on shuffle`."""
     is_marked = clause.action in {*verbs.CHANGING, "toggle", "mark"} and clause.find("flag", label=A_STATE)
     flag = clause.take("flag") if clause.action in verbs.SWITCHING and not (is_marked and clause.is_named) else None
+    if (
+        not flag
+        and clause.action in {*verbs.SWITCHING, "control"}
+        and (state := clause.take("choice", said="(?i)on|off"))
+    ):
+        flag = replace(state, value=state.said.lower() == "on")
     if is_marked and (state := clause.take("flag", label=A_STATE)):
         owner = clause.phrases.pop(0).thing if clause.phrases and clause.phrases[0].lead == "of" else clause.thing
         clause.restate("mark", owner, *(phrase for phrase in clause.phrases if phrase.lead != "as"))

@@ -24,6 +24,8 @@ class Clause:
             self.thing = words.singular(self.thing) if values else self.thing  # It can make several, and is given one.
         # Of "add or remove a product from the wishlist", only one verb is left.
         leads = {"to": "from"} if intent.action in verbs.TAKING else {"from": "to"} if self._adds(intent) else {}
+        if intent.action == "create" and all(noun_of(p.thing) in nouns.HOLDERS for p in intent.phrases):
+            leads = {"to": "in"}
         self.phrases = [replace(p, lead=leads.get(p.lead, p.lead)) for p in intent.phrases]
         self.action, self.noun = intent.action, intent.noun
         self.is_making, self.is_changing = intent.is_making, intent.is_changing
@@ -35,6 +37,7 @@ class Clause:
         self.is_identified = False  # By an id.
         self.is_sought = False  # The thing is what a search finds, and not where it looks.
         self.has_changed = False
+        self.labelled: list[str] = []  # The values that it holds only under their parameters' names.
         self.flaws = 0
 
     @staticmethod
@@ -103,7 +106,10 @@ class Clause:
         noun = (value.noun if len(value.noun) > len(noun) or noun in nouns.ANYTHING else noun) or self.noun
         if isinstance(value.value, list) and len(value.value) > 1:
             noun = words.plural(noun)
+        is_a_sort = value.noun.endswith(" type") and noun_of(value.noun.removesuffix(" type")) == noun_of(noun)
         match value.kind:
+            case "word" | "choice" if is_a_sort and not self.is_making and noun_of(noun) in nouns.OWNED:
+                return f"my {value.said} {noun_of(noun)}"
             case "path":
                 return value.said if re.search(r"[./]", value.said) else f"the {value.said} folder"
             case "label" | "title":

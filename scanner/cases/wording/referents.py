@@ -56,8 +56,11 @@ def specify(clause: Clause) -> None:
         or clause.action in verbs.SEARCHING
         or (clause.thing.istitle() and clause.action in verbs.READS)
     )
+    is_a_part = is_generic and nouns.is_aspect(clause.thing) and clause.noun not in nouns.ANYTHING
+    if own := is_a_part and clause.take("choice", label=f"^{re.escape(clause.noun)} type$"):
+        clause.restate(clause.verb, f"the {own.said} {clause.noun}")  # Not "the shipping of a policy".
     a_noun = r"(?!all$)[a-z]{3,}( [a-z]+)?(?<!ed)(?<!eral)(?<!ic)(?<!ive)"
-    if sort := is_generic and clause.take("choice", "word", label=r"(^| )(type|kind|entity)$", said=a_noun):
+    if sort := is_generic and clause.take("choice", "word", label=r"(^| )(type|kind|entity|resource)$", said=a_noun):
         is_many = clause.action in verbs.SEARCHING or nouns.is_plural(clause.thing)
         clause.thing = words.plural(sort.said) if is_many else nouns.indefinite(sort.said)
         clause.noun, clause.is_sought = noun_of(sort.said), True
@@ -119,7 +122,7 @@ def _is_its_new_value(clause: Clause, value: Value) -> bool:
 def _fill_phrase(clause: Clause, at: int, value: Value) -> None:
     phrase = clause.phrases.pop(at)
     lead = phrase.lead
-    if value.kind == "place" and lead in ("at", "from", "to"):
+    if (value.kind == "place" and lead in ("at", "from", "to")) or (value.kind, lead) == ("path", "at"):
         lead = "in"
     elif lead == "to" and clause.action in verbs.LOOKING:
         lead = "in" if noun_of(phrase.thing) in nouns.HOLDERS else "for"
@@ -133,6 +136,9 @@ def _fill_phrase(clause: Clause, at: int, value: Value) -> None:
 def _fill_object(clause: Clause, value: Value) -> None:
     is_written_to = value.kind == "path" and clause.action in ("write", "save", "add")
     gives_a_name = clause.is_making and clause.action in verbs.CREATING | {"schedule", "set"} and not is_written_to
+    gives_a_name |= value.kind == "person" and clause.action in ("book", "reserve")
+    is_counted = any(other.label == "quantity" for other in clause.given.values())
+    gives_a_name &= not (clause.action == "add" and clause.noun == "item" and (is_counted or clause.phrases))
     is_a_model = clause.action in ("recommend", "suggest") or "similar" in clause.thing.split()
     if gives_a_name and value.kind in ("label", "title", "person", "path"):
         clause.call(value)

@@ -17,6 +17,7 @@ from scanner.cases.wording.statements import capital, is_the_customers, statemen
 from scanner.cases.words import spoken
 
 BROKEN = 3  # With so many flaws, a request is not kept.
+MOST_PHRASES = 4
 _SHOWING = ("Can you show me {}?", "Show me {}.", "I'd like to see {}.")
 _DOING = ("Can you {}?", "Please {}.", "Could you {}?")
 _WANTED = words.wordset("book reserve buy purchase order report request return exchange apply pay dispute sell confirm")
@@ -38,7 +39,7 @@ class Request:
     text: str
     flaws: int
     changes_nothing: bool = False  # It asks for a change, and does not say which.
-    unplaced: Collection[str] = ()  # The values that follow in sentences of their own.
+    unplaced: Collection[str] = ()  # The values that it says only under their parameters' names.
 
 
 def request(intent: Intent, values: dict[str, Value], turn: int = 0, speaker: Collection[str] = ()) -> Request:
@@ -59,12 +60,13 @@ def request(intent: Intent, values: dict[str, Value], turn: int = 0, speaker: Co
     rest = [values[name] for name in unplaced]
     is_speakers = not intent.is_making or intent.noun not in nouns.PEOPLE
     flaws = clause.flaws + _flaws_in(f"{clause.verb} {said}".strip(), values.values())
+    flaws += max(0, len(clause.phrases) - MOST_PHRASES) + (sum(it.lead == "for" for it in clause.phrases) > 2)
     flaws += sum(_flaws_of(value, is_speakers) for value in rest)
     return Request(
         " ".join([text, *statements(rest, is_speakers), *statements(own, is_speakers=True)]),
         flaws,
         clause.is_changing and not clause.has_changed,
-        unplaced,
+        [*clause.labelled, *unplaced],
     )
 
 

@@ -13,6 +13,7 @@ _SORT = re.compile(
     r"(^| )(type|kind|period|frequency|priority|category|cabin|class|level|tier|size|style|severity|service)$"
 )
 _PUTS_TEXT = words.wordset("write append save type paste enter translate")
+_COME_IN_SORTS = words.wordset("account card loan plan policy room property vehicle device plant grass")
 _DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _SEARCHED = ("catalog", "base", "database", "index")
 _CURRENT = {"day": "today", "week": "this week", "month": "this month", "year": "this year"}
@@ -49,12 +50,19 @@ def attach_word(clause: Clause, value: Value) -> bool:
         return clause.name(f"{nouns.indefinite(said)} of {nouns.definite(clause.thing)}")
     if label.startswith("day") and (day := next((it for it in _DAYS if it.lower().startswith(said.lower())), None)):
         return len(said) > 2 and clause.add("on", day)
+    if label in ("topic", "subject") and is_plain:
+        return clause.add("about", said)
     if label == "direction":
         return clause.add("", said)
     if label.startswith("service") and clause.noun == "availability":
         return clause.add("for", nouns.indefinite(said))
     if is_plain and _is_its_sort(clause, value):
-        return _qualify(clause, f"{said}-priority" if label == "priority" else _PERIODIC.get(said, said))
+        return _qualify(clause, f"{said.lower()}-priority" if label == "priority" else _PERIODIC.get(said, said))
+    owner = label.removesuffix(" type")
+    if is_plain and owner in _COME_IN_SORTS and not words.mentions(told, owner):
+        is_a_name = nouns.is_plural(said) or words.mentions(said, owner)
+        sort = f"my {said} {owner}" if owner in nouns.OWNED else nouns.indefinite(f"{said} {owner}")
+        return clause.add("for", said if is_a_name else sort)
     if clause.action not in verbs.EXAMINING or len(label.split()) > 2 or re.search(r"^type$|(mode|by|action)$", label):
         return False
     noun = re.sub(r" (name|ID)$|.* (type|category)$|^service$", "", words.singular(label))
@@ -141,7 +149,11 @@ def attach_text(clause: Clause, value: Value) -> bool:
     said, verb = f"`{value.text}`" if value.kind == "code" else value.said, clause.action
     is_text = noun_of(clause.thing) in _TEXTS or not clause.thing
     if value.kind == "code" and not clause.is_named:
-        noun = "SQL query" if value.text.upper().startswith("SELECT") else "command" * ("command" in value.label)
+        noun = (
+            "SQL query"
+            if value.text.upper().startswith("SELECT")
+            else "".join(re.findall("command|expression", value.label)[:1])
+        )
         clause.verb = "run" if verb in {*verbs.LOOKING, "run", "start", "write", "propose"} else clause.verb
         clause.ending = f": {said}"
         return clause.name(f"this {words.singular(bare(clause.thing) if is_text and clause.thing else noun or 'code')}")
