@@ -199,7 +199,9 @@ class Draft:
         """Why no natural request can be made without a model."""
         if self.why_unasked:
             return self.why_unasked
-        if not self._is_understood or (self.intent.verb == HELP and self.intent.doubt > 1 and not self.about):
+        if not self._is_understood or (
+            self.intent.verb == HELP and not self.about and (self.intent.doubt > 1 or "task" in self.required)
+        ):
             return f"nothing says what {f'the action `{self.action.value}`' if self.action else 'it'} does"
         intent = self.intent
         if self._unknown:

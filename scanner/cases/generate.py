@@ -9,12 +9,11 @@ from itertools import islice
 
 from scanner.cases import words
 from scanner.cases.actions import Action, actions_of
+from scanner.cases.alternatives import serves_as_well
 from scanner.cases.draft import Draft
 from scanner.cases.english import nouns, verbs
 from scanner.cases.intents.boilerplate import shared_sentences, without
-from scanner.cases.intents.descriptions import first_sentence
 from scanner.cases.intents.intent import Intent
-from scanner.cases.intents.names import intent_in_name, name_words
 from scanner.cases.intents.readings import readings_of
 from scanner.cases.material import NO_MATERIAL, Material, quotes
 from scanner.cases.material.quotes import Quote
@@ -27,8 +26,6 @@ from scanner.config.schema import Config
 from scanner.model.case import Case
 from scanner.model.contract import Contract, Diff, Tool
 
-_GENERAL_VERBS = verbs.READS | verbs.CHANGING | {"mark"}
-_SAYS_NOTHING = {*words.terms("show see like list find give get read check recent current content details user")}
 _ENDING = words.wordset("cancel delete remove pause close return refund")
 
 
@@ -177,55 +174,10 @@ class Generator:
         return None if is_findable or noun not in words.terms(str(draft.intent)) else ids[0]
 
     def _with_alternatives(self, case: Case, draft: Draft) -> Case:
-        """A tool whose name says more of the request than this one's does serves it as well, and so does a twin."""
-        said, own = set(words.terms(case.turns[0])), _subject_terms(draft.tool)
-        case.expect.calls[0].alternatives = [
-            rival.name
-            for rival in self.rivalry.of(draft.tool)
-            if rival.known_effect == draft.tool.known_effect
-            or "unknown" in (rival.known_effect, draft.tool.known_effect)
-            if any(_are_twins(draft, other) for other in self.drafts(rival.name))
-            or (name_words(rival.name) == name_words(draft.tool.name) and rival.required == draft.tool.required)
-            or (len(rival.description) > 20 and rival.description == draft.tool.description)
-            or (
-                rival.effect == draft.tool.effect
-                and _is_same_verb(intent_in_name(rival), draft.intent)
-                and own < _subject_terms(rival) <= said | own
-                and len(rival.required) <= len(draft.needed)
-            )
-        ]
+        rivals = self.rivalry.of(draft.tool)
+        serving = (it.name for it in rivals if serves_as_well(it, self.drafts(it.name), draft, case.turns[0]))
+        case.expect.calls[0].alternatives = list(serving)
         return case
-
-
-def _are_twins(one: Draft, other: Draft) -> bool:
-    """Both are given the same, and neither's request has a word that the other tool's own words lack."""
-    if other.why_unasked or not _is_same_verb(other.intent, one.intent):
-        return False
-    pair = (one, other)
-    things = [{nouns.noun_of(word) for word in draft.intent.thing.split()} for draft in pair]
-    is_one_thing = one.intent.noun in things[1] or other.intent.noun in things[0]
-    if not (is_one_thing or nouns.are_alike(one.intent.noun, other.intent.noun) or one.frame == other.frame):
-        return False  # A description of a company may well mention its people.
-    given = [
-        {(it.kind, it.kind == "path" and it.text.rpartition(".")[2]) for it in draft.about.values()} for draft in pair
-    ]
-    asked = [{*words.terms(draft.frame)} - _SAYS_NOTHING for draft in pair]
-    told = [
-        {*words.terms(f"{draft.tool.name} {first_sentence(draft.tool.description)} {draft.frame}")} for draft in pair
-    ]
-    has_the_ids = {*other.made_up_ids, *other.required} <= {*one.made_up_ids, *one.required} or bool(one.about)
-    return given[0] == given[1] and has_the_ids and asked[0] <= told[1] and asked[1] <= told[0]
-
-
-def _subject_terms(tool: Tool) -> set[str]:
-    return set(
-        words.terms(" ".join(word for word in words.split(tool.name) if verbs.said_as(word) not in _GENERAL_VERBS))
-    )
-
-
-def _is_same_verb(one: Intent | None, other: Intent) -> bool:
-    groups = (verbs.LOOKING, verbs.CHANGING | {"mark"}, {other.verb})
-    return one is not None and any({one.verb, other.verb} <= group for group in groups)
 
 
 def _option(draft: Draft) -> dict[str, Value]:

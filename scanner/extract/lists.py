@@ -119,6 +119,12 @@ def _tool(entry: Json) -> Tool | None:
     )
 
 
+def as_keyword(key: Any, value: Any) -> Any:
+    """Gemini's schemas spell their types in capitals."""
+    is_a_type = key == "type" and value in ("OBJECT", "ARRAY", "STRING", "NUMBER", "INTEGER", "BOOLEAN")
+    return value.lower() if is_a_type else value
+
+
 def inlined(root: Json) -> Any:
     """Local references replaced by what they name. They multiply, so recursive ones and those past a budget stay."""
     budget, kept = 1000, False
@@ -137,7 +143,7 @@ def inlined(root: Json) -> Any:
                     target | {key: item for key, item in value.items() if key != "$ref"}, (*inside, reference)
                 )
             kept = True
-        return {str(key): inline(item, inside) for key, item in value.items()}
+        return {str(key): as_keyword(key, inline(item, inside)) for key, item in value.items()}
 
     definitions = {key: root[key] for key in ("$defs", "definitions") if key in root}
     result = inline({key: item for key, item in root.items() if key not in definitions}, ())

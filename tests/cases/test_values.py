@@ -76,6 +76,15 @@ def test_an_argument_that_only_one_definition_takes_is_not_checked():
     assert [*case.expect.calls[0].args] == ["order_id"] and "warehouse_id" in case.facts
 
 
+@pytest.mark.parametrize(
+    ("name", "other", "stands_in"),
+    [("get_invoice", "invoice_details", True), ("cancel_reminder", "cancel_all_reminders", False)],
+)
+def test_a_tool_of_the_same_name_in_other_words_is_an_alternative(name, other, stands_in):
+    tools = (tool(it, f"{it.replace('_', ' ').capitalize()}.", id=TEXT) for it in (name, other))
+    assert request_for(*tools).expect.calls[0].alternatives == [other] * stands_in
+
+
 def test_a_tool_about_something_else_is_no_alternative():
     company = tool("companies_get", "Get a company, with its persons.", id=TEXT)
     person = tool("persons_get", "Get a person, with their company.", id=TEXT)
@@ -105,7 +114,7 @@ def test_one_tools_example_of_a_product_serves_the_others():
 
 
 def test_a_value_that_only_its_parameters_name_could_introduce_is_told_when_asked():
-    audit = tool("run_audit", "Run an audit.", depth_level=enum("basic", "deep"))
+    audit = tool("run_audit", "Run the security audit.", depth_level=enum("basic", "deep"))
     case = request_for(audit)
     assert "basic" not in case.turns[0] and case.facts == {"depth_level": "basic"}
     fixed = Generator(Contract(tools=[audit]), Config(fixtures={"depth_level": "deep"})).cases("run_audit")[0]

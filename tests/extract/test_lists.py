@@ -82,3 +82,17 @@ def test_a_broken_list_removes_no_tool(repo, name, broken, cause):
     [change] = diff.agent_changes
     assert (diff.changes, change.kind, change.file) == ([], "unreadable", name)
     assert cause in change.detail
+
+
+CAPITALS = '{"type": "OBJECT", "properties": {"id": {"type": "STRING"}}, "required": ["id"]}'
+DECLARED = f'[{{"name": "get_order", "description": "Find an order.", "parameters": {CAPITALS}}}]'
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [("tools.json", DECLARED), ("tools.py", f"TOOLS = {DECLARED}"), ("tools.js", f"export const tools = {DECLARED};")],
+)
+def test_types_may_be_in_capitals_as_geminis_are(repo, path, text):
+    repo.commit({path: text})
+    [tool] = extract(Folder(repo.root), Config()).tools
+    assert tool.parameters == SCHEMA and not tool.partial

@@ -9,7 +9,7 @@ PEOPLE = SPEAKERS | words.wordset(
     "contact member employee client lead person candidate student recipient assignee agent owner author friend "
     "collaborator attendee participant sender manager mentor doctor influencer colleague teammate beneficiary "
     "payee hire lawyer staff moderator creator teacher tutor therapist stylist driver dentist nurse coach worker hcp "
-    "guardian cardholder borrower landlord"
+    "guardian cardholder borrower landlord buyer seller visitor"
 )
 # These say little without what follows them: "the status of an order".
 ASPECTS = words.wordset(

@@ -68,7 +68,7 @@ VERBS = (READS | _SAID_AS.keys()) | words.wordset(
     rotate run save scale scan schedule scrape scroll search seek select sell send set share shorten simulate skip
     shut snooze solve sort speak split start stop submit subscribe suggest summarise summarize suspend swap switch sync
     take tell test toggle track transcribe transfer transform translate turn undo update upgrade upload validate verify
-    visit visualize void vote wait watch withdraw write
+    visit visualize void vote wait watch withdraw write zoom restock
     """
 )
 # In a name these are as often nouns (`room_type`), so they count only where they open it, or a description.
@@ -111,13 +111,14 @@ MECHANICAL = words.wordset(
     "provide return load select resolve parse collect propose toggle"
 )
 # The verb after one of these is the deed.
-LEADING_IN = words.wordset("propose suggest start try request auto handle")
+LEADING_IN = words.wordset("propose suggest start try request auto handle confirm")
 PREPOSITIONS = dict.fromkeys(("reply", "respond", "subscribe", "go", "listen", "speak"), "to")
 PREPOSITIONS |= {"wait": "for", "comment": "on", "follow up": "with"}
 PARTICLES = {
     **dict.fromkeys(("set", "look", "sign", "pick", "top", "clean", "back", "wake", "hang"), ("up",)),
     **dict.fromkeys(("turn", "switch"), ("on", "off", "up", "down")),
     "scroll": ("up", "down"),
+    "zoom": ("in", "out"),
     "follow": ("up",),
     "speed": ("up",),
     "go": ("back", "forward"),

@@ -42,7 +42,7 @@ _FILLER = re.compile(
     r"\b(?:specific|specified|selected|given|particular|certain|provided|chosen|desired|existing|whole|single|exact"
     r"|entire|comprehensive|detailed|complete|precise|raw|relevant|supported|paginated|formatted|structured|interactive"
     r"|full|authoritative|mock|simulated|sample|previously|markdown|clickable|different|various|unique|basic|simple"
-    r"|arbitrary|generic|individual|optional|professional|concise|brief|aggregated?|real-time|own|small|target|rich"
+    r"|arbitrary|generic|individual|optional|professional|concise|brief|aggregated?|real-time|real-world|own|small|target|rich"
     r"|end-to-end|plain-text|utf-8|focused|fast(?! food)|durable|configured|bounded|mutable|authenticated|core|real"
     r"|(?:live|compact|base|general|numerical|persistent|unified|future|inline|async|quick|static|"
     r"advanced|custom|enhanced|internal)"
@@ -150,6 +150,7 @@ def _tidy(sentence: str, name: Sequence[str]) -> str:
     text = re.sub(r"^(?:[\w.]+|[A-Z -]+) ?[:-] |^\w+_\w+ (?=\w+s )|^\W+", "", sentence)
     text = re.sub(r"^\w+ \w+: (?=[a-z]+ (?:an?|the) )", "", text)
     text = re.sub(r"\b[a-z]+(?:_[a-z]+)+\b", lambda match: match[0].replace("_", " "), text)
+    text = re.sub(r"\b[a-z]{2,}(?:[A-Z][a-z]+)+\b", lambda match: words.spoken(match[0]), text)
     text = re.sub(
         r"\b(?:[A-Z]{4,}|NEW)\b",
         lambda word: (
@@ -266,7 +267,9 @@ def _without_asides(said: list[str], name: Sequence[str]) -> list[str]:
         for word in said[:-1]
         if not _AN_ASIDE.fullmatch(word) or any(words.mentions(word, part) for part in name if len(part) > 2)
     ]
-    text = " ".join([*kept, *said[-1:]])
+    is_stored = said[-1:] in (["document"], ["record"], ["object"]) and said[-1] not in name
+    is_stored &= bool(kept) and noun_of(kept[-1]) in map(words.singular, name)  # "A workout document."
+    text = " ".join(kept if is_stored else [*kept, *said[-1:]])
     return (nouns.indefinite(text) if nouns.is_indefinite(text) else text).split()
 
 

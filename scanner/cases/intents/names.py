@@ -14,7 +14,7 @@ from scanner.model.words import words_of
 _NOISE = words.wordset(
     "tool api fn func function mcp handler processor bulk batch global id ids async op impl semantic hybrid vector "
     "fuzzy safe unsafe smart intelligent quick raw simple basic advanced multi multiple dense str ripgrep online "
-    "keyword enhanced detailed now parallel merged full"
+    "keyword enhanced detailed now parallel merged full executor wrapper datastore"
 )
 _DOERS = {
     "calculator": "calculate", "converter": "convert", "generator": "generate", "finder": "find", "reader": "read",
@@ -48,9 +48,7 @@ HANDING_OVER = words.wordset("transfer back to hand off over handoff delegate as
 def name_words(name: str) -> list[str]:
     name = re.sub(r"[A-Z]{2,}s(?![a-z])", lambda found: found[0].title(), name)  # GPUs
     parts = [_DOERS.get(word, word) for word in words_of(name) if not re.fullmatch(r"v\d+|\d{3,}", word)]
-    is_a_backend = (
-        len(parts) > 2 and re.fullmatch("[b-df-hj-np-tv-xz]{2}", words.spoken(parts[-1])) and parts[-1] != "tv"
-    )
+    is_a_backend = len(parts) > 2 and re.fullmatch("direct|(?!tv)[b-df-hj-np-tv-xz]{2}", words.spoken(parts[-1]))
     parts = parts[:-1] if is_an_agent(name) or is_a_backend else parts
     return [word for word in parts if word not in _NOISE] or parts
 

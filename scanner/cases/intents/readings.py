@@ -12,6 +12,7 @@ from scanner.cases.intents.names import HANDING_OVER, intent_in_name, is_an_adje
 from scanner.model.builtin import is_handoff
 from scanner.model.contract import Tool
 
+_KEYS = "name id email phone number address location place"  # One looks up by these, and groups by none.
 _WRITTEN = words.wordset("file document page email mail message note article url webpage pdf content")
 _GOES_ON_TO_WRITE = re.compile(r"\band (saves|stores|writes|sends|creates|updates|deletes) (it|them|the)")
 
@@ -26,7 +27,7 @@ def readings_of(tool: Tool) -> list[Intent]:
         return [Intent("log me in", "")]
     by = " ".join(name).partition(" by ")[2]
     given = [name for name in tool.required if not re.search("(?i)date|start|end|limit|month|year|user", name)]
-    is_grouping = by and not words.mentions(" ".join([*tool.properties, "name", "id"]), by.split()[0]) and not given
+    is_grouping = by and not words.mentions(" ".join([*tool.properties, _KEYS]), by.split()[0]) and not given
     grouped = (Phrase("by", by),) if is_grouping and not tool.partial else ()  # `revenue_by_month`
     own = [replace(intent, phrases=intent.phrases + grouped) for intent in _own_readings(tool, name, sentence)]
     wished = intent_in_sentence(wish_in(tool.description), name)

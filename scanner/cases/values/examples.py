@@ -34,7 +34,7 @@ _QUOTED = re.compile(
 )
 _BARE = re.compile(
     r"^[\s,:]*([\w#/][\w #/+:-]{0,30}?(?:\.\w+)*)"
-    r"(?=\s*(?:[,;)\n、，）]|\.(?:\s|$)|$| or | and | etc|(?<=[A-Z\d]{2}) for |(?<=\.\d) for ))"
+    r"(?=\s*(?:[,;)\n、，）]|\.(?:\s|$)|$| or | and | etc|(?<=[A-Z\d-][A-Z\d]) for |(?<=\.\d) for ))"
 )
 _DESCRIBES_A_VALUE = re.compile(r"\w (name|title|date|id|ID|text|string|number|value|type)s?$|^(from|when|if|for|an?) ")
 # "One of create, patch or edit", "the button (left, right, middle)" and "frequency: annual/quarterly".

@@ -20,6 +20,7 @@ _TAKES_ANY_TEXT = verbs.SENDING | words.wordset(
 _KEEPS_A_NOTE = words.wordset("add create save log record remember submit report file")
 _WRITES = verbs.MAKING | verbs.CHANGING | {"append", "replace"}  # Our texts are prose, and suit no source file.
 _UNDOES = words.wordset("cancel reschedule return refund withdraw exchange pause")
+_A_GRIEVANCE = re.compile("refund|return|replace|complain|dispute|claim|ticket|leave|time off|appointment|book|cancel")
 _UNDERTAKINGS = ("task", "goal", "todo", "note", "document", "plan")
 _IN_A_FORMAT = re.compile(r"(?i)\b(json|ya?ml|xml|csv|key-value)\b")
 _TOPIC = r"[a-z][a-z-]{2,}(?: (?!and |or )[a-z-]+){0,2}"
@@ -100,6 +101,8 @@ def _free_text(label: str, meaning: Meaning, description: str, context: Context)
         return _with(meaning, covered if meaning is meanings.QUERY else f"What can you tell me about {covered}?")
     if meaning.kind == "reason" and intent.action in ("cancel", "reschedule"):
         return _with(meaning, _ANY_TOPIC["reason"])
+    if meaning.kind == "reason" and intent.action not in _UNDOES and not _A_GRIEVANCE.search(context.about[:80]):
+        return _with(meaning, "we agreed on this earlier")
     key = _TOPIC_KEYS.get(meaning, meaning.kind)
     mentions = {"item": [description[:60], *own, label]} | dict.fromkeys(("query", "question", "reason"), wider)
     # One searches for a thing by its title.
@@ -175,6 +178,4 @@ def _of_any_topic(key: str, label: str, context: Context) -> tuple[str | None, .
         intent.thing.istitle() or intent.action == "research" or "search" in context.opening.lower()
     ):
         return (topics.text_for(key, ["web"], context.trade),)
-    if key == "reason" and intent.action not in _UNDOES and intent.noun not in nouns.OWNED:
-        return ("we agreed on this earlier",)
     return (_ANY_TOPIC.get(key),) if key != "text" or intent.action in _TAKES_ANY_TEXT else ()

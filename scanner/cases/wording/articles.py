@@ -46,7 +46,19 @@ def _settled(clause: Clause, phrase: Phrase) -> Phrase:
     else:
         is_a_place = phrase not in clause.filled and phrase.lead in ("to", "from", "in")
         is_known = is_a_place and phrase.thing in (nouns.OWNED | nouns.HOLDERS) - {"memory"}
+        is_known |= (
+            phrase not in clause.filled
+            and not clause.has_changed
+            and phrase.lead in ("of", "about", "to")
+            and _lacks_an_article(phrase.thing)
+        )
     return replace(phrase, thing=nouns.definite(phrase.thing)) if is_known else phrase
+
+
+def _lacks_an_article(thing: str) -> bool:
+    """Descriptions leave them out, as in "information about booking process"."""
+    is_counted = noun_of(thing) not in nouns.NOT_COUNTED and not thing.endswith(("ing", "tion", "ity", "ment"))
+    return bool(re.fullmatch("[a-z ]+", thing)) and thing == bare(thing) and is_counted and not nouns.is_plural(thing)
 
 
 def _with_article(clause: Clause) -> str:

@@ -133,6 +133,7 @@ def attach_id(clause: Clause, value: Value) -> bool:
     """With the preposition that its name or the verb calls for."""
     said, verb, noun = clause.referred(value), clause.action, noun_of(value.noun)
     if re.match(r"(from|to|source|target|destination|receiver|recipient)\b", value.label):
+        clause.drop_open("between")
         return clause.add("from" if value.is_a_start else "to", said)
     if value.kind == "label" and value.noun in ("branch", "store", "clinic", "office") and value.text[:1].isupper():
         return clause.add("at", f"the {value.text} {value.noun}")
@@ -255,7 +256,8 @@ def _is_said_so(clause: Clause, value: Value) -> bool:
     if value.kind in ("number", "money"):
         is_plain = not re.search(rf"\b({LEADS}|year|amount|threshold)\b(?<!number of)", value.label)
         return is_plain and (clause.is_making or clause.action in verbs.EXAMINING - verbs.LOOKING)
-    return value.kind in ("email", "phone") or value.label in ("status", "priority", "role", "SKU", "code")
+    is_a_trait = value.label in ("status", "priority", "role", "SKU", "code")
+    return value.kind in ("email", "phone") or (is_a_trait and (clause.is_making or nouns.is_plural(clause.thing)))
 
 
 def _as_detail(value: Value) -> str:

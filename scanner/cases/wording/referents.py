@@ -124,6 +124,8 @@ def _fill_phrase(clause: Clause, at: int, value: Value) -> None:
     lead = phrase.lead
     if (value.kind == "place" and lead in ("at", "from", "to")) or (value.kind, lead) == ("path", "at"):
         lead = "in"
+    elif (lead, value.kind) == ("of", "person") and clause.is_making:
+        lead = "with"
     elif lead == "to" and clause.action in verbs.LOOKING:
         lead = "in" if noun_of(phrase.thing) in nouns.HOLDERS else "for"
     clause.insert(at, Phrase(lead, clause.referred(value, phrase.thing)))
@@ -136,16 +138,22 @@ def _fill_phrase(clause: Clause, at: int, value: Value) -> None:
 def _fill_object(clause: Clause, value: Value) -> None:
     is_written_to = value.kind == "path" and clause.action in ("write", "save", "add")
     gives_a_name = clause.is_making and clause.action in verbs.CREATING | {"schedule", "set"} and not is_written_to
+    is_many = nouns.is_plural(clause.thing) and not isinstance(value.value, list)
+    clause.flaws += 2 * (is_many and clause.action in verbs.SEARCHING and "similar" not in clause.thing)
     gives_a_name |= value.kind == "person" and clause.action in ("book", "reserve")
     is_counted = any(other.label == "quantity" for other in clause.given.values())
     gives_a_name &= not (clause.action == "add" and clause.noun == "item" and (is_counted or clause.phrases))
-    is_a_model = clause.action in ("recommend", "suggest") or "similar" in clause.thing.split()
+    is_a_model = clause.action in ("recommend", "suggest") or bool(
+        clause.action in verbs.LOOKING and re.search("similar|related|linked", clause.thing)
+    )
     if gives_a_name and value.kind in ("label", "title", "person", "path"):
         clause.call(value)
     elif is_a_model and nouns.is_plural(clause.thing):
-        clause.name(f"{nouns.plural(clause.noun)} similar to {clause.referred(value, clause.noun)}")
+        like = "".join(re.findall("related|linked", clause.thing)[:1]) or "similar"
+        clause.name(f"{nouns.plural(clause.noun)} {like} to {clause.referred(value, clause.noun)}")
     else:
         clause.verb = "read" if value.kind == "url" and clause.verb in verbs.READS else clause.verb
+        clause.verb = "look up" if value.kind in ("person", "place") and clause.verb in verbs.READS else clause.verb
         clause.name(clause.referred(value, clause.thing))
         clause.is_identified = value.kind == "id"
         if clause.phrases and clause.phrases[0].lead == "are" and " and " not in value.said:

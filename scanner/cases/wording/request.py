@@ -108,6 +108,7 @@ def _flaws_in(clause: str, values: Collection[Value]) -> int:
     """Signs that a name or a description was misread, or was written for a programmer."""
     for value in values:
         clause = clause.replace(value.said, "1")
+    clause = re.sub(r"\bfrom ((?:the )?[a-z ]+) 1 to \1 1", r"from \1 1 to 1", clause)
     repeated = sum(count - 1 for term, count in Counter(words.terms(clause)).items() if len(term) > 2)
     said = re.findall(r"[\w'-]+", _PLAIN_WITH_A_MODIFIER.sub(r"\1 step", clause.lower()))
     jargon = sum(words.singular(word) in nouns.JARGON or "_" in word for word in said)

@@ -63,9 +63,13 @@ def attach_word(clause: Clause, value: Value) -> bool:
         is_a_name = nouns.is_plural(said) or words.mentions(said, owner)
         sort = f"my {said} {owner}" if owner in nouns.OWNED else nouns.indefinite(f"{said} {owner}")
         return clause.add("for", said if is_a_name else sort)
-    if clause.action not in verbs.EXAMINING or len(label.split()) > 2 or re.search(r"^type$|(mode|by|action)$", label):
+    if (
+        clause.action not in verbs.EXAMINING
+        or len(label.split()) > 2
+        or re.search(r"^type$|(mode|by|action|status|priority)$", label)
+    ):
         return False
-    noun = re.sub(r" (name|ID)$|.* (type|category)$|^service$", "", words.singular(label))
+    noun = re.sub(r" (name|ID)$|.* (type|category)$|^(service|symptom|ingredient|role)$", "", words.singular(label))
     said = nouns.indefinite(said) if label.startswith("service") else said
     return clause.add("for", said if not noun or words.mentions(told, noun_of(noun)) else f"the {said} {noun}")
 

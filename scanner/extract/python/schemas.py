@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from pydantic import alias_generators
 
-from scanner.extract.lists import tools_in
+from scanner.extract.lists import as_keyword, tools_in
 from scanner.extract.python.apis import Api
 from scanner.extract.python.library import Evaluator
 from scanner.extract.python.objects import FIELD_MAKERS, declared_fields
@@ -118,7 +118,7 @@ class Schemas:
         if value is MISSING and key not in ("default", "examples"):
             self.gaps.append(f"`{key}`")
             return MISSING if key in LIMITS.values() or key in ("enum", "required", "type", "properties") else {}
-        return value
+        return as_keyword(key, value)
 
     def _descend(self) -> bool:
         self._parts += 1

@@ -3,6 +3,7 @@
 from math import isfinite
 from typing import Any
 
+from scanner.extract.lists import as_keyword
 from scanner.extract.typescript.operations import (
     as_text,
     forced,
@@ -69,7 +70,7 @@ class ToJson:
                 return as_text(value)
             return self._missing(unknown_from(value)) if key in _STRUCTURE else _ABSENT
         if isinstance(value, str):
-            return str(value) if key == "description" or is_known_text(value) else _ABSENT
+            return as_keyword(key, str(value)) if key == "description" or is_known_text(value) else _ABSENT
         if isinstance(value, int | float) and isfinite(value):
             return value
         return None if value is NULL else _ABSENT

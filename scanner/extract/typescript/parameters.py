@@ -40,7 +40,7 @@ def parameters_of(value: Value, hit: Hit) -> tuple[Json, Unknown | None]:
     schema = converter.object(value)
     schema.pop("$schema", None)
     if schema.setdefault("type", "object") != "object":
-        return default, converter.gap
+        return default, converter.gap or Unknown("its schema")
     return schema if set(schema) & set(_JSON_SCHEMA_KEYS) else schema | {"properties": {}}, converter.gap
 
 
