@@ -63,13 +63,13 @@ def _are_twins(one: Draft, other: Draft) -> bool:
 def _is_named_alike(rival: Tool, draft: Draft) -> bool:
     """As `invoice_details` is beside `get_invoice_details`, and `delete_note` beside the `delete` of `manage_notes`."""
     named, tool = intent_in_name(rival), draft.tool
-    takes_the_same = {*rival.required} == {*tool.required}
     if name_words(rival.name) == name_words(tool.name):
-        return takes_the_same
+        return True
     if not named or not _is_same_verb(named, draft.intent) or (named.verb == "list") != (draft.intent.verb == "list"):
         return False
     if draft.action:
         return _named_things(rival.name) == _named_things(f"{words.singular(tool.name)} {draft.action.value}")
+    takes_the_same = {*rival.required} == {*tool.required} or draft.intent.is_making
     return takes_the_same and bool(_named_things(tool.name)) and _named_things(rival.name) == _named_things(tool.name)
 
 

@@ -188,7 +188,13 @@ def _option(draft: Draft) -> dict[str, Value]:
         is_natural = is_wished or (can_vary and isinstance(value.value, str) and _is_natural_choice(value))
         is_said = words.mentions(str(draft.intent), value.said.lower())
         is_new = value.kind == "flag" or not (is_said or nouns.is_indefinite(draft.intent.thing))
-        if is_natural and is_new and draft.is_checked(name, value) and not draft.flaws(draft.needed | {name: value}):
+        values = draft.needed | {name: value}
+        if (
+            is_natural
+            and is_new
+            and draft.is_checked(name, value)
+            and not (draft.flaws(values) or draft.lost_with(values))
+        ):
             return {name: value}
     return {}
 

@@ -33,7 +33,11 @@ def implied(tool: Tool, intent: Intent, said: dict[str, Value], optional: dict[s
 
 def spares(schemas: Json, optional: dict[str, Value]) -> list[str]:
     """Those that the agent may well ask for, since nothing calls them a filter."""
-    shapes = {name: schema.plain(schemas[name]) for name, value in optional.items() if value.kind in _ASKED_FOR}
+    shapes = {
+        name: schema.plain(schemas[name])
+        for name, value in optional.items()
+        if value.kind in _ASKED_FOR and not value.is_an_end
+    }
     return [name for name, it in shapes.items() if not (it.get("default") or _SPARED.search(description_of(it)))][:2]
 
 

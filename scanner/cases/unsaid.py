@@ -162,14 +162,15 @@ class Roles:
     def _is_incidental_text(self, label: str, value: Value, is_alone: bool) -> bool:
         intent, is_unknown = self.intent, value.source == "unknown"
         if value.kind == "reason":
-            return not re.search(r"\b(cancel|return|reschedule|refund)", f"{intent.verb} {intent.thing}")
+            is_explained = re.search(r"\b(cancel|return|reschedule|refund)", f"{intent.verb} {intent.thing}")
+            return not is_explained or value.text == "nothing else"
         if value.source == "real":
             return False
         if value.kind == "question":
             return (is_unknown and intent.action not in ("ask", "answer")) or (not is_alone and value.text[-1:] == "?")
         if value.kind == "title":
             is_a_title = intent.is_making and intent.action not in verbs.SENDING
-            return label.endswith("summary") and not (is_a_title or intent.is_changing)
+            return label.endswith("summary") and (is_unknown or not (is_a_title or intent.is_changing))
         is_an_aside = label.endswith(("summary", "details", "notes", "description")) and not intent.is_changing
         return value.kind == "text" and (intent.action in verbs.READS or (not is_alone and (is_an_aside or is_unknown)))
 

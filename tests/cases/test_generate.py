@@ -539,8 +539,8 @@ def test_fixtures_come_first_unless_secret_or_unfit():
         "email": "a@b.test",
     }
     case = cases_of(pay, **fixtures)["request"]
-    assert case.expect.calls[0].args == {"invoice_id": "77", "amount": 42, "api_key": "A-1001"}
-    assert case.facts == {"email": "a@b.test"}
+    assert case.expect.calls[0].args == {"invoice_id": "77", "amount": 42}
+    assert case.facts == {"email": "a@b.test", "api_key": "A-1001"}
 
 
 @pytest.mark.parametrize(

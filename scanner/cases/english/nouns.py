@@ -45,7 +45,7 @@ JARGON = words.wordset(
     "json dict dictionary string array object payload parameter param argument criteria endpoint api tool function "
     "widget dialog ui representation stdin stdout handler various specified given identifier "
     "pagination embedding vector rag llm prompt pair context capability operation action db "
-    "implementation subagent blob"
+    "implementation subagent blob datastore"
 )
 _ALSO_COMMON = words.wordset("image photo video tweet page product report issue new all search code query web catalog")
 _SYNONYMS = [

@@ -25,7 +25,7 @@ _ASIDE = re.compile(
 _PREAMBLE = re.compile(
     r"^(?:(?:this is |(?=this|the|an?))(?:this|the|an?) (?:[\w-]+ ){0,2}?"
     r"(?:tool|function|api|endpoint|method|action|utility|wrapper|agent)\b"
-    r"|an? (?:[\w-]+ ){1,4}that(?= \w+s )|(?:given|during) [^,]{1,60},|simulates?|mock"
+    r"|an? (?:[\w-]+ ){1,4}that(?= \w+s | can )|(?:given|during) [^,]{1,60},|simulates?|mock"
     r"|(?:[\w-]+ ){0,2}tool(?= (?:to|for|that)\b)|(?:use|call|called)(?= (?:to|for|when|if)\b)"
     r"|(?:use|call) (?:this|it|the tool)(?: tool| function)?|uses [^,]{1,40}? to"
     r"|function|useful|used|semantic|batch|bulk|(?!apply|reply|multiply|supply)[a-z]{3,}ly"
@@ -68,7 +68,8 @@ _ENDS_A_THING = _LEADS | words.wordset(
     "like including given is are was were has have can will should must may be it its them they you not no only but "
     "then than through per according along matching containing showing allowing returning providing supporting "
     "relative you've toward towards made whenever as-is "
-    "belonging upon comparing related associated you're e.g i.e etc up out off down back once now until also together"
+    "belonging upon comparing related associated you're e.g i.e etc up out off down back once now until also together "
+    "exists"
 )
 # After these, a phrase says how the tool finds its object or what it gives back.
 _HOW = re.compile(
@@ -170,11 +171,8 @@ def _tidy(sentence: str, name: Sequence[str]) -> str:
     ):
         text = deed[1]  # "Prepare a transaction to withdraw tokens."
     first, _, rest = re.sub(r"(?i)^presents? (?:the )?user with", "show", text).partition(" ")
-    rest = (
-        re.sub(r"(?i)^(an? |the )?(quantity|(quantity )?(more )?units) of ", "", rest)
-        if first.lower().startswith(("add", "remove"))
-        else rest
-    )
+    if first.lower().startswith(("add", "remove")):
+        rest = re.sub(r"(?i)^(an? |the )?(specified |given )?(quantity|(quantity )?(more )?units) of ", "", rest)
     rest = re.sub(r"(?<=s) per (?=[a-z])", " by ", rest)
     rest = re.sub(rf"(?<=\w) (live|right now)\b(?=$|,| (?:{LEADS}) )", "", rest)
     rest = re.sub(r" side.by.side", "", re.sub(r"\b(from|in|to|on) (?:the )?user (?=[a-z])", r"\1 my ", rest))
@@ -322,6 +320,7 @@ def _in_prose(thing: str, is_counted: bool) -> str:
     is_a_noun = is_counted and last.istitle()
     plain = {it for it in capitals if it.istitle() and (nouns.is_common(it) or it.lower() in verbs.NOUNS_TOO)}
     plain |= {last} if is_a_noun else set()
+    is_a_noun |= nouns.is_aspect(last)
     is_prose = is_a_noun or len(plain) == len({*capitals})
     return " ".join(word.lower() if is_prose and word in plain else word for word in thing.split())
 

@@ -62,7 +62,7 @@ def is_an_agent(name: str) -> bool:
 
 def subject_words(name: str, description: str) -> list[str]:
     """What a request has to mention. Not the verb, what only groups tools, or how the tool finds its object."""
-    parts = re.sub(r" (by|with|using|for|on|in) .*", "", " ".join(name_words(name))).split()
+    parts = re.sub(r" (by|with|using|for|on|in|between) .*", "", " ".join(name_words(name))).split()
     at = next((at for at, word in enumerate(parts) if verbs.is_verb(word)), -1)
     parts = parts[at + 1 :] if at < len(parts) - 1 else parts[:at][-2:]
     return [
@@ -126,7 +126,7 @@ def _whole_verb(verb: str, after: list[str]) -> tuple[str, list[str]]:
         verb, after = "check for", [words.plural(after[0])]
     if after[:1] == ["all"] and verb in verbs.LOOKING:
         after = after[1:]
-    if verb == "get" and after[-1:] in (["list"], ["search"]) and len(after) > 1:
+    if verb == "get" and after[-1:] in (["list"], ["search"]) and len(after) > 1 and not after[-2].endswith("ing"):
         verb, after = after[-1], [*after[:-2], words.plural(after[-2])]
     return verb, after
 

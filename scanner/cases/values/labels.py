@@ -41,6 +41,7 @@ def labelled(value: Value, name: str, parameter: Any) -> Value:
     label, description = plain_label(name), description_of(schema.plain(parameter))
     label = "source branch" if label == "head" and value.kind == "label" else label
     if value.kind in ("number", "money"):
+        label = re.sub(r"^(requested|desired) (?=quantity)|(?<=quantity) (needed|\w+ed)$", "", label)
         label = meanings.UNIT_SUFFIX.sub("", label)
     if re.search(r"[a-z]_?\d+_?[a-z]", name) and value.kind != "date":  # `last_4_digits`
         said = words.spoken(name)

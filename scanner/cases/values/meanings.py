@@ -154,7 +154,7 @@ _TEXTS: dict[str, Meaning] = {
     "expression|equation|formula": _meaning("code", "free", "(17 + 25) * 3"),
     "id|identifier|number|num|no|code|key|ref(erence)?|sku|token|account": ID,
     "date ?time|timestamp|(start|end|due|created|updated|scheduled|\\w+bound|return|departure|arrival) (time|at)"
-    "|^(new |time )?slot"
+    "|^(new |time )?slot( start)?"
     "|time (min|max)": MOMENT,
     "birth ?(date|day)?|dob": _meaning("term", "free", "1988-06-02"),
     "date|day|deadline|due|since|until|before|after|check ?(in|out)|^date (?!format|range)\\w+"
@@ -163,7 +163,7 @@ _TEXTS: dict[str, Meaning] = {
     "month": _meaning("place", "free", "March|April"),
     "year": _meaning("place", "alike", "2023|2024"),
     "address( line)?|street": ADDRESS,
-    "(city|town|municipality)( name)?|location|place|destination|origin|departure|arrival": CITY,
+    "(city|town|municipality|location|place)( name)?|destination|origin|departure|arrival": CITY,
     "country( name)?": _meaning("place", "free", "Canada|Japan"),
     "(dir(ectory)?|folder) path|dir(ectory)?|cwd": FOLDER,
     "repo(sitory)? path": _meaning("path", "alike", "~/code/website"),
@@ -209,8 +209,9 @@ _TEXTS: dict[str, Meaning] = {
     "project( name)?": _meaning("label", "alike", "Website redesign|Mobile app"),
     "table( ?name)?|collection( name)?": _meaning("label", "same", "users|events"),
     "password|secret|passphrase|passcode": _meaning("word", "same", "Example-Only-2468"),
-    "question|prompt": QUESTION,
+    "question|prompt|user input": QUESTION,
     "query( text)?|q|search( string| text| term)?|keyword|^term|topic|phrase|^request": QUERY,
+    "(additional|extra|other) (info|information|note|comment|detail)": _meaning("reason", "free", "nothing else"),
     "reason|justification": _meaning("reason", "free"),
     "title|subject|summary|headline|task|goal|todo|objective|reminder": _meaning("title", "alike"),
     "description|text|body|content|message|msg|html|note|comment|detail|feedback|instruction|memo|narration"

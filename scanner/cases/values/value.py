@@ -99,7 +99,9 @@ def of_text(text: str, meaning: Meaning, source: Source = "typical") -> Value:
 
 
 def of_number(number: float, label: str, shape: Json, currency: str) -> Value:
-    if number in meanings.NUMERIC_IDS or re.search(r"\b(ids?|index(es)?|indices|(?<!page )number)$", label):
+    if re.search(r"\b(index(es)?|indices)$", label):
+        return Value(number, str(number), None, "id")  # The agent may count from 0, and the customer does not.
+    if number in meanings.NUMERIC_IDS or re.search(r"\b(ids?|(?<!page )number)$", label):
         return Value(number, str(number), number, "id")
     if label == "month" and number in range(1, 13):
         return Value(number, calendar.month_name[int(number)], number, "place")

@@ -54,7 +54,7 @@ def attach_number(clause: Clause, value: Value) -> bool:
     if clause.action == "calculate" and unit[1]:
         return False
     if unit[1] and clause.action in verbs.LOOKING and not re.search("duration|length", label):
-        is_ahead = re.search("forecast|upcoming|event|next", f"{clause.thing} {label}")
+        is_ahead = re.search("forecast|upcoming|event|next|plan|itinerary|ahead|expir", f"{clause.thing} {label}")
         return clause.add("for the next" if is_ahead else "for the last", count, again=True)
     return clause.add("for", count, again=True)
 

@@ -21,7 +21,7 @@ def settle(clause: Clause) -> None:
     ]
     if clause.phrases and clause.phrases[0].lead == "of":
         clause.thing = re.sub(r"^(the )?(data|info|information)$", "the details", clause.thing)
-    is_bare = not (clause.filled or clause.ending)
+    is_bare = not (clause.filled or clause.ending or any(phrase.lead == "to" for phrase in clause.phrases))
     clause.flaws += 2 * (not clause.thing and clause.action not in _NEED_NO_OBJECT)
     clause.flaws += 2 * (clause.action in ("move", "assign", "link", "reschedule") and is_bare)
     clause.flaws += 3 * (clause.verb == "mark" and not any(phrase.lead == "as" for phrase in clause.phrases))
@@ -58,7 +58,12 @@ def _settled(clause: Clause, phrase: Phrase) -> Phrase:
 def _lacks_an_article(thing: str) -> bool:
     """Descriptions leave them out, as in "information about booking process"."""
     is_counted = noun_of(thing) not in nouns.NOT_COUNTED and not thing.endswith(("ing", "tion", "ity", "ment"))
-    return bool(re.fullmatch("[a-z ]+", thing)) and thing == bare(thing) and is_counted and not nouns.is_plural(thing)
+    return (
+        bool(re.fullmatch("(?!some|any|every)[a-z ]+", thing))
+        and thing == bare(thing)
+        and is_counted
+        and not nouns.is_plural(thing)
+    )
 
 
 def _with_article(clause: Clause) -> str:
@@ -67,7 +72,11 @@ def _with_article(clause: Clause) -> str:
     has_an_owner = clause.has_filled("of", "for", "in", "from", "on", "about") and clause.verb != "search"
     if clause.action in verbs.SEARCHING and is_plural and not (clause.given or clause.phrases):
         clause.verb = clause.action = "list"  # With nothing to look for.
-    elif clause.action in verbs.SEARCHING and not (clause.given or nouns.is_indefinite(thing)) and " " in bare(thing):
+    elif (
+        clause.action in verbs.SEARCHING
+        and not (clause.given or nouns.is_indefinite(thing))
+        and (" " in bare(thing) or clause.noun in nouns.OWNED)
+    ):
         clause.verb = clause.action = "get"
     if clause.action in verbs.SEARCHING:
         clause.flaws += 2 * (not (clause.filled or is_plural or clause.given))

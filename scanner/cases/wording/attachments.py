@@ -146,7 +146,7 @@ def attach_id(clause: Clause, value: Value) -> bool:
     if noun == "table" and value.kind == "id":
         return clause.add("for", said, again=True)
     is_a_tag = value.kind == "label" and clause.is_making and noun in ("tag", "label")
-    if is_a_tag or (verb == "share" and noun in nouns.PEOPLE):
+    if is_a_tag or (noun == "reference" and clause.filled) or (verb == "share" and noun in nouns.PEOPLE):
         return clause.add("with", said)
     takes_mail = noun in {*nouns.HOLDERS, *nouns.PEOPLE, "ticket", "message", "email", "issue"}
     is_given = verb in verbs.GIVING and (takes_mail or (verb not in verbs.SENDING and value.kind == "id"))

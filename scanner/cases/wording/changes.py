@@ -13,7 +13,7 @@ from scanner.cases.wording.clause import Clause
 from scanner.model.words import listed
 
 MOST_CHANGES = 3
-A_STATE = r"^(is \w+|\w+ed|done|complete|(\w+ )?paid)$"
+A_STATE = r"^(is \w+|\w+ed|done|complete|active|(\w+ )?paid)$"
 _NEVER_NEW = ("flag", "object", "reason", "purpose", "question", "instruction", "query")
 
 
@@ -39,6 +39,7 @@ def switch(clause: Clause) -> None:
         if (verb := verbs.of_participle(thing)) and others:  # `set_muted`
             clause.restate(verb if is_on else f"un{verb}", others[0].thing, *others[1:])
         else:
+            thing = nouns.definite(thing) if clause.is_given("place") and not clause.is_named else thing
             clause.restate("turn on" if is_on else "turn off", thing, *others)
         clause.is_changing = False
 

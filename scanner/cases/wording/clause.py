@@ -130,6 +130,8 @@ class Clause:
             return f"the {value.label.replace('promotion', 'promo')} {value.said}"
         if re.search(r"\blast ?(4|four)", value.label):
             return f"the card ending in {value.said}"
+        if value.kind == "term" and value.said.isdigit() and thing:
+            return f"the {value.label} {value.said}"
         if value.kind not in ("id", "number") and not re.fullmatch(r"\d+[A-Z]", value.said):
             return value.said
         is_a_reference = re.match(r"confirmation|serial|tracking|reference|ID\b", value.label)

@@ -88,7 +88,7 @@ def identify(clause: Clause) -> None:
 
 
 def _suits_phrase(phrase: Phrase, value: Value) -> bool:
-    return phrase.lead not in ("by", "between") and not (
+    return phrase.lead not in ("by", "between", *["with"] * (value.kind == "place")) and not (
         value.kind in ("place", "date", "path") and value.is_either_end
     )
 
@@ -101,7 +101,7 @@ def _suits_object(clause: Clause, value: Value) -> bool:
         is_named = value.kind == "id" and any(fit(other, clause.thing, clause.noun, True) for other in others)
         if is_named or value.kind in ("email", "phone", "url", "date", "place", "word", "choice"):
             return False
-    if clause.action == "export" and value.kind == "path":
+    if clause.action in ("export", "go") and value.kind == "path":
         return False
     is_where = clause.action in ("list", "search", "find") and (value.kind in ("path", "place") or clause.noun == "web")
     is_a_sort = value.kind in ("word", "choice") and value.label.endswith("type")

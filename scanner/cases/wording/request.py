@@ -113,6 +113,7 @@ def _flaws_in(clause: str, values: Collection[Value]) -> int:
     said = re.findall(r"[\w'-]+", _PLAIN_WITH_A_MODIFIER.sub(r"\1 step", clause.lower()))
     jargon = sum(words.singular(word) in nouns.JARGON or "_" in word for word in said)
     repeated += 2 * len(_SOMEBODYS.findall(clause))  # Whose?
+    repeated += 2 * sum(word in ("manage", "someone", "something") for word in said)  # How, who or what?
     is_empty = all(nouns.is_aspect(word) or word in nouns.ANYTHING or word in ("the", "all", "a") for word in said[1:])
     return BROKEN * bool(_UNGRAMMATICAL.search(clause)) + repeated + BROKEN * (jargon + is_empty) + (len(said) > 14)
 
