@@ -8,7 +8,7 @@ from scanner.cases.english import nouns, verbs
 from scanner.cases.intents.descriptions import first_sentence
 from scanner.cases.intents.intent import HELP, TALK
 from scanner.cases.intents.names import subject_words
-from scanner.cases.outline import Omission, Outline
+from scanner.cases.sketch import Omission, Sketch
 from scanner.cases.unsaid import is_own_step, may_be_volunteered
 from scanner.cases.values.value import Value
 from scanner.cases.wording.request import BROKEN
@@ -31,7 +31,7 @@ _GOES_WITHOUT_SAYING = {
 _DEPRECATED = re.compile(r"(?i)(?:^|[\[(]|\. )\W*deprecated\b(?! \w+s\b)|^(an )?alias (for|of) ")
 
 
-class Draft(Outline):
+class Draft(Sketch):
     @cached_property
     def is_own_step(self) -> bool:
         return is_own_step(self.tool)

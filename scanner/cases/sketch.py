@@ -55,7 +55,7 @@ def _unwrapped(tool: Tool) -> tuple[_Wrapper | None, Tool]:
     return None, tool
 
 
-class Outline:
+class Sketch:
     def __init__(
         self,
         tool: Tool,
