@@ -98,6 +98,9 @@ def test_the_intent_is_what_a_customer_wants(name, description, intent):
         (tool("search_songs", "Search songs.", query=TEXT), 'search songs for "Yellow Submarine"'),
         (tool("faq_lookup", "Look up the FAQ.", question=TEXT), "What is your cancellation policy?"),
         (tool("add", "Add two numbers.", a=NUMBER, b=NUMBER), "add 6 and 8"),
+        (tool("get_profit_loss", "Generate profit and loss statement showing revenue."), "the profit and loss"),
+        (tool("get_cities_summary", "Get a summary of customers grouped by city."), "the city summary"),
+        (tool("find_notes_since", "Find all notes created since a specific date.", date=TEXT), "notes since March 14"),
         (
             tool("send_email", "Send an email.", to=TEXT, subject=TEXT, body=TEXT),
             'send an email to dana.reyes@example.com with the subject "Following up", saying "Thanks, I',
@@ -283,6 +286,12 @@ def test_an_action_says_where_it_adds():
 def test_another_tools_example_of_a_path_is_not_taken_for_a_pdf():
     source = tool("read_file", "Read a file.", file_path=described("For example 'app.py'."))
     assert "contract.pdf" in cases_of(tool("read_pdf", "Read a PDF.", file_path=TEXT), source)["request"].turns[0]
+
+
+def test_langchains_unnamed_input_is_neither_named_nor_shared():
+    snapshot = tool("get_revenue", "Get the revenue.", __arg1=described("The period, e.g. 'last month'"))
+    [case] = cases_of(tool("get_low_stock_items", "Identify items below a threshold.", __arg1=TEXT), snapshot).values()
+    assert case.turns == ["I'd like to see the low stock items."] and not case.expect.calls[0].args
 
 
 def test_a_request_that_loses_what_sets_its_tool_apart_is_not_stored():

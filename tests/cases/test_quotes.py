@@ -48,6 +48,7 @@ def test_a_request_is_quoted_from_the_prompt():
         f'Never answer "{ASKED}" with get_balance',
         'User asks "And what about that account?" -> get_balance',
         'User asks "What is the balance of account X?" -> get_balance',
+        'User asks "What is the balance of account AC:xxx?" -> get_balance',
         'User says "Would you like the account balance?" -> get_balance',
         'User asks "Please freeze the card and show the balance" -> get_balance',
         'User asks "Send my account balance to kim.lee.com" -> get_balance',

@@ -42,7 +42,7 @@ NOT_COUNTED = words.wordset(
 )
 # No customer says these.
 JARGON = words.wordset(
-    "json dict dictionary string array object payload parameter param argument criteria endpoint api tool function "
+    "json dict dictionary string array object payload parameter param argument arg criteria endpoint api tool function "
     "widget dialog ui representation stdin stdout handler various specified given identifier "
     "pagination embedding vector rag llm prompt pair context capability operation action db "
     "implementation subagent blob datastore"

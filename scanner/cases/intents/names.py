@@ -28,7 +28,6 @@ _ENDS_AS_A_WORD = re.compile(r"(tion|ment|ity|ing|[ae]nce|able|ory|ary|ive|er|ed
 _REWORDINGS = (
     (rf"(?i)^(all )?(?:my|(?:current )?users?) (?=\w)(?!(?:{LEADS}) )", r"\1my "),
     (r"\b(opt|check|sign|follow|pick|drop|wake|top) (in|out|up|off)\b", r"\1-\2"),
-    (r"(?<=\w{3}[^siu])s (?=(details|info|list|status|progress|summary|history)$)", " "),
     (r"\b(out|back) (of|in) stock\b", r"\1-\2-stock"),
     (r"(?i)\bfear greed\b", "Fear & Greed"),
     (r"\bknowledge$", "knowledge base"),
@@ -37,6 +36,7 @@ _REWORDINGS = (
     (r"\btodays\b|^today(?= \w)", "today's"),
     (r"^(\w+) today$", r"today's \1"),
 )
+_BEFORE_AN_ASPECT = re.compile(r"\w{4,}s(?= (details|info|list|status|progress|summary|history)$)")
 _AN_ADJECTIVE = re.compile(
     r"\w+[^e]ed|\w{3,}able|sent|lost|found|similar|latest|recent|next|nearby|high|low|top|popular|overdue|unread|active"
 )
@@ -127,7 +127,7 @@ def _whole_verb(verb: str, after: list[str]) -> tuple[str, list[str]]:
     if after[:1] == ["all"] and verb in verbs.LOOKING:
         after = after[1:]
     if verb == "get" and after[-1:] in (["list"], ["search"]) and len(after) > 1 and not after[-2].endswith("ing"):
-        verb, after = after[-1], [*after[:-2], words.plural(after[-2])]
+        verb, after = after[-1], [*after[:-2], nouns.plural(after[-2])]
     return verb, after
 
 
@@ -162,6 +162,9 @@ def _parsed(verb: str, parts: list[str], tool: Tool) -> Intent:
         way := re.search(rf"\b(through|via|on|in) ((?=[A-Z])(?i:{re.escape(parts[-1])}))\b", tool.description[:150])
     ):
         text = f"{spelled(parts[:-1], tool)} on {way[2]}" if parts[-2] not in LEADS.split("|") else text
+    text = _BEFORE_AN_ASPECT.sub(lambda found: words.singular(found[0]), text)
+    for pair in re.finditer(r"(?i)\b(\w+) (?:and|&) (?=(\w+))", first_sentence(tool.description)):  # `get_profit_loss`
+        text = re.sub(rf"(?i)\b({pair[1]}) (?={pair[2]}\b)", r"\1 and ", text)
     for pattern, said in _REWORDINGS:
         text = re.sub(pattern, said, text)
     text = "email" if text == "Gmail" and verb in verbs.MAKING else text

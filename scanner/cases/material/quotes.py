@@ -29,7 +29,7 @@ _ASKS = re.compile(
 )
 _STATES = re.compile(r"(?i)(i|my|we|please|tell me|give me|help me)\b")
 _PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9 ,'’$€£₹%&:/#+-]*(?:\.[A-Za-z0-9][\w ,'’-]*)?[.?!]?")
-_A_BLANK = r"\b[XYZN]\b|\b(?i:xyz|abc|foo|etc)\b|[a-z] ?/ ?[a-z]"
+_A_BLANK = r"\b[XYZN]\b|\b(?i:xyz|x{3,}|abc|foo|etc)\b|[a-z] ?/ ?[a-z]"
 _SOMEBODYS = r"\d{3}[ -]?\d{4}|\.(com|org|net|io)\b"
 _THE_AGENTS = (
     r"\b(your|user|tool|would you|do you (want|need|know)|are you|you['’](d|re|ve))\b|^let me"

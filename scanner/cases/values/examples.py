@@ -158,7 +158,9 @@ class Examples:
         own = own or in_schema(said_of(name, tool), is_prose)
         if not (own or is_prose) and tool.required == [name] and (shown := _OPENING_EXAMPLE.match(tool.description)):
             own = [text for text in _quoted(shown[1]) if text.count(" ") < 3]
-        is_specific = len(words.split(name)) > 1 and not re.search("query|term|text|keyword|pattern|path", name.lower())
+        is_specific = " " in words.label_of(name) and not re.search(
+            "query|term|text|keyword|pattern|path", name.lower()
+        )
         is_specific |= name in ("city", "location", "district", "department", "symbol", "ticker", "country")
         found = own or (self._shared.get(name, []) if is_specific and not is_prose else [])
         others = [schema.choices(schema.plain(one)) for key, one in tool.properties.items() if key != name]

@@ -93,7 +93,8 @@ def _of_a_vague_name(label: str, description: str, context: Context) -> Meaning 
         return meanings.QUERY
     if label == "arg" and not re.search("JSON|format|list of|one of|separated", context.tool.description[:600]):
         own = meanings.of_text(context.intent.noun)  # LangChain's name for the one thing that a tool takes.
-        if own and own.kind in ("url", "path", "label", "text", "place", "symbol"):
+        is_a_ticker = own and own.kind == "symbol" and re.search("(?i)ticker|symbol|price", context.about)
+        if is_a_ticker or (own and own.kind in ("url", "path", "label", "text", "place")):
             return own
     if label in ("search", "search string") and any(other.startswith("replace") for other in labels):
         return meanings.OLD_TEXT

@@ -196,6 +196,10 @@ def _attach_person(clause: Clause, value: Value) -> bool:
 
 def _attach_date(clause: Clause, value: Value) -> bool:
     clause.phrases = [p for p in clause.phrases if p in clause.filled or noun_of(p.thing) not in ("day", "date")]
+    thing, _, last = clause.thing.rpartition(" ")
+    if thing and last in ("since", "until", "before", "after"):  # `find_notes_since`
+        clause.thing = thing
+        return clause.add(last, value.said)
     lead = next((lead for word, lead in _DATE_LEADS.items() if word in value.label), "on")
     if clause.action in ("reschedule", "move", "postpone"):
         lead = "to"

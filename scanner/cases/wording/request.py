@@ -27,7 +27,7 @@ _ASKED_ABOUT = re.compile(
 )
 _SMALL = f"and|or|the|an?|my|{LEADS}"
 _UNGRAMMATICAL = re.compile(
-    rf"\b(an?|the|my|this|all) ({LEADS}|and|or|an?|up|can|you|is|are|what|s)\b(?!-)|\b([a-z]+) \3\b|\b({_SMALL}|me)$"
+    rf"\b(an?|the|my|this|all) ({LEADS}|and|or|an?|up|can|you|me|is|are|what|s)\b(?!-)|\b([a-z]+) \3\b|\b({_SMALL}|me)$"
     rf"|\b({LEADS}) ({LEADS}) (?<!as of )|\b(an?|the|my|this) (the|my|this|(?i:your)|when)\b|  |[{{}}]|^\w+$|['’]s$"
 )
 _PLAIN_WITH_A_MODIFIER = re.compile(r"(?<= )(?!the |all |my |an? )([a-z]{3,}) (action|operation|context)s?\b")
