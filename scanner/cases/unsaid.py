@@ -145,7 +145,8 @@ class Roles:
             return self._is_incidental_object(name)
         if value.kind == "flag":
             is_a_state = (intent.is_changing or intent.action == "mark") and re.fullmatch(A_STATE, label)
-            return not (is_a_wish(value) or intent.action in verbs.SWITCHING or is_a_state)
+            is_wished = is_a_wish(value) and not _SETTLED.search(self._description(name))
+            return not (is_wished or intent.action in verbs.SWITCHING or is_a_state)
         if value.kind in FREE_TEXT:
             return self._is_incidental_text(label, value, is_alone)
         if value.kind == "choice" and label in ("type", "kind", f"{intent.noun} type") and intent.is_changing:

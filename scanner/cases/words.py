@@ -93,6 +93,11 @@ def spoken(name: str) -> str:
     return re.sub(r"\bof of\b", "of", said).removesuffix(" of").removeprefix("the ") or name
 
 
+def uncapitalized(sentence: str) -> str:
+    """For use inside another. An acronym keeps its capitals."""
+    return sentence if sentence[1:2].isupper() else sentence[:1].lower() + sentence[1:]
+
+
 @lru_cache(maxsize=4096)
 def singular(phrase: str) -> str:
     if phrase.endswith(("series", "species")):

@@ -99,6 +99,7 @@ def test_the_intent_is_what_a_customer_wants(name, description, intent):
         (tool("faq_lookup", "Look up the FAQ.", question=TEXT), "What is your cancellation policy?"),
         (tool("add", "Add two numbers.", a=NUMBER, b=NUMBER), "add 6 and 8"),
         (tool("get_profit_loss", "Generate profit and loss statement showing revenue."), "the profit and loss"),
+        (tool("get_summary", "KPI summary for a period."), "the KPI summary"),
         (tool("get_cities_summary", "Get a summary of customers grouped by city."), "the city summary"),
         (tool("find_notes_since", "Find all notes created since a specific date.", date=TEXT), "notes since March 14"),
         (
@@ -292,6 +293,20 @@ def test_langchains_unnamed_input_is_neither_named_nor_shared():
     snapshot = tool("get_revenue", "Get the revenue.", __arg1=described("The period, e.g. 'last month'"))
     [case] = cases_of(tool("get_low_stock_items", "Identify items below a threshold.", __arg1=TEXT), snapshot).values()
     assert case.turns == ["I'd like to see the low stock items."] and not case.expect.calls[0].args
+
+
+@pytest.mark.parametrize(
+    ("pattern", "day"),
+    [(r"^\d{2}-\d{2}-\d{4} \d{2}:\d{2}$", "14-03-2024 14:00"), (r"^\d\d\.\d\d\.\d{4}$", "14.03.2024")],
+)
+def test_a_date_with_a_pattern_is_a_day_that_exists(pattern, day):
+    assert sample("date", TEXT | {"pattern": pattern}) == day
+
+
+def test_a_required_flag_with_a_stated_default_goes_unsaid():
+    flag = described("Include archived clients. Default false.", "boolean")
+    case = cases_of(tool("list_clients", "List the clients.", include_archived=flag))["request"]
+    assert "archived" not in case.turns[0] and not case.expect.calls[0].args
 
 
 def test_a_request_that_loses_what_sets_its_tool_apart_is_not_stored():

@@ -51,7 +51,7 @@ def _own_readings(tool: Tool, name: list[str], sentence: str) -> list[Intent]:
     opening = re.match(rf"(?i)(use|call)\b|(\w+[^su])s (?!(?:{LEADS}|and|or|that) )", sentence)
     is_a_deed = opening and not (opening[2] and words.mentions(tool.name, opening[2].lower()))
     if not described and sentence and may_read and not is_a_deed:  # "Orders of a customer."
-        described = intent_in_sentence(f"get {sentence[0].lower()}{sentence[1:]}", name)
+        described = intent_in_sentence(f"get {words.uncapitalized(sentence)}", name)
         described = described and replace(described.doubted(2), origin="noun")
     described, named = (it and replace(it, thing=_as_mine(it.thing, tool)) for it in (described, named))
     if described and described.verb in verbs.GIVING_BACK - verbs.LOOKING and (is_read or described.verb not in name):

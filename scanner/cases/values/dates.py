@@ -16,6 +16,7 @@ from scanner.model.base import Json
 PAST_YEAR, FUTURE_YEAR = 2024, 2031
 # Not strftime, whose names follow the locale.
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+_LAYOUTS = ("%Y-%m-%d", "%m/%d/%Y", "%Y%m%d", "%d-%m-%Y", "%d.%m.%Y", "%Y/%m/%d")  # For a schema's `pattern`.
 _AHEAD = re.compile(
     r"(?i)weather|flight|\bbook|reservation|availab|upcoming|appointment|schedul|calendar|hotel|rental"
     r"|meeting time|slot|conflict"
@@ -35,8 +36,9 @@ def spellings(day: str, meaning: Meaning, shape: Json, context: Context) -> Iter
     expected = text if is_whole else {"pattern": text[4:10] if is_ahead else f"^{text[:10]}"}
     is_iso = shape.get("format") in ("date", "date-time") or meanings.ISO_DATE.search(description)
     yield Value(text, said, expected if is_iso else None, "date")
-    yield from (Value(other, said, None, "date") for other in (text[:10], f"{moment:%m/%d/%Y}", f"{moment:%Y%m%d}"))
-    yield Value(f"{text[:10]} {hour}:00", timed, None, "date")
+    days = [f"{moment:{layout}}" for layout in _LAYOUTS]
+    yield from (Value(other, said, None, "date") for other in days)
+    yield from (Value(f"{other} {hour}:{rest}", timed, None, "date") for rest in ("00", "00:00") for other in days)
 
 
 def _is_ahead(context: Context) -> bool:
