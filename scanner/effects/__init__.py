@@ -85,8 +85,9 @@ def with_effect(tool: Tool, config: Config | None) -> Tool:
 
 
 def seems_to_read(tool: Tool) -> bool:
-    """Its effect is unknown only because its name says nothing, as `weather` does."""
-    return tool.effect_unknown and (signs.of_description(tool), signs.of_parameters(tool)) == ("read", "silent")
+    """Its name or its description reads, and the other does not settle it, as with `weather`."""
+    said = (signs.of_name(tool), signs.of_description(tool))
+    return tool.effect_unknown and "read" in said and signs.of_parameters(tool) == "silent"
 
 
 def tally(tools: Sequence[Tool]) -> str:

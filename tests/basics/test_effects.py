@@ -136,7 +136,8 @@ def test_arithmetic_reads():
     assert effect("add", "Add funds.", amount=number) == effect("add", "Add it to the cart.", n=number) == "write"
 
 
-def test_only_a_silent_name_leaves_a_tool_to_be_confirmed_as_a_read():
+def test_a_tool_that_half_says_that_it_reads_is_left_to_be_confirmed():
     described = {"weather": "Get the weather.", "get_order": "Get an order.", "vault": "Seals it.", "pay": "Get paid."}
+    described |= {"get_top_funds": "Highest-scored live funds.", "get_cart": "Creates a cart."}
     tools = [with_effect(Tool(name=name, description=text), None) for name, text in described.items()]
-    assert [tool.name for tool in tools if seems_to_read(tool)] == ["weather"]
+    assert [tool.name for tool in tools if seems_to_read(tool)] == ["weather", "get_top_funds"]
