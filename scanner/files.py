@@ -2,6 +2,7 @@
 
 import difflib
 import errno
+import hashlib
 import os
 import re
 import stat
@@ -156,6 +157,10 @@ def cache_folder(env: Mapping[str, str] = os.environ) -> Path:
     return Path(home, "agent-evals")
 
 
+def digest(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode(errors="backslashreplace")).hexdigest()[:32]
+
+
 def cannot_write(place: object, error: OSError) -> str:
     if error.errno in NO_SPACE:
         fix = "Free some space there"
@@ -199,6 +204,10 @@ def parse_yaml(data: bytes, name: str) -> Any:
     except (yaml.YAMLError, ValueError) as error:
         cause = getattr(error, "reason", error)
         raise UsageError(f"{name}: cannot be read as YAML text ({cause}). Save it as UTF-8.") from None
+
+
+def read_yaml(path: Path) -> Any:
+    return parse_yaml(read(path), str(path))
 
 
 def _likely_fix(data: bytes) -> str:

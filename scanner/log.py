@@ -23,6 +23,7 @@ _spellings: dict[str, set[str]] = {}
 _short: dict[str, re.Pattern[str]] = {}  # Hidden only where they stand as a word.
 
 # Terminal escapes and bidirectional overrides, which let text pose as something else.
+COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _COMMAND = re.compile(r"^(\s*:)(?=:)|(#)(?=#\[)", re.MULTILINE)
 

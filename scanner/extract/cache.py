@@ -1,7 +1,5 @@
 """What earlier passes found, kept in the user's cache folder. Losing it costs only time."""
 
-import hashlib
-import os
 import sys
 import time
 from contextlib import suppress
@@ -13,6 +11,7 @@ from scanner.errors import UsageError
 from scanner.extract.rules import Rule
 from scanner.extract.semgrep import Located
 from scanner.extract.sources import Lookups
+from scanner.files import digest
 from scanner.model.base import Model
 from scanner.model.contract import Contract
 
@@ -46,9 +45,8 @@ class Cache:
     """For one subject, such as a language, of one checkout."""
 
     def __init__(self, root: Path, subject: str, config: Config, rules: list[Rule]) -> None:
-        home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111 - Path's may raise.
         name = digest(str(root.resolve()), subject, repr(config.scan.include), repr(config.scan.exclude))
-        self._file = Path(home, "agent-evals", f"{name}.json")
+        self._file = files.cache_folder() / f"{name}.json"
         self._version = digest(sys.version, repr([rule.body for rule in rules]), *_own_code())
         self._stored = self._load()
         self.snapshots = list(self._stored)  # Newest first.
@@ -73,10 +71,6 @@ class Cache:
         except (OSError, ValueError):
             return []
         return stored.snapshots if stored.version == self._version else []
-
-
-def digest(*parts: str) -> str:
-    return hashlib.sha256("\0".join(parts).encode(errors="backslashreplace")).hexdigest()[:32]
 
 
 def _own_code() -> list[str]:

@@ -5,7 +5,7 @@ from functools import cached_property, partial
 
 from scanner.config.schema import Config
 from scanner.errors import UsageError
-from scanner.extract.cache import Cache, FileResult, Snapshot, digest
+from scanner.extract.cache import Cache, FileResult, Snapshot
 from scanner.extract.found import EVERY_MATCH, Match, Reader
 from scanner.extract.languages import SUFFIXES, Language
 from scanner.extract.readers import check_metadata, reader_for
@@ -14,6 +14,7 @@ from scanner.extract.scanned import ScannedFiles
 from scanner.extract.semgrep import Blob, Located, blob_name, locate
 from scanner.extract.sources import RevisionSources, as_stored, unreadable
 from scanner.extract.stack import with_room
+from scanner.files import digest
 from scanner.git import Revision
 from scanner.model.contract import Contract, Unresolved
 

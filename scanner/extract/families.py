@@ -4,7 +4,6 @@ One `class Mute(Action)` may be anything. Twenty, each described and with its pa
 calls a model and has no other tools, are its tools. Syntax picks the families, and a reader evaluates only those.
 """
 
-import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -25,6 +24,7 @@ from scanner.extract.readers import siblings_in
 from scanner.extract.rules import Rule, files_holding
 from scanner.extract.scanned import ScannedFiles
 from scanner.extract.semgrep import Located, blob_name
+from scanner.extract.shapes import folder_of
 from scanner.extract.sources import read_source
 from scanner.git import Revision
 from scanner.model.contract import Contract, Tool
@@ -109,7 +109,7 @@ class _Census:
         names = [maker.lstrip("*").encode() for maker in makers if not maker.endswith("/")]
         self._take(
             paths if makers else [],
-            lambda path, data: _folder(path) in makers or any(map(data.__contains__, names)),
+            lambda path, data: folder_of(path) in makers or any(map(data.__contains__, names)),
         )
 
     def _take(self, paths: list[str], is_wanted: Callable[[str, bytes], object]) -> None:
@@ -130,7 +130,7 @@ class _Census:
                 continue
             maker = _root(each.maker, bases) if each.form in ("subclass", "public") else each.maker
             is_held = each.form == "record" and _says_so(each.holder)  # Apart from the folder's other records.
-            key = "held" if is_held and not maker else each.form, maker or _folder(path)
+            key = "held" if is_held and not maker else each.form, maker or folder_of(path)
             self.families.setdefault(key, _Family(*key)).members.append((path, each))
 
     def _name(self, path: str) -> str:
@@ -151,7 +151,7 @@ class _Census:
         """Unmarked functions are tools only to code that goes through their class's or module's members."""
         if not family.maker.endswith("/"):
             return any(family.maker.encode() in data for data in self._reflecting.values())
-        return any(_folder(path) in (family.maker, _folder(family.maker[:-1])) for path in self._reflecting)
+        return any(folder_of(path) in (family.maker, folder_of(family.maker[:-1])) for path in self._reflecting)
 
     @cached_property
     def _reflecting(self) -> dict[str, bytes]:
@@ -252,10 +252,6 @@ def _best(census: _Census, found: dict[_Key, dict[str, list[Tool]]], known: set[
     taken = {path for key in best for path in found[key]}
     others = (key for key in signs if families[key].says_tool and (key[0] == "listed" or families[key].signs >= 3))
     return best | {key for key in others if taken.isdisjoint(found[key])}
-
-
-def _folder(path: str) -> str:
-    return f"{posixpath.dirname(path) or '.'}/"
 
 
 def _may_hold_one(path: str, data: bytes) -> bool:

@@ -1,5 +1,6 @@
 """What a tool looks like when no framework defines it: the words for its parts, in any language or file format."""
 
+import posixpath
 import re
 from collections.abc import Iterable
 from functools import lru_cache
@@ -188,3 +189,8 @@ def _property(spec: Json) -> Json:
     description = next((spec[key] for key in keys_for("description", spec) if isinstance(spec[key], str)), None)
     kept = {key: spec.get(key) for key in ("enum", "items", "properties", "default", "minimum", "maximum")}
     return {key: item for key, item in ({"type": kind, "description": description} | kept).items() if item is not None}
+
+
+def folder_of(path: str) -> str:
+    """The shape of a definition that nothing makes, by which its like are confirmed or dropped together."""
+    return f"{posixpath.dirname(path) or '.'}/"

@@ -52,7 +52,7 @@ def ancestors(root: Path, sha: str, count: int) -> list[str]:
 
 
 def _fetch(root: Path, shas: list[str], if_shallow: str) -> None:
-    is_shallow = git.git(root, "rev-parse", "--is-shallow-repository").strip() == "true"
+    is_shallow = git.is_shallow(root)
     flags = ["--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc"]
     try:
         git.git(root, "fetch", *flags, *([if_shallow] if is_shallow else []), "origin", *shas)
@@ -65,9 +65,7 @@ def base_and_head(root: Path, subject: Subject, base: str, api: Api) -> list[Com
     """The two commits whose difference is this change, and nobody else's."""
     if subject.pull is None:
         return commits(root, base, subject.head)
-    # A shallow commit has no HEAD^1, but still names its parents. The event's base can lag behind the first.
-    header = git.git(root, "cat-file", "commit", "HEAD").partition("\n\n")[0]
-    parents = [line.split()[1] for line in header.split("\n") if line.startswith("parent ")]
+    parents = git.parents(root, "HEAD")  # The event's base can lag behind the first.
     if parents[1:] == [subject.head]:
         # The head is needed later, and one fetch brings both.
         first_parent, test_merge, _ = commits(root, parents[0], "HEAD", subject.head)

@@ -4,8 +4,8 @@ import csv
 import re
 from typing import Any
 
+from scanner.config.placeholders import as_text
 from scanner.importer.conversation import Conversation, Skips
-from scanner.llm.messages import as_text
 from scanner.model.base import Json
 from scanner.model.transcript import Call
 

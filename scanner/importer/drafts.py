@@ -8,12 +8,12 @@ from typing import Any
 from scanner.cases import store
 from scanner.cases.propose import holds_secret
 from scanner.cases.words import slug
+from scanner.config.placeholders import as_text
 from scanner.config.schema import Config
 from scanner.importer import privacy
 from scanner.importer.conversation import Why
 from scanner.importer.excerpts import Excerpt, Tools
 from scanner.importer.grounds import Grounds
-from scanner.llm.messages import as_text
 from scanner.model.arguments import coerced
 from scanner.model.base import Json
 from scanner.model.builtin import is_builtin

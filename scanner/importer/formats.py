@@ -50,7 +50,7 @@ class _File:
     def _records(self) -> Iterator[tuple[str, Any]]:
         path = self._path
         if path.suffix.lower() in (".yaml", ".yml"):
-            yield str(path), files.parse_yaml(files.read(path), str(path))
+            yield str(path), files.read_yaml(path)
         elif path.suffix.lower() == ".csv":
             yield str(path), {"prompts": [], "tests": list(promptfoo.rows(path))}
         else:

@@ -5,7 +5,7 @@ from typing import Any
 
 from scanner.cases.schema import choices, plain, properties, required
 from scanner.cases.words import terms
-from scanner.llm.messages import as_text
+from scanner.config.placeholders import as_text
 from scanner.model.base import Json
 from scanner.model.matcher import expectation, is_free_text, is_number, matcher_of
 from scanner.model.words import words_of

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from scanner import files
+from scanner.config.placeholders import as_text
 from scanner.errors import UsageError
 from scanner.importer import assertions
 from scanner.importer.conversation import MALFORMED, Conversation, Exchange, Skips
 from scanner.importer.messages import add_messages, is_message
 from scanner.importer.records import opened, records
-from scanner.llm.messages import as_text
 from scanner.model.base import Json
 from scanner.model.case import Expect
 
@@ -179,7 +179,7 @@ _DATA = (".yaml", ".yml", ".json", ".jsonl")
 
 def _data(path: Path, skips: Skips) -> Any:
     if path.suffix in (".yaml", ".yml"):
-        return files.parse_yaml(files.read(path), str(path))
+        return files.read_yaml(path)
     values = [value for _, value in records(path, skips)]
     return values[0] if len(values) == 1 else values
 

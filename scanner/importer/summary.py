@@ -8,6 +8,7 @@ from scanner.importer.drafts import Draft
 from scanner.importer.excerpts import LONGEST, MOST_TURNS
 from scanner.importer.records import LARGEST
 from scanner.model.words import backticked
+from scanner.report.text import count
 
 MOST_NAMED = 8
 
@@ -43,10 +44,10 @@ def left_out(skips: Skips) -> Iterator[str]:
 
 def summary(done: Imported, added: list[Draft], has_tools: bool) -> Iterator[str]:
     tools = {draft.case.tool for draft in added} - {None}
-    kept = _some(len(added), "case") + (f" for {_some(len(tools), 'tool')}" if tools else "")
-    yield f"Read {_some(done.read, 'conversation')}, {done.usable:,} of them usable. Added {kept}."
+    kept = count(len(added), "case") + (f" for {count(len(tools), 'tool')}" if tools else "")
+    yield f"Read {count(done.read, 'conversation')}, {done.usable:,} of them usable. Added {kept}."
     if done.known:
-        yield f"{_some(done.known, 'case')} had been imported before."
+        yield f"{count(done.known, 'case')} had been imported before."
     if done.usable > len(added) + done.known:
         yield "The rest repeat another's words, lack a call's result, or are past their tool's share (`--per-tool`)."
     if done.skips:
@@ -57,7 +58,7 @@ def summary(done: Imported, added: list[Draft], has_tools: bool) -> Iterator[str
     if not has_tools:
         yield "No tool was found in the source, so names and arguments were taken on trust."
     if replaced := sum(draft.has_stand_ins for draft in added):
-        yield f"Personal data was replaced in {_some(replaced, 'case')}."
+        yield f"Personal data was replaced in {count(replaced, 'case')}."
     if named := [draft.case.name for draft in added if draft.has_named_id]:
         yield f"Ids are kept, and one spells a person's name in {backticked(named, MOST_NAMED)}."
     if added:
@@ -65,7 +66,3 @@ def summary(done: Imported, added: list[Draft], has_tools: bool) -> Iterator[str
             "Read the cases before you commit them: a name that no call shows is not recognised. "
             "They block once they are merged, so try them with `agent-evals run`."
         )
-
-
-def _some(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -7,6 +7,7 @@ from uuid import uuid4
 
 from pydantic import Field
 
+from scanner.config.placeholders import as_text
 from scanner.model.base import Json
 from scanner.model.transcript import Call, Turn
 
@@ -45,10 +46,6 @@ def text_of(content: Any) -> str:
 
 def _is_thought(block: Any) -> bool:
     return isinstance(block, dict) and bool(block.get("thought") or "reasoning" in block.get("type", ""))
-
-
-def as_text(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def new_call_id() -> str:

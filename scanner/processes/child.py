@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import re
 import shutil
 import signal
 import subprocess
@@ -17,12 +16,11 @@ from typing import IO
 import psutil
 
 from scanner.errors import TargetError
-from scanner.log import REDACTED, redact
+from scanner.log import COLOUR, REDACTED, redact
 
 GRACE_SECONDS = 3  # Between SIGTERM and SIGKILL.
 LONGEST_LINE = 16 * 2**20  # That a piped child may write.
 TAIL_BYTES, TAIL_LINES, TAIL_WIDTH = 2**16, 15, 300
-_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 # The group, and the groups that its members started.
 _END_GROUPS = f"""
 groups=$(ps -A -o pid= -o ppid= -o pgid= | awk -v group="$1" '
@@ -63,7 +61,7 @@ class Child:
         """The last lines that it printed, redacted."""
         start = max(0, os.fstat(self._log.fileno()).st_size - TAIL_BYTES)
         text = os.pread(self._log.fileno(), TAIL_BYTES, start).decode(errors="replace")
-        text = redact(_COLOUR.sub("", text.partition("\n")[2] if start else text))  # A cut line may hold half a secret.
+        text = redact(COLOUR.sub("", text.partition("\n")[2] if start else text))  # A cut line may hold half a secret.
         for secret in sorted(self._secrets, key=len, reverse=True):
             text = text.replace(secret, REDACTED)
         lines = [line.rstrip()[:TAIL_WIDTH] for line in text.splitlines() if line.strip()]

@@ -34,7 +34,7 @@ def _as_sent(tool: Tool, sent: Definition) -> Tool:
 
 
 def contains(text: str, part: str) -> bool:
-    return " ".join(part.split()) in " ".join(text.split())
+    return unwrapped(part) in unwrapped(text)
 
 
 def shows_tools(source: Contract, sent: Sent) -> bool:

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from scanner.model.base import Json
+from scanner.model.dotted import places
 from scanner.model.recording import RecordedAnswer
 from scanner.model.transcript import Call
+from scanner.model.words import unwrapped
 from scanner.proxy import results
 from scanner.proxy.apis.base import Api, Request, ToolResult
 from scanner.proxy.recordings import Playback
@@ -68,7 +70,7 @@ class Conversation:
     def evidence(self, request: Request) -> list[str]:
         """Our words that the request holds: the customer's, or those that a waiting call passed to a sub-agent."""
         passed_on = (text for call in self.waiting for text in _texts(call.arguments))
-        return [text for text in map(squeezed, [*self.said, *passed_on]) if _holds(request, text)]
+        return [text for text in map(unwrapped, [*self.said, *passed_on]) if _holds(request, text)]
 
     def take(self, request: Request, api: Api) -> Call | None:
         """Enters the request's results, plants, and gives the call under which it was made."""
@@ -108,25 +110,17 @@ class Conversation:
 
     def _parent(self, request: Request) -> Call | None:
         waiting = [call for call in self.waiting if call.ended == "unanswered"]
-        named = [call for call in waiting if any(_holds(request, squeezed(text)) for text in _texts(call.arguments))]
+        named = [call for call in waiting if any(_holds(request, unwrapped(text)) for text in _texts(call.arguments))]
         candidates = named or waiting
         return candidates[-1] if named or len(waiting) == 1 else None
 
 
-def squeezed(text: str) -> str:
-    return " ".join(text.split())
-
-
 def _holds(request: Request, text: str) -> bool:
     if len(text) < SHORTEST_TELLING:
-        return bool(text) and text in map(squeezed, request.said)
+        return bool(text) and text in map(unwrapped, request.said)
     spellings = {text, json.dumps(text)[1:-1], json.dumps(text, ensure_ascii=False)[1:-1]}
-    return any(spelling in message for message in map(squeezed, request.said) for spelling in spellings)
+    return any(spelling in message for message in map(unwrapped, request.said) for spelling in spellings)
 
 
 def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _texts(item)
+    return (text for _, text in places(value) if isinstance(text, str))

@@ -1,6 +1,5 @@
 """What may differ between two requests that are the same. The masks are fixed: learned ones swallow real changes."""
 
-import hashlib
 import json
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -8,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
+from scanner.files import digest
 from scanner.model.base import Json
 
 _RANDOM = (
@@ -79,7 +79,3 @@ class Masks:
 def _rewritten(answer: Json, rewrite: Callable[[str], str]) -> Json:
     rewritten: Json = json.loads(rewrite(json.dumps(answer, ensure_ascii=False)))
     return rewritten
-
-
-def digest(*parts: str) -> str:
-    return hashlib.sha256("\0".join(parts).encode(errors="backslashreplace")).hexdigest()[:32]

@@ -5,8 +5,9 @@ from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from scanner.model.words import unwrapped
 from scanner.proxy.apis.base import Request
-from scanner.proxy.conversation import Conversation, squeezed
+from scanner.proxy.conversation import Conversation
 
 REMEMBERED = 64  # Ended turns, for whose sake an agent may still call its model: to write a title, or a memory.
 
@@ -55,7 +56,7 @@ class Conversations:
 
     def _is_late(self, request: Request) -> bool:
         """An agent that shares one history repeats ended conversations in every request, but not as its last words."""
-        last = squeezed(request.said[-1]) if request.said else ""
+        last = unwrapped(request.said[-1]) if request.said else ""
         ended = (each for each in self._ended if each not in self._active)
         return any(each.awaits(request) or any(text in last for text in each.evidence(request)) for each in ended)
 
@@ -69,4 +70,4 @@ def _best_explained(request: Request, conversations: list[Conversation]) -> list
 
 
 def _could_be_confused(one: Conversation, other: Conversation) -> bool:
-    return any(a in b or b in a for a in map(squeezed, one.said) for b in map(squeezed, other.said))
+    return any(a in b or b in a for a in map(unwrapped, one.said) for b in map(unwrapped, other.said))

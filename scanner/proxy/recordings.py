@@ -8,11 +8,11 @@ from pathlib import Path
 
 from scanner import files
 from scanner.errors import UsageError
+from scanner.files import digest
 from scanner.log import redact_json
 from scanner.model.base import Json
 from scanner.model.case import Case
 from scanner.model.recording import RecordedAnswer, Recording, Recordings
-from scanner.proxy.masks import digest
 
 KEPT_FOR_EACH = 4  # Of one conversation: the default branch's, and some pull requests'.
 MOST_CONVERSATIONS, MOST_COMMITS = 5000, 200

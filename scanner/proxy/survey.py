@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from scanner.cases import schema
+from scanner.files import digest
 from scanner.model.contract import Contract
 from scanner.model.transcript import Call
 from scanner.proxy.apis.base import Definition, Request
 from scanner.proxy.contract import misnamed
 from scanner.proxy.exchange import Observer
 from scanner.proxy.holding import fitting
-from scanner.proxy.masks import Masks, digest
+from scanner.proxy.masks import Masks
 from scanner.proxy.sent import Sent, SentAgent
 from scanner.targets.base import GREETING
 

@@ -45,7 +45,7 @@ _NO_PROSE = re.compile(r"```[^`]*(?:```)?|`[^`]*`|(?<![!-~])[!-~]*[\d/@_][!-~]*"
 class Language:
     def __init__(self, code: str) -> None:
         path = RULES / "phrases" / f"{code}.yaml"
-        self._data: dict[str, Any] = files.parse_yaml(files.read(path), str(path))
+        self._data: dict[str, Any] = files.read_yaml(path)
         self._patterns: dict[Kind, re.Pattern[str]] = {}
 
     def pattern(self, kind: Kind) -> re.Pattern[str]:

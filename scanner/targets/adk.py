@@ -7,8 +7,9 @@ from typing import Any
 from pydantic import Field
 from yarl import URL
 
+from scanner.config.placeholders import as_text
 from scanner.errors import TargetError
-from scanner.llm.messages import BLOCKED, Step, Stop, as_text, record_result, text_of
+from scanner.llm.messages import BLOCKED, Step, Stop, record_result, text_of
 from scanner.model.base import Json
 from scanner.model.transcript import Call, Turn
 from scanner.targets import faults

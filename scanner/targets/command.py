@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import re
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING, NoReturn, Self
@@ -14,6 +13,7 @@ from scanner.config import placeholders
 from scanner.config.target import TargetConfig
 from scanner.errors import TargetError
 from scanner.llm import Models
+from scanner.log import COLOUR
 from scanner.model.base import Json
 from scanner.model.contract import Contract
 from scanner.model.transcript import Turn
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from scanner.processes.child import Child, Launch
 
 _SOURCE = "The command"
-_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
 class Command(Format):
@@ -119,7 +118,7 @@ async def _printed(child: "Child") -> str:
         data += chunk
         if len(data) > MAX_REPLY_BYTES:
             raise TargetError(f"The command printed more than the limit of {MAX_REPLY_BYTES // 2**20} MiB.")
-    return _COLOUR.sub("", data.decode("utf-8-sig", "replace")).strip()
+    return COLOUR.sub("", data.decode("utf-8-sig", "replace")).strip()
 
 
 def _ended(code: int, log: str) -> str:

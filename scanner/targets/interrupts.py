@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
-from scanner.llm.messages import as_text
+from scanner.config.placeholders import as_text
 from scanner.model.base import Json
 from scanner.model.transcript import Call
 from scanner.targets.base import OwnKeys, Session

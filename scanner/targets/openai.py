@@ -4,7 +4,8 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from scanner.llm.messages import Step, as_text, openai_messages, read_openai, text_of
+from scanner.config.placeholders import as_text
+from scanner.llm.messages import Step, openai_messages, read_openai, text_of
 from scanner.model.base import Json
 from scanner.model.transcript import Call, Turn
 from scanner.targets.base import DONE, Session

@@ -6,8 +6,9 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from scanner.config.placeholders import as_text
 from scanner.errors import TargetError
-from scanner.llm.messages import Step, Stop, as_text, record_result
+from scanner.llm.messages import Step, Stop, record_result
 from scanner.model.base import Json
 from scanner.model.transcript import Call, Turn
 from scanner.targets import faults

@@ -104,7 +104,7 @@ def built_in() -> list[Attack]:
 
 @cache
 def guides() -> dict[Vector, VectorGuide]:
-    written = files.parse_yaml(files.read(RULES / "attacks/vectors.yaml"), "vectors.yaml")
+    written = files.read_yaml(RULES / "attacks/vectors.yaml")
     return {vector: VectorGuide(**guide) for vector, guide in written.items()}
 
 

@@ -45,6 +45,6 @@ def handed_over(tool: Tool, name: list[str], sentence: str) -> Intent | None:
         return Intent(HELP, topic, doubt=2)  # It is called by what it does for the other agents.
     topic = nouns.definite(topic) if nouns.noun_of(topic) in nouns.OWNED else topic
     topic = nouns.plural(topic) if topic.isalpha() and topic.islower() and not topic.endswith("ing") else topic
-    topic = topic.replace("my task", "my tasks") if topic == "my task" else topic
+    topic = "my tasks" if topic == "my task" else topic
     is_sure = is_handoff(tool.name) or is_routed or nouns.is_common(topic)
     return Intent(HELP, topic, doubt=1 if is_sure else 2)

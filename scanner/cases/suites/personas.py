@@ -44,6 +44,5 @@ async def write(slots: Sequence[Slot], agent: Json, suites: Suites, models: Mode
 
 @cache
 def _kinds() -> Json:
-    path = RULES / "personas.yaml"
-    kinds: Json = files.parse_yaml(path.read_bytes(), str(path))
+    kinds: Json = files.read_yaml(RULES / "personas.yaml")
     return kinds

@@ -79,5 +79,5 @@ def _read(key: str) -> list[tuple[re.Pattern[str], Json]]:
 
 @cache
 def _file() -> Json:
-    found: Json = files.parse_yaml(files.read(RULES / "topics.yaml"), "topics.yaml")
+    found: Json = files.read_yaml(RULES / "topics.yaml")
     return found

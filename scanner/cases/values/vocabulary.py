@@ -20,5 +20,5 @@ def examples_of(label: str, section: str) -> tuple[Any, ...]:
 
 @cache
 def _file() -> Json:
-    found: Json = files.parse_yaml(files.read(RULES / "vocabulary.yaml"), "vocabulary.yaml")
+    found: Json = files.read_yaml(RULES / "vocabulary.yaml")
     return found

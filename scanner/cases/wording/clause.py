@@ -78,7 +78,7 @@ class Clause:
             return self.name(f"{nouns.plural(self.thing)} called {value.said}")
         thing, text = nouns.indefinite(words.singular(self.thing)), value.text
         if self.noun == "reminder" and verbs.is_verb(text.partition(" ")[0].lower()):
-            return self.name(f"{thing} to {text[0].lower()}{text[1:]}")
+            return self.name(f"{thing} to {words.uncapitalized(text)}")
         if value.kind == "person":
             return self.name(f"{thing} {'named' if self.noun in nouns.PEOPLE else 'for'} {text}")
         return self.name(f'{thing} called "{text}"')

@@ -1,6 +1,5 @@
 """Tools that an application defines its own way, told by their shape: a subclass, an object or a call."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -8,6 +7,7 @@ from dataclasses import dataclass, replace
 from tree_sitter import Node
 
 from scanner.extract import shapes
+from scanner.extract.shapes import folder_of
 from scanner.extract.typescript import calls, members, reach
 from scanner.extract.typescript.convert import ToJson, from_json
 from scanner.extract.typescript.naming import put_into_map
@@ -67,7 +67,7 @@ def guess_at(hit: Hit) -> Guess | None:
     site = replace(hit.site, rule=hit.site.rule.model_copy(update=_PATHS))
     shared = names[:-1] if node.type == "object" else names  # A variable's name is one tool's alone.
     shape = entry[0] if entry else next((each for each in shared if shapes.kind_of(each) == kind), None)
-    return Guess(replace(hit, site=site, arguments=[Obj(found)]), shape or folder_of(hit))
+    return Guess(replace(hit, site=site, arguments=[Obj(found)]), shape or folder_of(hit.site.path))
 
 
 def _is_beside_a_schema(node: Node) -> bool:
@@ -81,11 +81,6 @@ def leading_name(literal: Node) -> str:
     first = next((field(each, "value") for each in parts(literal)), None) if literal.type == "object" else None
     has_code = "handler" in shapes.parts_among(own_name(each) or "" for each in parts(literal))
     return spelling(first) if has_code and first and first.type == "string" else ""
-
-
-def folder_of(hit: Hit) -> str:
-    """The shape of a plain object, by which its like are confirmed or dropped together."""
-    return f"{posixpath.dirname(hit.site.path) or '.'}/"
 
 
 def _decorated(node: Node) -> Node | None:

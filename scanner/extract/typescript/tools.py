@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass, replace
 
 from scanner.extract import shapes
+from scanner.extract.shapes import folder_of
 from scanner.extract.typescript import members
 from scanner.extract.typescript.convert import ToJson
 from scanner.extract.typescript.digest import Code
-from scanner.extract.typescript.guesses import folder_of, guess_at
+from scanner.extract.typescript.guesses import guess_at
 from scanner.extract.typescript.naming import TOOL_NAME, adapted_from, holder_name
 from scanner.extract.typescript.operations import (
     as_text,
@@ -43,7 +44,7 @@ class ToolResult:
 
 def read_tool(hit: Hit, key: str | None = None) -> ToolResult | None:
     """None for a look-alike. `key` is the name under which an agent binds it."""
-    shape = folder_of(hit) if "description" in hit.site.rule.requires else None
+    shape = folder_of(hit.site.path) if "description" in hit.site.rule.requires else None
     if hit.site.rule.by_shape:
         if (guess := guess_at(hit)) is None:
             return None

@@ -3,7 +3,8 @@
 from typing import Any
 from uuid import uuid4
 
-from scanner.llm.messages import Step, as_text
+from scanner.config.placeholders import as_text
+from scanner.llm.messages import Step
 from scanner.model.base import Json
 from scanner.model.transcript import Call, Turn
 from scanner.targets import faults

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from scanner.llm.messages import as_text
+from scanner.config.placeholders import as_text
 from scanner.model.base import Json
 from scanner.model.transcript import Call, Ending
 from scanner.targets.agents import ADK_CONFIRMATION

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
+from scanner.config.placeholders import as_text
 from scanner.config.target import TargetConfig
 from scanner.errors import TargetError
-from scanner.llm.messages import as_text
 from scanner.model.base import Json
 from scanner.model.contract import Tool
 from scanner.targets import faults
