@@ -179,7 +179,11 @@ def describe(changes: list[Edit]) -> Iterator[str]:
 
 def patch(revision: Revision, config: Config, cases: list[Case]) -> str:
     """The edits, for `git apply`."""
-    return "".join(line for edit in edits(revision, config, cases, strict=False) for line in _unified(edit))
+    return as_patch(edits(revision, config, cases, strict=False))
+
+
+def as_patch(changes: list[Edit]) -> str:
+    return "".join(line for edit in changes for line in _unified(edit))
 
 
 def _unified(edit: Edit) -> Iterator[str]:

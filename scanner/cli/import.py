@@ -48,7 +48,7 @@ def command(
     cases = [draft.case for draft in done.drafts]
     edits = update.edits(head, settings, cases)
     if dry_run:
-        say(update.patch(head, settings, cases), sys.stdout)
+        say(update.as_patch(edits), sys.stdout)
     else:
         update.apply(head.root, edits)
     ids = {case.id for edit in edits for case in edit.added}

@@ -114,7 +114,10 @@ class TargetConfig(Model):
     @classmethod
     def _refuse_unknown_keys(cls, given: Any) -> Any:
         """Another type's keys are ignored, since a baseline inherits those of its target."""
-        if isinstance(given, dict) and given.keys() - cls.model_fields.keys():
+        if isinstance(given, dict) and (extra := given.keys() - cls.model_fields.keys()):
+            named = given.get("type", "http")
+            if named in get_args(TargetType) and extra <= format_of(named).Keys.model_fields.keys():
+                return given  # No other format need be imported.
             own = {kind: format_of(kind).Keys.model_fields for kind in get_args(TargetType)}
             known = [*own.get(str(given.get("type", "http")), ()), *cls.model_fields]
             strays = [str(key) for key in given if not any(key in keys for keys in (known, *own.values()))]

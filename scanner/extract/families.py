@@ -206,7 +206,7 @@ def add_families(revisions: Sequence[Revision], parts: list[Parts], config: Conf
     languages = [each for each in SUFFIXES if any(path.endswith(SUFFIXES[each]) for path in revisions[-1].paths)]
     caches = {language: Cache(revisions[0].root, f"{language} families", config, []) for language in languages}
     censuses = [_Census(revision, scanned, caches, confirmed) for revision in revisions]
-    keys = {key for census, names in zip(censuses, known, strict=True) for key in census.likely(names) if is_lacking}
+    keys = {key for census, names in zip(censuses, known, strict=True) if is_lacking for key in census.likely(names)}
     settled = {key for census in censuses for key in census.made_by(confirmed)}
     found = [census.read({key for key in keys if key[1] not in verdicts} | settled) for census in censuses]
     for cache in caches.values():

@@ -124,8 +124,10 @@ def conclude(policy: Policy, source: Source, agents: Agents, outcome: Outcome) -
             tokens = side.observer.use.prompt_tokens
             new.contracts[revision.commit] = SentDigest(digest=side.survey.digest, prompt_tokens=tokens)
     recordings.save(recordings.cache_file(source.head.root, policy.config.path, policy.host.env), new)
-    shared = new if agents.head.config.is_sandboxed else head.without_personal_data(new)
-    return replace(outcome, problems=[*outcome.problems, *_limits(policy, head)], recordings=shared if is_run else None)
+    shared = None
+    if is_run:
+        shared = new if agents.head.config.is_sandboxed else head.without_personal_data(new)
+    return replace(outcome, problems=[*outcome.problems, *_limits(policy, head)], recordings=shared)
 
 
 def _limits(policy: Policy, head: Proxied) -> list[Problem]:

@@ -10,7 +10,7 @@ from scanner.extract.dependencies import model_packages
 from scanner.extract.languages import SUFFIXES, Language, language_of
 from scanner.extract.lists import LIST_SUFFIXES, read_list, read_lists
 from scanner.extract.prompts import PromptFiles
-from scanner.extract.rules import files_holding, load_rules, markers_of
+from scanner.extract.rules import Rule, files_holding, load_rules, markers_of
 from scanner.extract.scanned import ScannedFiles, matcher
 from scanner.extract.sources import RevisionSources
 from scanner.git import Revision
@@ -78,9 +78,13 @@ class Files:
         return [file for file in files if file.needs_sample] or self._used(files) or files
 
     @cached_property
+    def _rules(self) -> list[Rule]:
+        return load_rules(self._config)
+
+    @cached_property
     def _speaks_of_tools(self) -> bool:
         """Some file does, in a framework that we read. Extracting them to be sure would take seconds."""
-        rules = [rule for rule in load_rules(self._config) if rule.metadata.get("packages")]
+        rules = [rule for rule in self._rules if rule.metadata.get("packages")]
         markers = [marker.encode() for rule in rules for marker in rule.markers]
         texts = (content(self._head, path) for path in sorted(self._marked))
         return any(b"tool" in text.lower() and any(marker in text for marker in markers) for text in texts) or bool(
@@ -150,12 +154,12 @@ class Files:
             return False
         if language := language_of(path):
             text = content(revision, path)
-            return any(rule.language == language and rule.applies_to(text) for rule in load_rules(self._config))
+            return any(rule.language == language and rule.applies_to(text) for rule in self._rules)
         return path.endswith(LIST_SUFFIXES) and read_list(revision, path) is not None
 
     @cached_property
     def _marked(self) -> set[str]:
-        rules = load_rules(self._config)
+        rules = self._rules
         return {path for each in SUFFIXES for path in self._holding(markers_of(rules, each), each)}
 
     def _holding(self, words: list[str], language: Language) -> list[str]:
@@ -201,7 +205,7 @@ class Files:
         return (
             self._defining.isdisjoint(own)
             and not any(language_of(path) == "python" and path in self._marked for path in own)
-            and not model_packages(self._head, manifests, load_rules(self._config))
+            and not model_packages(self._head, manifests, self._rules)
             and not any(_RUNS_A_TOOL.search(content(self._head, path)) for path in own if language_of(path))
         )
 

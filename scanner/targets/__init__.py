@@ -14,10 +14,10 @@ from scanner.targets import faults
 from scanner.targets.agents import mark_agents
 from scanner.targets.base import Session, Target, needed
 from scanner.targets.broken_reply import called_in
-from scanner.targets.routes import Routes
 
 if TYPE_CHECKING:
     from scanner.processes.child import Launch
+    from scanner.targets.routes import Routes
 
 
 @asynccontextmanager
@@ -29,6 +29,8 @@ async def open_target(
     launch: "Launch | None" = None,
 ) -> AsyncIterator[Target]:
     """Sends nothing until the first `reply`. Raises TargetError for a missing address or key."""
+    from scanner.targets.routes import Routes  # It loads asyncio, which a skipped check does without.
+
     async with AsyncExitStack() as stack:
 
         async def open_one(config: TargetConfig) -> Target:
@@ -49,7 +51,7 @@ class _Checked:
     target: Target
     type: str
     contract: Contract
-    routes: Routes
+    routes: "Routes"
 
     async def reply(self, session: Session) -> Turn:
         session.received.clear()

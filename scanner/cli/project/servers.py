@@ -66,6 +66,7 @@ class Project:
         self._revision, self._contract = revision, contract
         paths = (path for path in revision.paths if not _ASIDE.search(path) and path.isprintable())
         self._paths = sorted(paths, key=lambda path: (path.count("/"), path))
+        self._routes: dict[str, list[str]] = {}  # By folder, which many servers may share.
 
     @cached_property
     def servers(self) -> list[Server]:
@@ -217,13 +218,19 @@ class Project:
         return Server(keys | {"start": _inside(home, command)}, toolchain, str(folder))
 
     def _with_routes(self, server: Server) -> Server:
-        sources = self._ending(".py", ".js", ".mjs", ".ts", ".go")
-        inside = (path for path in sources if PurePosixPath(path).is_relative_to(server.folder))
-        server.paths = list(dict.fromkeys(route for path in inside for route in _POST.findall(self._text(path))))
+        server.paths = list(self._routes_in(server.folder))
         keys = self._keys([route for route in server.paths if converses(route)])
         # Beside a framework that has a server, a web app of the project's own has its own format.
         server.keys = keys | ({"type": "http"} if keys["type"] == "adk" else {}) | server.keys
         return server
+
+    def _routes_in(self, folder: str) -> list[str]:
+        if folder not in self._routes:
+            sources = self._ending(".py", ".js", ".mjs", ".ts", ".go")
+            inside = (path for path in sources if PurePosixPath(path).is_relative_to(folder))
+            found = (route for path in inside for route in _POST.findall(self._text(path)))
+            self._routes[folder] = list(dict.fromkeys(found))
+        return self._routes[folder]
 
     def _keys(self, routes: list[str]) -> Json:
         main = _NEXT_ROUTE.search(self._main_agent_file or "")
