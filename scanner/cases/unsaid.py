@@ -46,7 +46,7 @@ _AGENT_WRITES = re.compile(
 )
 _MADE_BY_THE_AGENT = re.compile(r"data|slides|sections|sheets|rows|svg|xml|thesis|\w+ json|[xy] ?(keys?|label|axis)")
 _SAYS_WHAT_TO_PASS = re.compile(
-    r"(?i)(?<!no )(?<!optional )\b(input|payload|format|pass|provide|parameters|SELECT)\b(?! is ignored)|e\.g\.|`"
+    r"(?i)(?<!no )(?<!optional )\b(input|payload|format|pass|provide|parameters|(?-i:SELECT))\b(?! is ignored)|e\.g\.|`"
 )
 _SETTLED = re.compile(r"(?i)\binfer\b|\bdefault|\binitially\b")
 _THE_CUSTOMERS = re.compile(r"(?i)\b(of (the )?(user|customer|caller)|(user|customer|caller|guest)'s|your)\b")

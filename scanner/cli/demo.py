@@ -49,6 +49,11 @@ def command(keep: Path | None, **flags: Any) -> None:
     if keep and keep.exists() and any(keep.iterdir()):
         raise UsageError(f"{keep} is not empty. Name a new folder.")
     options = Options(**flags)
+    if keep:
+        try:
+            keep.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise UsageError(files.cannot_write(keep, error)) from None
     say(INTRODUCTION.format(*repository.REWORDING, *repository.SLIP), sys.stdout)
     with files.scratch_folder() as scratch:
         report = pull_request.check(keep or Path(scratch, "support-agent"), Path(scratch))

@@ -156,7 +156,10 @@ class _Census:
     @cached_property
     def _reflecting(self) -> dict[str, bytes]:
         paths = files_holding(["getmembers(", " dir(", "__dict__.items("], self._revision, "python", self._scanned)
-        texts = {path: self._revision.read(path) for path in paths}
+        texts = {}
+        for path in paths:
+            with suppress(UsageError):
+                texts[path] = self._revision.read(path)
         return {path: data for path, data in texts.items() if re.search(rb"__doc__|getdoc|[sS]chema", data)}
 
     def is_run(self, key: _Key, names: set[str]) -> bool:

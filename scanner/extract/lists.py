@@ -55,7 +55,7 @@ def read_list(revision: Revision, path: str, *, expected: bool = False) -> Contr
         expected = expected or is_sure
         value = _parse(data, path) if expected or may_be or is_named_for_tools(path) or may_be_one(path, data) else None
         is_ours = isinstance(value, dict) and _OUR_OUTPUT_KEYS & value.keys()
-        tools = [] if is_ours else tools_in(value) or declared_tools(value, path)
+        tools = [] if is_ours else tools_in(value) or _declared(value, path)
     except UsageError as error:
         place = re.match(rf"{re.escape(path)}(?::(\d+))?(?::\d+)?: ", str(error))
         reason, line = (str(error)[place.end() :], int(place[1] or 1)) if place else (str(error), 1)
@@ -64,6 +64,10 @@ def read_list(revision: Revision, path: str, *, expected: bool = False) -> Contr
     for tool in tools:
         tool.file, tool.line = path, lines.get(tool.name, 1)
     return as_stored(Contract(tools=tools)) if tools else None
+
+
+def _declared(value: Any, path: str) -> list[Tool]:
+    return [tool.model_copy(update={"parameters": inlined(tool.parameters)}) for tool in declared_tools(value, path)]
 
 
 @lru_cache(maxsize=64)  # Each revision asks about the same files, which may be megabytes of data.

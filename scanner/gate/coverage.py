@@ -28,7 +28,8 @@ def measure(
     committed = [case for case in cases if case.origin == "committed" and case.is_live and blocks(case)]
     committed = [case for case in committed if case.name not in excused]
     names = [tool.name for tool in contract.tools]
-    proposed = {name for case in cases if case.origin == "proposed" for name in case.expected_tools}
+    storable = (case for case in cases if case.origin == "proposed" and not case.gap)
+    proposed = {name for case in storable for name in case.expected_tools}
     called = {call.name for result in results if result.transcript for call in result.transcript.calls}
     unbound = unreachable(contract, config) - called
     tools = _share(names, {name for case in committed for name in case.expected_tools} - unbound)

@@ -13,6 +13,7 @@ from scanner.run.sampling import Sampler
 MOST_CONVERSATIONS = 40  # With either side, for one case.
 TRIES_TO_REACH = 4  # Conversations that an unreliable base gets to call the tool at all.
 STEADY_TIMES = 3  # Results that each side gives before a difference is believed.
+_BASE_LOST = "A call keeps ending badly, and the base stopped answering before it could be compared."
 
 
 class Outcomes:
@@ -110,7 +111,7 @@ class Outcomes:
                 break
             if seen.count(True) >= odds.PERSISTENT:
                 if item.stored is None:
-                    item.unjudged = Unjudged("error", item.errors[-1])
+                    item.unjudged = Unjudged("error", item.errors[-1] if item.errors else _BASE_LOST)
                 return fault if item.stored else None
             if not await self._sampler.observe_head(item):
                 break

@@ -136,3 +136,9 @@ def test_the_best_baseline_that_the_answers_allow(repo, cli, flags, baseline, pu
     config = yaml.safe_load((repo.root / DEFAULT_PATH).read_text())
     assert config.get("baseline") == ({"url": "https://main.example.com", "sandboxed": False} if baseline else None)
     assert workflow(repo)["events"].get("push") == ({"branches": ["main"]} if pushes else None)
+
+
+def test_another_type_is_not_given_an_mcp_servers_command(repo, cli):
+    repo.commit({"server.py": MCP_SERVER + "\nserver.run()"})
+    assert cli("init", "--type", "openai", "--no-try").exit_code == 0
+    assert (target(repo).type, target(repo).command) == ("openai", None)

@@ -17,3 +17,9 @@ def test_the_regression_follows_from_the_diff(cli, monkeypatch):
     monkeypatch.setattr(repository, "REWORDING", (repository.REWORDING[0], "Refund money to the card of an order."))
     monkeypatch.setattr(repository, "SLIP", (repository.SLIP[0], 'int(product["units"])'))
     assert "The gate is `passed`" in cli("demo").stdout
+
+
+def test_a_folder_that_cannot_be_made_is_named(cli, tmp_path):
+    (tmp_path / "file").touch()
+    done = cli("demo", "--keep", tmp_path / "file/agent")
+    assert done.exit_code == 2 and "file/agent: cannot be written" in done.output

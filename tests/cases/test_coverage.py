@@ -45,3 +45,10 @@ def test_may_not_drop_blocks_a_new_gap_but_not_a_removal():
 
     assert "from 1/4 to 1/5" in after(shop(pause=tool("pause")))[0].sentence
     assert after(shop(issue_refund=None)) == []
+
+
+def test_a_request_that_update_would_not_store_is_not_offered_to_keep():
+    contract = shop()
+    contract.tools.append(tool("frobnicator"))
+    coverage = measure(contract, proposed(contract, only={"get_forecast", "frobnicator"}))
+    assert "frobnicator" in coverage.gaps and coverage.proposed == ["get_forecast"]

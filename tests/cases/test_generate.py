@@ -734,3 +734,8 @@ def test_coordinates_do_not_contradict_a_place():
 def test_providers_of_one_tool_share_their_cases():
     providers = [tool("web_search", "Search the web.", query=described(text)) for text in ("Words.", "Keywords.")]
     assert list(cases_of(*providers)) == ["request"]
+
+
+def test_only_sql_says_select_of_an_unnamed_input():
+    assert cases_of(tool("list_plans", "List the plans to select from.", __arg1=TEXT))["request"].gap is None
+    assert cases_of(tool("list_plans", "List the plans with a SELECT.", __arg1=TEXT))["request"].gap

@@ -352,3 +352,9 @@ def test_to_confirm_a_base_class_makes_no_tools_of_its_methods(tmp_path):
     source = "class Skill:\n" + each(METHOD, ["log", "reply", "wait"]) + each(SKILL)
     contract = scan(tmp_path, MODEL | {"home.py": source}, Config(scan={"shapes": {"Skill": True}}))
     assert [tool.name for tool in contract.tools] == NAMES
+
+
+def test_an_oversized_file_does_not_stop_the_search_for_a_family(tmp_path):
+    files, _ = FAMILIES["module-by-reflection"]
+    oversized = {"generated.py": "x = dir(1)\n" + "# pad\n" * 3_000_000}
+    assert outline(scan(tmp_path, MODEL | files | oversized)) == [f"{name}(room)" for name in NAMES]

@@ -96,3 +96,9 @@ def test_types_may_be_in_capitals_as_geminis_are(repo, path, text):
     repo.commit({path: text})
     [tool] = extract(Folder(repo.root), Config()).tools
     assert tool.parameters == SCHEMA and not tool.partial
+
+
+def test_a_declared_tools_schema_is_read_as_a_listed_ones(repo):
+    repo.commit({"tools.yaml": f"tools:\n  get_order:\n    description: Find an order.\n    args_schema: {CAPITALS}\n"})
+    [tool] = extract(Folder(repo.root), Config()).tools
+    assert tool.parameters == SCHEMA

@@ -54,7 +54,9 @@ def choose_target(answers: Answers, project: Project, head: Revision, contract: 
         server = replace(likeliest, keys=known | {"start": answers.start} | given)
         return (answers.may_run(answers.start) and tried(server)) or server
     if not answers.preview_environment:
-        for guess in [server for server in servers if server.command][:MOST_COMMANDS]:
+        # An MCP server's `command` suits no other type.
+        usable = (each for each in servers if "command" not in each.keys or answers.type in (None, "mcp"))
+        for guess in [server for server in usable if server.command][:MOST_COMMANDS]:
             guess = replace(guess, keys=guess.keys | given)
             if answers.tries is False:
                 return guess
